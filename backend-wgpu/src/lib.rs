@@ -1,0 +1,1 @@
+//! The GPU backend of ttir-golden: WGSL compute shaders on wgpu.

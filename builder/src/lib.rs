@@ -1,0 +1,1 @@
+//! Build, parse and split TTIR modules, with a golden value for every op.

@@ -1,0 +1,1 @@
+//! The TTIR dialect: op definitions, result inference, verifiers and passes.

@@ -1,0 +1,1 @@
+//! Reference values for TTIR ops: semantics, CPU backends, checking and tensor files.

@@ -1,0 +1,1 @@
+//! The ttir checker and the ttir-opt pass driver.
