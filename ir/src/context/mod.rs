@@ -1,0 +1,161 @@
+//! Interned types, attributes, locations and names.
+
+mod attrs;
+mod dense;
+mod element;
+mod float;
+mod import;
+mod locs;
+mod pool;
+mod tensor;
+mod types;
+
+use cranelift_entity::entity_impl;
+
+pub use self::attrs::{AttrKind, NamedAttr};
+pub use self::dense::{Bytes, DenseElements};
+pub use self::element::{ElementType, Signedness};
+pub use self::float::FloatKind;
+pub use self::import::Importer;
+pub use self::locs::LocKind;
+use self::pool::{ListPool, Pool, StringPool};
+pub use self::tensor::{DYNAMIC, Dims, TensorType};
+pub use self::types::TypeKind;
+
+/// An interned type. Within one [`Context`], equal types have equal handles.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Type(u32);
+entity_impl!(Type, "type");
+
+/// An interned attribute, which may be a whole dictionary.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Attr(u32);
+entity_impl!(Attr, "attr");
+
+/// An interned location, as in `loc("add.5")`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Loc(u32);
+entity_impl!(Loc, "loc");
+
+/// An interned string.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Name(u32);
+entity_impl!(Name, "name");
+
+/// Owns what [`Type`], [`Attr`], [`Loc`] and [`Name`] handles refer to.
+///
+/// Interning takes `&mut self` and reading takes `&self`. A handle stays valid in clones made after
+/// it; to move one to an unrelated context, use an [`Importer`].
+///
+/// ```
+/// use ttir_ir::{Context, ElementType, TensorType};
+///
+/// let mut context = Context::new();
+/// let matrix = TensorType::new([2, 3], ElementType::BF16);
+/// let ty = context.tensor_type(&matrix);
+/// assert_eq!(ty, context.tensor_type(&matrix));
+/// assert_eq!(context.as_tensor(ty), Some(&matrix));
+/// ```
+#[derive(Clone)]
+pub struct Context {
+    pools: Box<Pools>,
+}
+
+#[derive(Clone, Default)]
+struct Pools {
+    names: StringPool,
+    types: Pool<types::TypeNode>,
+    attrs: Pool<attrs::AttrNode>,
+    locs: Pool<locs::LocNode>,
+    tensors: Pool<TensorType>,
+    elements: Pool<DenseElements>,
+    bytes: ListPool<u8>,
+    ints: ListPool<i64>,
+    name_lists: ListPool<Name>,
+    type_lists: ListPool<Type>,
+    attr_lists: ListPool<Attr>,
+    loc_lists: ListPool<Loc>,
+    entries: ListPool<NamedAttr>,
+    resources: Vec<Resource>,
+}
+
+/// An entry of the `{-# ... #-}` section, such as the data of a `dense_resource`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Resource {
+    /// Whether it is listed under `external_resources` rather than `dialect_resources`.
+    pub external: bool,
+    /// The dialect or tool that owns it: `builtin` for a `dense_resource`.
+    pub group: Name,
+    /// Its key within the group.
+    pub key: Name,
+    /// Its content.
+    pub value: ResourceValue,
+}
+
+/// The content of a [`Resource`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ResourceValue {
+    /// Raw data.
+    Blob {
+        /// The alignment that the data asks for, in bytes.
+        alignment: u32,
+        /// The data.
+        data: Bytes,
+    },
+    /// A string or a boolean.
+    Attr(Attr),
+}
+
+impl Context {
+    /// A context that holds only the constant handles, such as [`Type::F32`] and [`Loc::UNKNOWN`].
+    pub fn new() -> Self {
+        let mut context = Self { pools: Box::default() };
+        context.intern_constant_types();
+        context.intern_constant_attrs();
+        context.intern_loc(LocKind::Unknown);
+        context
+    }
+
+    /// Interns a string.
+    pub fn name(&mut self, text: &str) -> Name {
+        Name(self.pools.names.intern(text))
+    }
+
+    /// The handle of a string, if it has been interned.
+    pub fn find_name(&self, text: &str) -> Option<Name> {
+        self.pools.names.find(text).map(Name)
+    }
+
+    /// The text of a name.
+    pub fn str(&self, name: Name) -> &str {
+        self.pools.names.get(name.0)
+    }
+
+    /// The resources, in the order in which they were added.
+    pub fn resources(&self) -> &[Resource] {
+        &self.pools.resources
+    }
+
+    /// Adds a resource.
+    pub fn add_resource(&mut self, resource: Resource) {
+        self.pools.resources.push(resource);
+    }
+
+    /// The resource that `dense_resource<key>` refers to.
+    pub fn dense_resource(&self, key: Name) -> Option<&Resource> {
+        let builtin = self.find_name("builtin")?;
+        self.resources().iter().rfind(|it| it.key == key && it.group == builtin && !it.external)
+    }
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl std::fmt::Debug for Context {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Context").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,123 @@
+//! Append-only sets that give each distinct entry a dense index.
+
+use std::hash::{BuildHasher, Hash};
+use std::ops::Range;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+/// Finds an entry's index from its hash. The entries live in the pool that owns the table.
+#[derive(Clone, Default)]
+struct Lookup {
+    table: HashTable<u32>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Lookup {
+    fn find<'a, T: Hash + Eq + ?Sized + 'a>(&self, key: &T, get: impl Fn(u32) -> &'a T) -> Option<u32> {
+        self.table.find(self.hasher.hash_one(key), |&index| get(index) == key).copied()
+    }
+
+    /// The index of `key`. If it is new, that is `len`, and the caller must append it.
+    fn insert<'a, T: Hash + Eq + ?Sized + 'a>(
+        &mut self,
+        key: &T,
+        len: usize,
+        get: impl Fn(u32) -> &'a T,
+    ) -> u32 {
+        let hash = |entry: &T| self.hasher.hash_one(entry);
+        let entry = self.table.entry(hash(key), |&index| get(index) == key, |&index| hash(get(index)));
+        *entry.or_insert_with(|| narrow(len)).get()
+    }
+}
+
+fn narrow(len: usize) -> u32 {
+    u32::try_from(len).expect("a context holds fewer than 2^32 entries of each kind")
+}
+
+fn span(ends: &[u32], index: u32) -> Range<usize> {
+    let start = index.checked_sub(1).map_or(0, |previous| ends[previous as usize]);
+    start as usize..ends[index as usize] as usize
+}
+
+/// A set of single values.
+#[derive(Clone)]
+pub(super) struct Pool<T> {
+    items: Vec<T>,
+    lookup: Lookup,
+}
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), lookup: Lookup::default() }
+    }
+}
+
+impl<T: Hash + Eq + Clone> Pool<T> {
+    pub(super) fn intern(&mut self, item: &T) -> u32 {
+        let index = self.lookup.insert(item, self.items.len(), |index| &self.items[index as usize]);
+        if index as usize == self.items.len() {
+            self.items.push(item.clone());
+        }
+        index
+    }
+
+    pub(super) fn get(&self, index: u32) -> &T {
+        &self.items[index as usize]
+    }
+}
+
+/// A set of lists, stored end to end.
+#[derive(Clone)]
+pub(super) struct ListPool<T> {
+    items: Vec<T>,
+    ends: Vec<u32>,
+    lookup: Lookup,
+}
+
+impl<T> Default for ListPool<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), ends: Vec::new(), lookup: Lookup::default() }
+    }
+}
+
+impl<T: Hash + Eq + Copy> ListPool<T> {
+    pub(super) fn intern(&mut self, list: &[T]) -> u32 {
+        let index = self.lookup.insert(list, self.ends.len(), |index| &self.items[span(&self.ends, index)]);
+        if index as usize == self.ends.len() {
+            self.items.extend_from_slice(list);
+            self.ends.push(narrow(self.items.len()));
+        }
+        index
+    }
+
+    pub(super) fn get(&self, index: u32) -> &[T] {
+        &self.items[span(&self.ends, index)]
+    }
+}
+
+/// A set of strings, stored end to end.
+#[derive(Clone, Default)]
+pub(super) struct StringPool {
+    text: String,
+    ends: Vec<u32>,
+    lookup: Lookup,
+}
+
+impl StringPool {
+    pub(super) fn intern(&mut self, string: &str) -> u32 {
+        let index = self.lookup.insert(string, self.ends.len(), |index| &self.text[span(&self.ends, index)]);
+        if index as usize == self.ends.len() {
+            self.text.push_str(string);
+            self.ends.push(narrow(self.text.len()));
+        }
+        index
+    }
+
+    pub(super) fn find(&self, string: &str) -> Option<u32> {
+        self.lookup.find(string, |index| self.get(index))
+    }
+
+    pub(super) fn get(&self, index: u32) -> &str {
+        &self.text[span(&self.ends, index)]
+    }
+}
