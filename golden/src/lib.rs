@@ -1,1 +1,12 @@
 //! Reference values for TTIR ops: semantics, CPU backends, checking and tensor files.
+
+mod backend;
+mod error;
+pub mod kernel;
+mod reference;
+mod tensor;
+
+pub use backend::{Backend, Buffer};
+pub use error::BackendError;
+pub use reference::Reference;
+pub use tensor::{DType, Element, Number, Scalar, Storage, Tensor, TensorError};

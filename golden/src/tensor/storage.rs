@@ -1,0 +1,86 @@
+//! Shared, aligned bytes in host memory.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::block::Block;
+use crate::BackendError;
+
+/// Bytes in host memory: our own, or part of something else, such as a mapped file.
+/// Clones share them, and a write to shared bytes copies them first.
+#[derive(Clone, Default)]
+pub struct Storage(Repr);
+
+#[derive(Clone, Default)]
+enum Repr {
+    #[default]
+    Empty,
+    Owned(Arc<Block>),
+    Borrowed(Arc<dyn AsRef<[u8]> + Send + Sync>, Range<usize>),
+}
+
+impl Storage {
+    /// `len` bytes with arbitrary values, aligned for every element type.
+    pub fn allocate(len: usize) -> Result<Self, BackendError> {
+        Ok(Self(Repr::Owned(Arc::new(Block::allocate(len)?))))
+    }
+
+    /// A copy of `bytes`, aligned for every element type.
+    pub fn copied(bytes: &[u8]) -> Result<Self, BackendError> {
+        let mut copy = Self::allocate(bytes.len())?;
+        copy.bytes_mut()?.copy_from_slice(bytes);
+        Ok(copy)
+    }
+
+    /// Part of `owner`'s bytes, without a copy; `None` if `range` lies outside them.
+    pub fn borrowed(owner: Arc<dyn AsRef<[u8]> + Send + Sync>, range: Range<usize>) -> Option<Self> {
+        (*owner).as_ref().get(range.clone())?;
+        Some(Self(Repr::Borrowed(owner, range)))
+    }
+
+    /// The bytes.
+    pub fn bytes(&self) -> &[u8] {
+        match &self.0 {
+            Repr::Empty => &[],
+            Repr::Owned(block) => block.bytes(),
+            Repr::Borrowed(owner, range) => &(**owner).as_ref()[range.clone()],
+        }
+    }
+
+    /// The bytes, for writing. They are copied first unless they are ours alone.
+    pub fn bytes_mut(&mut self) -> Result<&mut [u8], BackendError> {
+        if !matches!(&self.0, Repr::Owned(block) if Arc::strong_count(block) == 1) {
+            *self = Self::copied(self.bytes())?;
+        }
+        match &mut self.0 {
+            Repr::Owned(block) => Ok(Arc::get_mut(block).expect("no clone exists").bytes_mut()),
+            _ => unreachable!("the bytes were just copied"),
+        }
+    }
+
+    /// The bytes as elements, for which they must be aligned, as a tensor's and a buffer's are.
+    pub(crate) fn elements<T: bytemuck::Pod>(&self) -> &[T] {
+        if self.bytes().is_empty() { &[] } else { bytemuck::cast_slice(self.bytes()) }
+    }
+
+    /// These bytes, or a copy if their address is no multiple of `alignment`.
+    pub(crate) fn aligned(self, alignment: usize) -> Result<Self, BackendError> {
+        match self.bytes().as_ptr().addr() % alignment {
+            0 => Ok(self),
+            _ => Self::copied(self.bytes()),
+        }
+    }
+}
+
+impl AsRef<[u8]> for Storage {
+    fn as_ref(&self) -> &[u8] {
+        self.bytes()
+    }
+}
+
+impl fmt::Debug for Storage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Storage({} bytes)", self.bytes().len())
+    }
+}
