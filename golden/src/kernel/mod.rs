@@ -5,6 +5,7 @@
 //! has an empty axis, though a shape may have no axes. A result never depends on timing or on the
 //! number of threads. [`Reference`](crate::Reference) is the plainest statement of each kernel.
 
+pub mod conformance;
 mod layout;
 mod program;
 
