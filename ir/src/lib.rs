@@ -8,3 +8,12 @@ pub use context::{
     LocKind, Name, NamedAttr, Resource, ResourceValue, Signedness, TensorType, Type, TypeKind,
 };
 pub use diagnostic::{Diagnostic, Position, Severity};
+
+mod define;
+pub mod dialects;
+mod module;
+mod registry;
+
+pub use define::*;
+pub use module::*;
+pub use registry::*;

@@ -1,0 +1,147 @@
+//! What an op's schema can ask of an attribute.
+
+use std::fmt;
+
+use crate::{Attr, AttrValue, Context};
+
+/// A kind of attribute. [`kinds`](crate::kinds) has the common ones, and a dialect can add its own.
+pub trait AttrConstraint: 'static {
+    /// How documentation and messages call it, such as `array<i64>`.
+    const NAME: &'static str;
+
+    /// The cases, if it is an enum.
+    const CASES: &'static [&'static str] = &[];
+
+    /// What a view's accessor returns.
+    type Value<'m>;
+
+    /// What a named builder takes.
+    type Arg<'a>: Into<AttrValue>;
+
+    /// The value of `attr`, or `None` if it is not of this kind.
+    fn read(context: &Context, attr: Attr) -> Option<Self::Value<'_>>;
+
+    /// The attribute of this kind that `value` stands for, or `None` if there is none.
+    fn make(context: &mut Context, value: &AttrValue) -> Option<Attr>;
+}
+
+/// An [`AttrConstraint`] as a value.
+#[derive(Clone, Copy)]
+pub struct ConstraintInfo {
+    name: &'static str,
+    cases: &'static [&'static str],
+    accepts: fn(&Context, Attr) -> bool,
+    make: fn(&mut Context, &AttrValue) -> Option<Attr>,
+}
+
+impl ConstraintInfo {
+    /// The value that stands for `K`.
+    pub fn of<K: AttrConstraint>() -> Self {
+        let accepts = |context: &Context, attr| K::read(context, attr).is_some();
+        Self { name: K::NAME, cases: K::CASES, accepts, make: K::make }
+    }
+
+    /// See [`AttrConstraint::NAME`].
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// See [`AttrConstraint::CASES`].
+    pub fn cases(&self) -> &'static [&'static str] {
+        self.cases
+    }
+
+    /// Whether `attr` is of this kind.
+    pub fn accepts(&self, context: &Context, attr: Attr) -> bool {
+        (self.accepts)(context, attr)
+    }
+
+    /// Coerces `value` to this kind.
+    pub fn make(&self, context: &mut Context, value: &AttrValue) -> Option<Attr> {
+        let attr = match value {
+            AttrValue::Attr(attr) => *attr,
+            plain => (self.make)(context, plain)?,
+        };
+        self.accepts(context, attr).then_some(attr)
+    }
+}
+
+impl fmt::Display for ConstraintInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.cases {
+            [] => f.write_str(self.name),
+            cases => write!(f, "{} (one of {})", self.name, cases.join(", ")),
+        }
+    }
+}
+
+impl fmt::Debug for ConstraintInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+/// Declares a Rust enum that is also the kind of a dialect attribute such as `#my.rounding<up>`.
+///
+/// ```
+/// ttir_ir::enum_attr! {
+///     /// Which way to round.
+///     pub enum Rounding in "#my.rounding" { Up = "up", Down = "down" }
+/// }
+///
+/// assert_eq!(Rounding::from_case("up"), Some(Rounding::Up));
+/// assert_eq!(Rounding::Down.case(), "down");
+/// ```
+#[macro_export]
+macro_rules! enum_attr {
+    ($(
+        $(#[$meta:meta])*
+        $visibility:vis enum $name:ident in $prefix:literal { $($variant:ident = $case:literal),* $(,)? }
+    )*) => {$(
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        $visibility enum $name {
+            $(#[doc = concat!("`", $prefix, "<", $case, ">`")] $variant,)*
+        }
+
+        impl $name {
+            /// The case as the text format spells it.
+            $visibility fn case(self) -> &'static str {
+                match self { $(Self::$variant => $case,)* }
+            }
+
+            /// The value whose case is `case`.
+            $visibility fn from_case(case: &str) -> Option<Self> {
+                match case { $($case => Some(Self::$variant),)* _ => None }
+            }
+        }
+
+        impl ::std::fmt::Display for $name {
+            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                f.write_str(self.case())
+            }
+        }
+
+        impl From<$name> for $crate::AttrValue {
+            fn from(value: $name) -> Self {
+                value.case().into()
+            }
+        }
+
+        impl $crate::AttrConstraint for $name {
+            const NAME: &'static str = concat!($prefix, "<...>");
+            const CASES: &'static [&'static str] = &[$($case),*];
+            type Value<'m> = Self;
+            type Arg<'a> = Self;
+
+            fn read(context: &$crate::Context, attr: $crate::Attr) -> Option<Self> {
+                Self::from_case($crate::kinds::opaque_body(context, attr, $prefix)?)
+            }
+
+            fn make(context: &mut $crate::Context, value: &$crate::AttrValue) -> Option<$crate::Attr> {
+                let text = format!("{}<{}>", $prefix, Self::from_case(value.as_str()?)?);
+                Some(context.intern_attr($crate::AttrKind::Opaque(&text)))
+            }
+        }
+    )*};
+}

@@ -1,0 +1,98 @@
+//! Erasing ops and blocks, with all that they hold.
+
+use hashbrown::HashSet;
+use smallvec::SmallVec;
+
+use super::storage::*;
+use super::{EditError, Module, OpRef, ValueRef};
+
+impl Module {
+    /// Erases `op` and everything inside it. It is an error if another op still uses one of their values.
+    pub fn erase_op(&mut self, op: OpId) -> Result<(), EditError> {
+        if op == self.root {
+            return Err(EditError::Root);
+        }
+        let doomed: SmallVec<[OpId; 1]> = self.op(op).walk().map(OpRef::id).collect();
+        self.ensure_self_contained(&doomed, &[])?;
+        self.detach_op(op);
+        self.bury(&doomed);
+        Ok(())
+    }
+
+    /// Makes the users of each result of `op` use the matching one of `values`, and erases `op`.
+    ///
+    /// # Panics
+    /// If there is not one value per result.
+    pub fn replace_op(&mut self, op: OpId, values: &[ValueId]) -> Result<(), EditError> {
+        assert_eq!(self.op(op).results().len(), values.len(), "{op} needs one replacement per result");
+        if op == self.root {
+            return Err(EditError::Root);
+        }
+        for (index, &value) in values.iter().enumerate() {
+            self.replace_all_uses(self.op(op).result(index).id(), value);
+        }
+        self.erase_op(op)
+    }
+
+    /// Erases `block` and everything inside it. It is an error if another op still uses one of their
+    /// values. A branch that still names the block is left for the verifier to report.
+    pub fn erase_block(&mut self, block: BlockId) -> Result<(), EditError> {
+        let doomed: Vec<OpId> = self.block(block).ops().flat_map(OpRef::walk).map(OpRef::id).collect();
+        self.ensure_self_contained(&doomed, &self.blocks[block].arguments)?;
+        self.detach_block(block);
+        self.bury(&doomed);
+        self.bury_block(block);
+        Ok(())
+    }
+
+    fn ensure_self_contained(&self, ops: &[OpId], arguments: &[ValueId]) -> Result<(), EditError> {
+        let many: HashSet<OpId> = if ops.len() > 1 { ops.iter().copied().collect() } else { HashSet::new() };
+        let is_inside = |user: OpId| ops == [user] || many.contains(&user);
+        let inner = ops.iter().flat_map(|&op| self.op(op).defined_values());
+        let mut defined = inner.chain(arguments.iter().map(|&argument| self.value(argument)));
+        defined.try_for_each(|value| ensure_used_only_by(value, is_inside))
+    }
+
+    fn bury(&mut self, ops: &[OpId]) {
+        for &op in ops {
+            self.bury_op(op);
+        }
+    }
+
+    /// Leaves tombstones for `op`, its results, and its regions and blocks, but not for the ops in those.
+    pub(super) fn bury_op(&mut self, op: OpId) {
+        let OpData { operand_count, first_result, result_count, extra, .. } = self.ops[op];
+        for index in 0..operand_count as usize {
+            self.unlink(self.slot_at(op, index));
+        }
+        for result in first_result..first_result + result_count {
+            self.values[ValueId::from_u32(result)].origin = Origin::Erased.into();
+        }
+        for region in extra.map(|extra| std::mem::take(&mut self.extras[extra]).regions).unwrap_or_default() {
+            self.regions[region].is_erased = true;
+            let mut next = self.regions[region].first_block.expand();
+            while let Some(block) = next {
+                next = self.blocks[block].next.expand();
+                self.bury_block(block);
+            }
+        }
+        self.ops[op].kind = None.into();
+    }
+
+    fn bury_block(&mut self, block: BlockId) {
+        self.blocks[block].is_erased = true;
+        for argument in std::mem::take(&mut self.blocks[block].arguments) {
+            self.values[argument].origin = Origin::Erased.into();
+        }
+    }
+}
+
+pub(super) fn ensure_used_only_by(
+    value: ValueRef<'_>,
+    may_use: impl Fn(OpId) -> bool,
+) -> Result<(), EditError> {
+    match value.users().find(|user| !may_use(user.id())) {
+        Some(user) => Err(EditError::StillUsed { user: user.name().to_owned() }),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,271 @@
+//! The IR itself: arenas of ops, values, blocks and regions.
+//!
+//! Reading goes through `Copy` handles that borrow the module ([`OpRef`], [`ValueRef`], [`BlockRef`],
+//! [`RegionRef`]); editing goes through `&mut Module` and plain ids.
+
+mod attributes;
+mod block_ref;
+mod blocks;
+mod clone;
+mod create;
+mod erase;
+mod op_ref;
+mod order;
+mod resize;
+mod source;
+mod storage;
+mod symbols;
+mod uses;
+mod value_ref;
+mod walk;
+
+use std::fmt;
+
+use cranelift_entity::PrimaryMap;
+use hashbrown::HashMap;
+
+pub use block_ref::{BlockRef, RegionRef};
+pub use clone::Mapping;
+pub use create::OpState;
+pub use op_ref::OpRef;
+pub use order::InsertPoint;
+pub use source::{NameStem, SpelledName};
+pub(crate) use storage::KindId;
+pub use storage::{BlockId, OpId, RegionId, ValueId};
+pub use symbols::{SYMBOL_NAME, SYMBOL_VISIBILITY, SymbolTables};
+pub use value_ref::{TensorRef, Tensors, Use, ValueIter, ValueList, ValueRef, Values};
+pub use walk::Walk;
+
+use crate::{Attr, Context, Name, Registry};
+use storage::*;
+
+/// Why an edit was refused. A refused edit has no effect.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum EditError {
+    #[error("a value cannot be erased while '{user}' uses it")]
+    StillUsed { user: String },
+    #[error("the root op cannot be moved or erased")]
+    Root,
+    #[error("an op or block cannot be moved into itself")]
+    Cycle,
+    #[error("the insertion point is next to an op that is in no block")]
+    DetachedAnchor,
+    #[error("'{op}' op does not have the ResizableOperandList trait")]
+    NotResizable { op: String },
+    #[error("'{op}' op has no operand group '{group}'")]
+    UnknownGroup { op: String, group: String },
+    #[error("'{op}' op has operands that do not fit its groups")]
+    MalformedOperands { op: String },
+    #[error("'{op}' op holds {allowed} in '{group}', not {size}")]
+    GroupSize { op: String, group: String, allowed: &'static str, size: usize },
+    #[error("'{op}' op has {size} values in '{group}', so position {position} is out of range")]
+    OutOfRange { op: String, group: String, size: usize, position: usize },
+    #[error("'{op}' op refers to a value or block that has no counterpart in the other module")]
+    Unmapped { op: String },
+}
+
+/// A tree of ops under one root, with everything that they refer to.
+///
+/// Erasing leaves a tombstone: passing an erased id to any method but the `is_live` family panics.
+#[derive(Clone)]
+pub struct Module {
+    context: Context,
+    registry: Registry,
+    root: OpId,
+    kinds: PrimaryMap<KindId, Kind>,
+    kind_by_name: HashMap<Name, KindId>,
+    ops: PrimaryMap<OpId, OpData>,
+    extras: PrimaryMap<ExtraId, Extra>,
+    slots: PrimaryMap<SlotId, Slot>,
+    values: PrimaryMap<ValueId, ValueData>,
+    arguments: PrimaryMap<ArgumentId, ArgumentData>,
+    blocks: PrimaryMap<BlockId, BlockData>,
+    regions: PrimaryMap<RegionId, RegionData>,
+    sorted_attributes: HashMap<(KindId, Attr, Attr), attributes::Sorted>,
+    source: source::SourceFacts,
+}
+
+impl Module {
+    /// An empty `builtin.module`.
+    pub fn new(registry: &Registry) -> Self {
+        let mut module = Self {
+            context: Context::new(),
+            registry: registry.clone(),
+            root: OpId::from_u32(0),
+            kinds: PrimaryMap::new(),
+            kind_by_name: HashMap::new(),
+            ops: PrimaryMap::new(),
+            extras: PrimaryMap::new(),
+            slots: PrimaryMap::new(),
+            values: PrimaryMap::new(),
+            arguments: PrimaryMap::new(),
+            blocks: PrimaryMap::new(),
+            regions: PrimaryMap::new(),
+            sorted_attributes: HashMap::new(),
+            source: source::SourceFacts::default(),
+        };
+        let (region, _) = module.create_region_with_block(&[]);
+        let name = module.context.name("builtin.module");
+        module.root = module.create_op(OpState { regions: &[region], ..OpState::new(name) });
+        module
+    }
+
+    /// The interned types, attributes, names and locations.
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// The context, for interning.
+    pub fn context_mut(&mut self) -> &mut Context {
+        &mut self.context
+    }
+
+    /// The registry that gives ops their definitions.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// The outermost op.
+    pub fn root(&self) -> OpRef<'_> {
+        self.op(self.root)
+    }
+
+    /// Makes `op` the outermost op, taking it out of its block. The old root becomes a detached op.
+    pub fn set_root(&mut self, op: OpId) {
+        self.detach_op(op);
+        self.root = op;
+    }
+
+    /// The block directly inside the root.
+    ///
+    /// # Panics
+    /// If the root has none, which the verifier refuses.
+    pub fn body(&self) -> BlockRef<'_> {
+        self.root().body().expect("the root op has a block")
+    }
+
+    /// Reads an op.
+    #[track_caller]
+    pub fn op(&self, op: OpId) -> OpRef<'_> {
+        assert!(self.is_live(op), "{op} has been erased");
+        OpRef { module: self, id: op }
+    }
+
+    /// Reads a value.
+    #[track_caller]
+    pub fn value(&self, value: ValueId) -> ValueRef<'_> {
+        assert!(self.is_value_live(value), "{value} has been erased");
+        ValueRef { module: self, id: value }
+    }
+
+    /// Reads a block.
+    #[track_caller]
+    pub fn block(&self, block: BlockId) -> BlockRef<'_> {
+        assert!(self.is_block_live(block), "{block} has been erased");
+        BlockRef { module: self, id: block }
+    }
+
+    /// Reads a region.
+    #[track_caller]
+    pub fn region(&self, region: RegionId) -> RegionRef<'_> {
+        assert!(self.is_region_live(region), "{region} has been erased");
+        RegionRef { module: self, id: region }
+    }
+
+    /// Whether `op` exists and has not been erased.
+    pub fn is_live(&self, op: OpId) -> bool {
+        self.ops.get(op).is_some_and(|data| data.kind.is_some())
+    }
+
+    /// Whether `value` exists and has not been erased.
+    pub fn is_value_live(&self, value: ValueId) -> bool {
+        self.values.get(value).is_some_and(|data| data.origin.unpack() != Origin::Erased)
+    }
+
+    /// Whether `block` exists and has not been erased.
+    pub fn is_block_live(&self, block: BlockId) -> bool {
+        self.blocks.get(block).is_some_and(|data| !data.is_erased)
+    }
+
+    /// Whether `region` exists and has not been erased.
+    pub fn is_region_live(&self, region: RegionId) -> bool {
+        self.regions.get(region).is_some_and(|data| !data.is_erased)
+    }
+
+    /// One more than the largest op index, for sizing side tables.
+    pub fn op_capacity(&self) -> usize {
+        self.ops.len()
+    }
+
+    /// One more than the largest value index, for sizing side tables.
+    pub fn value_capacity(&self) -> usize {
+        self.values.len()
+    }
+
+    #[track_caller]
+    fn op_mut(&mut self, op: OpId) -> &mut OpData {
+        self.op(op);
+        &mut self.ops[op]
+    }
+
+    fn extra(&self, op: OpId) -> Option<&Extra> {
+        self.ops[op].extra.map(|extra| &self.extras[extra])
+    }
+
+    fn extra_mut(&mut self, op: OpId) -> &mut Extra {
+        let extra = self.ops[op].extra.expand().unwrap_or_else(|| self.extras.push(Extra::default()));
+        self.ops[op].extra = extra.into();
+        &mut self.extras[extra]
+    }
+}
+
+impl fmt::Debug for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Module({} ops)", self.root().walk().count())
+    }
+}
+
+/// Gives a borrowing handle its `id`, `module` and `context`, and makes it compare by id.
+macro_rules! read_handle {
+    ($handle:ident, $id:ty) => {
+        impl<'m> $handle<'m> {
+            /// The plain id, which does not borrow the module.
+            pub fn id(self) -> $id {
+                self.id
+            }
+
+            /// The module that holds it.
+            pub fn module(self) -> &'m $crate::Module {
+                self.module
+            }
+
+            /// The module's context.
+            pub fn context(self) -> &'m $crate::Context {
+                self.module.context()
+            }
+        }
+
+        impl PartialEq for $handle<'_> {
+            fn eq(&self, other: &Self) -> bool {
+                self.id == other.id && std::ptr::eq(self.module, other.module)
+            }
+        }
+
+        impl Eq for $handle<'_> {}
+
+        impl From<$handle<'_>> for $id {
+            fn from(handle: $handle<'_>) -> Self {
+                handle.id
+            }
+        }
+
+        impl std::fmt::Debug for $handle<'_> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Debug::fmt(&self.id, f)
+            }
+        }
+    };
+}
+use read_handle;

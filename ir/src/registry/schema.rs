@@ -1,0 +1,254 @@
+//! What an op looks like: its operands, results, attributes, regions and traits.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::Traits;
+use crate::{AttrConstraint, AttrValue, ConstraintInfo};
+
+/// The attribute that holds the size of each operand group.
+pub const OPERAND_SEGMENT_SIZES: &str = "operandSegmentSizes";
+
+/// The number of values in each operand group of an op.
+pub(crate) type GroupSizes = SmallVec<[usize; 8]>;
+
+/// How many values a group of operands or results holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    /// Exactly one.
+    Single,
+    /// None or one.
+    Optional,
+    /// Any number.
+    Variadic,
+}
+
+impl Count {
+    /// Whether a group may hold `size` values.
+    pub fn allows(self, size: usize) -> bool {
+        match self {
+            Count::Single => size == 1,
+            Count::Optional => size <= 1,
+            Count::Variadic => true,
+        }
+    }
+
+    pub(crate) fn describe(self) -> &'static str {
+        match self {
+            Count::Single => "exactly one value",
+            Count::Optional => "at most one value",
+            Count::Variadic => "any number of values",
+        }
+    }
+}
+
+/// A named group of operands or results.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ValueSpec {
+    /// The group's name.
+    pub name: Cow<'static, str>,
+    /// How many values it holds.
+    pub count: Count,
+    /// Whether its values must be ranked tensors.
+    pub is_tensor: bool,
+    /// Whether the op changes it in place.
+    pub is_written: bool,
+}
+
+impl ValueSpec {
+    /// A group of ranked tensors.
+    pub fn tensor(name: impl Into<Cow<'static, str>>, count: Count) -> Self {
+        Self { name: name.into(), count, is_tensor: true, is_written: false }
+    }
+
+    /// A group of values of any type.
+    pub fn any(name: impl Into<Cow<'static, str>>, count: Count) -> Self {
+        Self { is_tensor: false, ..Self::tensor(name, count) }
+    }
+
+    /// Marks the group as changed in place.
+    pub fn written(self) -> Self {
+        Self { is_written: true, ..self }
+    }
+}
+
+/// One of an op's own attributes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct AttrSpec {
+    /// The name, as the text format spells it.
+    pub name: Cow<'static, str>,
+    /// Which attributes it accepts.
+    pub kind: ConstraintInfo,
+    /// Whether it may be absent.
+    pub is_optional: bool,
+    /// The value that it gets when an op is created without it.
+    pub default: Option<AttrValue>,
+}
+
+impl AttrSpec {
+    /// An attribute that must be given.
+    pub fn required<K: AttrConstraint>(name: impl Into<Cow<'static, str>>) -> Self {
+        Self { name: name.into(), kind: ConstraintInfo::of::<K>(), is_optional: false, default: None }
+    }
+
+    /// An attribute that may be absent.
+    pub fn optional<K: AttrConstraint>(name: impl Into<Cow<'static, str>>) -> Self {
+        Self { is_optional: true, ..Self::required::<K>(name) }
+    }
+
+    /// Gives the attribute a default.
+    pub fn with_default(self, value: impl Into<AttrValue>) -> Self {
+        Self { default: Some(value.into()), ..self }
+    }
+
+    /// Whether a builder's caller must give it.
+    pub fn is_required(&self) -> bool {
+        !self.is_optional && self.default.is_none()
+    }
+}
+
+/// The declaration of an op. [`ops!`](crate::ops) writes one; ops defined at run time fill one in.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct OpSchema {
+    /// The full name, such as `func.call`.
+    pub name: Cow<'static, str>,
+    /// What the op does.
+    pub doc: Cow<'static, str>,
+    /// The operand groups, in order.
+    pub operands: Vec<ValueSpec>,
+    /// The result groups, in order. At most one may be optional or variadic.
+    pub results: Vec<ValueSpec>,
+    /// The op's own attributes.
+    pub attributes: Vec<AttrSpec>,
+    /// How many regions it holds.
+    pub regions: usize,
+    /// How many successor blocks it names; `None` for any number.
+    pub successors: Option<usize>,
+    /// Its traits.
+    pub traits: Traits,
+    /// Whether it may have any properties and regions, beyond those declared.
+    pub is_open: bool,
+}
+
+impl OpSchema {
+    /// An op with no operands, results, attributes or regions yet.
+    pub fn new(name: impl Into<Cow<'static, str>>, doc: impl Into<Cow<'static, str>>) -> Self {
+        Self {
+            name: name.into(),
+            doc: doc.into(),
+            operands: Vec::new(),
+            results: Vec::new(),
+            attributes: Vec::new(),
+            regions: 0,
+            successors: Some(0),
+            traits: Traits::empty(),
+            is_open: false,
+        }
+    }
+
+    /// An op that accepts any operands, results, attributes, regions and successors.
+    pub fn open(name: impl Into<Cow<'static, str>>, doc: impl Into<Cow<'static, str>>) -> Self {
+        Self { is_open: true, successors: None, ..Self::new(name, doc) }
+            .operand(ValueSpec::any("operands", Count::Variadic))
+            .result(ValueSpec::any("results", Count::Variadic))
+    }
+
+    /// Appends an operand group. A second optional or variadic one implies `OPERAND_SEGMENT_SIZES`.
+    pub fn operand(mut self, group: ValueSpec) -> Self {
+        self.operands.push(group);
+        if flexible_groups(&self.operands) > 1 {
+            self.traits |= Traits::OPERAND_SEGMENT_SIZES;
+        }
+        self
+    }
+
+    /// Appends a result group.
+    pub fn result(mut self, group: ValueSpec) -> Self {
+        self.results.push(group);
+        self
+    }
+
+    /// Appends an attribute.
+    pub fn attribute(mut self, attribute: AttrSpec) -> Self {
+        self.attributes.push(attribute);
+        self
+    }
+
+    /// Adds traits.
+    pub fn with_traits(mut self, traits: Traits) -> Self {
+        self.traits |= traits;
+        self
+    }
+
+    /// The part of the name before the first dot.
+    pub fn dialect(&self) -> &str {
+        self.name.split_once('.').map_or("", |(dialect, _)| dialect)
+    }
+
+    /// The part of the name after the first dot.
+    pub fn short_name(&self) -> &str {
+        self.name.split_once('.').map_or(&self.name, |(_, short)| short)
+    }
+
+    /// The position of the operand group called `name`.
+    pub fn operand_group(&self, name: &str) -> Option<usize> {
+        self.operands.iter().position(|group| group.name == name)
+    }
+
+    /// The own attribute called `name`.
+    pub fn find_attribute(&self, name: &str) -> Option<&AttrSpec> {
+        self.attributes.iter().find(|attribute| attribute.name == name)
+    }
+
+    /// Whether the attribute called `name` is one of the op's own.
+    pub fn owns_attribute(&self, name: &str) -> bool {
+        self.find_attribute(name).is_some()
+            || (name == OPERAND_SEGMENT_SIZES && self.traits.contains(Traits::OPERAND_SEGMENT_SIZES))
+    }
+}
+
+/// How many of `groups` are optional or variadic.
+pub(crate) fn flexible_groups(groups: &[ValueSpec]) -> usize {
+    groups.iter().filter(|group| group.count != Count::Single).count()
+}
+
+/// Deals `total` values to `groups` from the left, or gives `None` if they cannot hold that many.
+pub(crate) fn deal(groups: &[ValueSpec], total: usize) -> Option<GroupSizes> {
+    let mut spare = total.checked_sub(groups.len() - flexible_groups(groups))?;
+    let sizes = groups
+        .iter()
+        .map(|group| match group.count {
+            Count::Single => 1,
+            Count::Optional => {
+                let size = spare.min(1);
+                spare -= size;
+                size
+            }
+            Count::Variadic => std::mem::take(&mut spare),
+        })
+        .collect();
+    (spare == 0).then_some(sizes)
+}
+
+/// The positions that group `index` covers.
+pub(crate) fn group_range(sizes: &[usize], index: usize) -> Range<usize> {
+    let start = sizes[..index].iter().sum();
+    start..start + sizes[index]
+}
+
+/// Says how many values `groups` hold, as in "2 to 3".
+pub(crate) fn describe_total(groups: &[ValueSpec]) -> String {
+    let least = groups.len() - flexible_groups(groups);
+    if groups.iter().any(|group| group.count == Count::Variadic) {
+        format!("at least {least}")
+    } else if least < groups.len() {
+        format!("{least} to {}", groups.len())
+    } else {
+        least.to_string()
+    }
+}
