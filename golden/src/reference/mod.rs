@@ -1,7 +1,7 @@
 //! The backend that others are judged by: each kernel as its plainest loop.
 
 mod interpreter;
-mod products;
+pub(crate) mod products;
 pub(crate) mod scalar;
 
 use rayon::prelude::*;

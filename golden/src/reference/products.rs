@@ -6,7 +6,7 @@ use crate::kernel::{Conv, Matmul, View, unravel};
 use crate::{BackendError, DType, Number, Storage};
 
 /// What sums are kept in: `f64` for floats, and the low 64 bits for integers of either sign.
-pub(super) trait Term: Copy + Default + Send + Sync + Into<Number> {
+pub(crate) trait Term: Copy + Default + Send + Sync + Into<Number> {
     fn of(value: Number) -> Self;
     fn plus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self;
@@ -76,7 +76,7 @@ fn write(sum: impl Into<Number>, accumulator: DType, output: DType, bytes: &mut 
     sum.into().cast(accumulator).write(output, bytes, index);
 }
 
-pub(super) fn matmul<T: Term>(kernel: &Matmul, out: &mut [u8]) -> Result<(), BackendError> {
+pub(crate) fn matmul<T: Term>(kernel: &Matmul, out: &mut [u8]) -> Result<(), BackendError> {
     /// Columns of `b` are read out this many at a time: all of a large weight would not fit as `f64`.
     const COLUMNS: usize = 64;
     let Matmul { ref batch, m, k, n, accumulator, output, .. } = *kernel;
@@ -98,7 +98,7 @@ pub(super) fn matmul<T: Term>(kernel: &Matmul, out: &mut [u8]) -> Result<(), Bac
     Ok(())
 }
 
-pub(super) fn conv<T: Term>(kernel: &Conv, out: &mut [u8]) -> Result<(), BackendError> {
+pub(crate) fn conv<T: Term>(kernel: &Conv, out: &mut [u8]) -> Result<(), BackendError> {
     let Conv { batch, windows, groups, group_inputs, group_outputs, accumulator, output, .. } = *kernel;
     let (input, weight) = (Reader::new(&kernel.input)?, Reader::new(&kernel.weight)?);
     let window = windows.map(|window| window.taps);

@@ -1,0 +1,36 @@
+//! Convolutions in which each channel has its own filter, so that vectors run along the channels.
+
+use bytemuck::cast_slice_mut;
+use rayon::prelude::*;
+
+use super::lines::store;
+use super::patches::Patches;
+use super::plan::TASK_COST;
+use super::routines::Routines;
+use crate::DType;
+
+/// Multiplies each of `patches` by `filters`, which is laid out as a patch is, and sums over the taps.
+pub(super) fn convolve(
+    routines: &Routines,
+    patches: &Patches<'_>,
+    filters: &[f32],
+    channels: usize,
+    output: DType,
+    out: &mut [u8],
+) {
+    let pixel_bytes = channels * output.size();
+    let pixels_each = TASK_COST.div_ceil(filters.len());
+    out.par_chunks_mut(pixels_each * pixel_bytes).enumerate().for_each(|(task, out)| {
+        let (mut patch, mut sums) = (vec![0.0f32; filters.len()], vec![0.0f32; channels]);
+        for (pixel, out) in (task * pixels_each..).zip(out.chunks_mut(pixel_bytes)) {
+            patches.read(routines, patches.origin(), pixel, &(0..filters.len()), cast_slice_mut(&mut patch));
+            sums.fill(0.0);
+            for (inputs, weights) in patch.chunks_exact(channels).zip(filters.chunks_exact(channels)) {
+                for ((sum, input), weight) in sums.iter_mut().zip(inputs).zip(weights) {
+                    *sum += input * weight;
+                }
+            }
+            store(routines, &sums, output, out);
+        }
+    });
+}

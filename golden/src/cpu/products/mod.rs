@@ -1,0 +1,118 @@
+//! Matrix products and convolutions.
+//!
+//! Both are one blocked product ([`gemm`]) of two sets of [`lines`] along the summed axis. A few lines
+//! of one operand are read where they lie, a word at a time, and multiplied by vectors of the other,
+//! which is packed into [`panels`] that fit the cache. A convolution's lines are its [`patches`],
+//! gathered a few at a time. Sums are `f32`, and are rounded once, as they are stored.
+//!
+//! Where the CPU multiplies pairs of `bf16`, it takes subnormal factors and sums for zero.
+
+mod blocks;
+mod depthwise;
+mod gemm;
+mod lines;
+mod micro;
+mod panels;
+mod patches;
+mod plan;
+mod routines;
+mod simd;
+#[cfg(test)]
+mod tests;
+
+use crate::kernel::{Conv, Layout, Matmul, View, Window, unravel};
+use crate::reference::products as plain;
+use crate::{BackendError, DType, Scalar};
+use lines::{Elements, Lines, Matrix};
+use patches::{Patches, single_stride};
+use plan::Size;
+use routines::Routines;
+
+/// Fills `out` with the kernel's result.
+pub(crate) fn matmul(kernel: &Matmul, out: &mut [u8]) -> Result<(), BackendError> {
+    match kernel.accumulator {
+        Scalar::F32 => matmul_with(&Routines::best(both_bf16(&kernel.a, &kernel.b)), kernel, out),
+        Scalar::F64 => plain::matmul::<f64>(kernel, out),
+        _ => plain::matmul::<i64>(kernel, out),
+    }
+}
+
+/// Fills `out` with the kernel's result.
+pub(crate) fn conv(kernel: &Conv, out: &mut [u8]) -> Result<(), BackendError> {
+    match kernel.accumulator {
+        Scalar::F32 => conv_with(&Routines::best(conv_takes_pairs(kernel)), kernel, out),
+        Scalar::F64 => plain::conv::<f64>(kernel, out),
+        _ => plain::conv::<i64>(kernel, out),
+    }
+}
+
+fn both_bf16(a: &View, b: &View) -> bool {
+    a.buffer.dtype() == DType::BF16 && b.buffer.dtype() == DType::BF16
+}
+
+fn is_depthwise(kernel: &Conv) -> bool {
+    kernel.groups > 1 && kernel.group_inputs == 1 && kernel.group_outputs == 1
+}
+
+fn conv_takes_pairs(kernel: &Conv) -> bool {
+    both_bf16(&kernel.input, &kernel.weight) && !is_depthwise(kernel)
+}
+
+fn matmul_with(routines: &Routines, kernel: &Matmul, out: &mut [u8]) -> Result<(), BackendError> {
+    let Matmul { ref batch, mut m, k, n, ref a, ref b, output, .. } = *kernel;
+    let (a_strides, b_strides, mut rank) = (&a.layout.strides, &b.layout.strides, batch.len());
+    let matrix = |view, stride, step| {
+        let step = if k == 1 { 1 } else { step };
+        Elements::of(view).map(|elements| Matrix { elements, offset: 0, stride, step })
+    };
+    let mut left = matrix(a, a_strides[rank], a_strides[rank + 1])?;
+    let right = matrix(b, b_strides[rank + 1], b_strides[rank])?;
+    // Matrices that share their right operand are more rows of one.
+    while let Some(axis) = rank.checked_sub(1)
+        && (batch[axis] == 1 || b_strides[axis] == 0)
+        && let Some(stride) = single_stride([(batch[axis], a_strides[axis]), (m, left.stride)])
+    {
+        (rank, m, left.stride) = (axis, m * batch[axis], stride);
+    }
+    let operands = |index, _| {
+        let position = unravel(index, &batch[..rank]);
+        [(left, a), (right, b)]
+            .map(|(matrix, view)| Lines::Matrix(Matrix { offset: view.layout.at(&position), ..matrix }))
+    };
+    let size = Size { matrices: batch[..rank].iter().product(), groups: 1, m, k, n };
+    gemm::multiply(routines, size, &operands, output, out);
+    Ok(())
+}
+
+fn conv_with(routines: &Routines, kernel: &Conv, out: &mut [u8]) -> Result<(), BackendError> {
+    let Conv { batch, windows, groups, group_inputs, group_outputs, ref input, ref weight, output, .. } =
+        *kernel;
+    let (pixels, weights) = (Elements::of(input)?, Elements::of(weight)?);
+    let taps: usize = windows.iter().map(|window| window.taps).product();
+    // A filter is the only patch of an image that is as large as the window.
+    let whole = windows.map(|Window { taps, .. }| Window { input: taps, taps, ..Window::UNIT });
+    if is_depthwise(kernel) {
+        let mut layout: Layout = weight.layout.clone();
+        layout.strides.swap(0, 4);
+        let mut filters = vec![0.0f32; taps * groups];
+        let to = bytemuck::cast_slice_mut(&mut filters);
+        Patches::new(weights, &layout, 1, whole, groups).read(
+            routines,
+            layout.offset,
+            0,
+            &(0..taps * groups),
+            to,
+        );
+        let patches = Patches::new(pixels, &input.layout, batch, windows, groups);
+        depthwise::convolve(routines, &patches, &filters, groups, output, out);
+        return Ok(());
+    }
+    let patches = Patches::new(pixels, &input.layout, batch, windows, group_inputs);
+    let filters = Patches::new(weights, &weight.layout, group_outputs, whole, group_inputs);
+    let operands =
+        |_, group| [patches.lines(4, group * group_inputs), filters.lines(0, group * group_outputs)];
+    let m = batch * windows.iter().map(|window| window.output).product::<usize>();
+    let size = Size { matrices: 1, groups, m, k: taps * group_inputs, n: group_outputs };
+    gemm::multiply(routines, size, &operands, output, out);
+    Ok(())
+}

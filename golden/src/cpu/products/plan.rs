@@ -1,0 +1,104 @@
+//! How a product is cut into pieces that fit the caches and keep all threads busy.
+
+use super::lines::Lines;
+use super::micro::TILE_ROWS;
+use super::routines::Routines;
+
+/// The words of packed panels that stay in the second-level cache, for each lane of a vector.
+const PACKED_WORDS_PER_LANE: usize = 8 << 10;
+/// The most lines that are packed at once.
+const MAX_COLUMNS: usize = 512;
+/// The most sums that a task keeps while it has more to add to them.
+const MAX_SUMS: usize = 64 << 10;
+/// The most rows of the result for which the operands may swap roles.
+const MAX_SWAPPED: usize = 128;
+/// Up to this many columns may be multiplied as plain dot products.
+const MAX_DOTS: usize = 4;
+/// The vector operations that are worth handing to another thread.
+pub(super) const TASK_COST: usize = 1 << 16;
+
+/// `matrices` results, each of `m` rows that hold `n` sums of `k` products for each of `groups`.
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    pub matrices: usize,
+    pub groups: usize,
+    pub m: usize,
+    pub k: usize,
+    pub n: usize,
+}
+
+/// One operand gives *rows*, which are read where they lie, and the other *columns*, which are packed.
+/// Nothing that affects the order of a sum depends on the number of threads.
+pub(super) struct Plan {
+    /// Whether the right operand gives the rows, so that sums are transposed as they are stored.
+    /// A large weight then streams past a few packed activations.
+    pub swapped: bool,
+    /// Whether there are too few columns to fill vectors, which then run along the summed axis.
+    pub dots: bool,
+    /// The elements of the summed axis that are multiplied in one pass.
+    pub depth: usize,
+    /// The rows of a task.
+    pub rows: usize,
+    /// The columns of a task.
+    pub columns: usize,
+    /// Roughly the vector operations that one matrix takes.
+    pub cost: usize,
+}
+
+impl Plan {
+    pub(super) fn new(routines: &Routines, size: Size, [a, b]: &[Lines<'_>; 2]) -> Self {
+        let words = routines.words(size.k);
+        let (direct, direct_dots) = cost(routines, words, (a, size.m), (b, size.n));
+        let (swapped, swapped_dots) = cost(routines, words, (b, size.n), (a, size.m));
+        let swapped = swapped + (size.m * size.n) as f64 / 2.0;
+        let (swapped, dots, cost, rows, columns) = match size.m <= MAX_SWAPPED && swapped < direct {
+            true => (true, swapped_dots, swapped, size.n, size.m),
+            false => (false, direct_dots, direct, size.m, size.n),
+        };
+        let (budget, panel) = (PACKED_WORDS_PER_LANE * routines.lanes, routines.widest * routines.lanes);
+        let narrowest =
+            columns.next_multiple_of(routines.lanes).min(if swapped { MAX_SWAPPED } else { panel });
+        let pass = even_part(words, budget / narrowest, routines.lanes);
+        let widest = (budget / pass / panel * panel).clamp(narrowest, MAX_COLUMNS);
+        let columns_each = if columns <= widest { columns } else { even_part(columns, widest, panel) };
+
+        let cost = cost as usize * size.groups;
+        let others = size.matrices * size.groups * columns.div_ceil(columns_each);
+        // A task of several passes packs its columns anew, so those had better be few.
+        let per_thread = if pass < words { 2 } else { 16 };
+        let tasks =
+            (per_thread * rayon::current_num_threads()).min(cost.saturating_mul(size.matrices) / TASK_COST);
+        let mut tallest = rows.div_ceil(tasks.div_ceil(others).max(1));
+        if swapped || pass < words {
+            tallest = tallest.min(MAX_SUMS / columns_each.next_multiple_of(routines.lanes));
+        }
+        let rows = even_part(rows, tallest, TILE_ROWS);
+        Self { swapped, dots, depth: pass * routines.per_word, rows, columns: columns_each, cost }
+    }
+}
+
+/// The multiple of `unit` that cuts `total` most evenly into parts of about `limit` at most.
+fn even_part(total: usize, limit: usize, unit: usize) -> usize {
+    total.div_ceil(total.div_ceil(limit)).next_multiple_of(unit)
+}
+
+/// An estimate of the vector operations that these roles take, and whether dot products take fewest.
+fn cost(
+    routines: &Routines,
+    words: usize,
+    rows: (&Lines<'_>, usize),
+    columns: (&Lines<'_>, usize),
+) -> (f64, bool) {
+    const ADDING_LANES: f64 = 8.0;
+    let gathering = |(lines, count): (&Lines<'_>, usize)| match lines {
+        Lines::Matrix(matrix) if matrix.step != 1 => (2 * routines.per_word * words) as f64 * count as f64,
+        _ => 0.0,
+    };
+    // An operand that is too large to be in a cache is waited for while it is packed.
+    let packing = if words * columns.1 > 1 << 16 { 1.0 } else { 0.4 };
+    let (height, width) = (rows.1 as f64, columns.1 as f64);
+    let tiles = words as f64 * (height * columns.1.div_ceil(routines.lanes) as f64 + packing * width);
+    let dots = height * width * (words.div_ceil(routines.lanes) as f64 + ADDING_LANES) + gathering(columns);
+    let use_dots = columns.1 <= MAX_DOTS && dots < tiles;
+    (gathering(rows) + if use_dots { dots } else { tiles }, use_dots)
+}
