@@ -2,6 +2,7 @@
 
 mod backend;
 mod error;
+pub mod files;
 pub mod kernel;
 mod reference;
 mod tensor;

@@ -1,0 +1,108 @@
+//! The bytes of a file, mapped so that only the pages in use are resident.
+
+use std::fs::{self, File};
+use std::ops::{Deref, Range};
+use std::path::Path;
+use std::sync::Arc;
+
+use memmap2::Mmap;
+
+use super::error::{Parsed, ensure, fault};
+use crate::Storage;
+
+enum Backing {
+    Mapped(Mmap),
+    Owned(Vec<u8>),
+}
+
+/// Part of a file. Clones share one mapping.
+#[derive(Clone)]
+pub(super) struct Source {
+    backing: Arc<Backing>,
+    range: Range<usize>,
+}
+
+impl Source {
+    pub(super) fn map(path: &Path) -> Parsed<Self> {
+        // Asked before opening, which would block on a named pipe.
+        ensure!(fs::metadata(path)?.is_file(), "not a regular file");
+        // SAFETY: the mapping is read-only, and we replace files by renaming, which leaves mapped
+        // contents alone. That no other process changes an input while it is in use is a documented
+        // condition of use.
+        let map = unsafe { Mmap::map(&File::open(path)?)? };
+        Ok(Self { range: 0..map.len(), backing: Arc::new(Backing::Mapped(map)) })
+    }
+
+    pub(super) fn owned(bytes: Vec<u8>) -> Self {
+        Self { range: 0..bytes.len(), backing: Arc::new(Backing::Owned(bytes)) }
+    }
+
+    /// The `len` bytes at `start`.
+    pub(super) fn part(&self, start: usize, len: usize) -> Parsed<Self> {
+        slice_at(self, start, len)?;
+        let start = self.range.start + start;
+        Ok(Self { backing: self.backing.clone(), range: start..start + len })
+    }
+
+    /// These bytes without a copy. Their pages leave memory when the last clone is dropped.
+    pub(super) fn lease(&self) -> Storage {
+        Storage::borrowed(Arc::new(Lease(self.clone())), 0..self.len()).expect("the range is the whole lease")
+    }
+
+    /// Takes these bytes out of resident memory. They are read again if they are used again.
+    pub(super) fn release(&self) {
+        #[cfg(unix)]
+        if let Backing::Mapped(map) = &*self.backing
+            && !self.is_empty()
+        {
+            let advice = memmap2::UncheckedAdvice::DontNeed;
+            // SAFETY: the range lies in a shared, read-only mapping of a file, whose dropped pages come
+            // back with the same contents, so no borrow sees a change. A failure only keeps them resident.
+            let _ = unsafe { map.unchecked_advise_range(advice, self.range.start, self.len()) };
+        }
+    }
+}
+
+impl Deref for Source {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match &*self.backing {
+            Backing::Mapped(map) => &map[self.range.clone()],
+            Backing::Owned(bytes) => &bytes[self.range.clone()],
+        }
+    }
+}
+
+impl AsRef<[u8]> for Source {
+    fn as_ref(&self) -> &[u8] {
+        self
+    }
+}
+
+struct Lease(Source);
+
+impl AsRef<[u8]> for Lease {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.0.release();
+    }
+}
+
+/// The `len` bytes at `start`.
+pub(super) fn slice_at(bytes: &[u8], start: usize, len: usize) -> Parsed<&[u8]> {
+    (bytes.get(start..).and_then(|rest| rest.get(..len))).ok_or_else(|| {
+        fault!("truncated: {len} bytes are expected at offset {start}, but the data ends at {}", bytes.len())
+    })
+}
+
+/// The little-endian number of `width` bytes at `start`, saturated to `usize`.
+pub(super) fn unsigned_at(bytes: &[u8], start: usize, width: usize) -> Parsed<usize> {
+    let number = slice_at(bytes, start, width)?.iter().rfold(0u64, |high, &byte| high << 8 | u64::from(byte));
+    Ok(number.try_into().unwrap_or(usize::MAX))
+}

@@ -1,0 +1,117 @@
+//! Writing tensor files.
+
+mod atomic;
+mod safetensors;
+
+use std::collections::HashSet;
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, System, ZipWriter};
+
+pub use atomic::AtomicFile;
+
+use super::format::npy;
+use super::{FileError, Key, limits};
+use crate::Tensor;
+use safetensors::SafetensorsWriter;
+
+/// Writes tensors to a file as they are produced, and keeps none in memory.
+///
+/// The file appears when [`finish`](Self::finish) succeeds, and not at all if the writer is dropped.
+/// The same tensors in the same order give the same bytes.
+pub struct TensorWriter {
+    path: PathBuf,
+    keys: HashSet<String>,
+    /// `None` once a write has failed, since the file can then never be whole.
+    format: Option<Format>,
+}
+
+enum Format {
+    Safetensors(Box<SafetensorsWriter>),
+    Npz(Box<ZipWriter<AtomicFile>>),
+}
+
+impl TensorWriter {
+    /// Starts an `.npz` file if the extension says so, in any letter case, and otherwise a safetensors file.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        let path = path.as_ref();
+        let file = AtomicFile::create(path)?;
+        let format = match path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npz")) {
+            true => Format::Npz(Box::new(ZipWriter::new(file))),
+            false => Format::Safetensors(Box::new(SafetensorsWriter::new(file))),
+        };
+        Ok(Self { path: path.to_owned(), keys: HashSet::new(), format: Some(format) })
+    }
+
+    /// Appends a tensor under a key that is new to the file: a [`Key`], or any text.
+    pub fn add(&mut self, key: impl Display, tensor: &Tensor) -> Result<(), FileError> {
+        let key = key.to_string();
+        if tensor.shape().len() > limits::RANK {
+            return Err(FileError::new(
+                &self.path,
+                format!("the rank of `{key}` is over the limit of {}", limits::RANK),
+            ));
+        }
+        if key == "__metadata__" || !self.keys.insert(key.clone()) {
+            return Err(FileError::new(&self.path, format!("the key `{key}` is already taken")));
+        }
+        let mut format = self.take_format()?;
+        let written = match &mut format {
+            Format::Safetensors(writer) => writer.add(key, tensor),
+            Format::Npz(zip) => add_to_npz(zip, &key, tensor),
+        };
+        written.map_err(|error| cannot_write(&self.path, error))?;
+        self.format = Some(format);
+        Ok(())
+    }
+
+    /// Appends one tensor for each device: under `key` if they are all equal, else under `key@DEVICE`.
+    pub fn add_shards(&mut self, key: &Key, shards: &[Tensor]) -> Result<(), FileError> {
+        match shards {
+            [first, rest @ ..] if rest.iter().all(|shard| shard == first) => self.add(key, first),
+            _ => shards
+                .iter()
+                .enumerate()
+                .try_for_each(|(device, shard)| self.add(key.on_device(device), shard)),
+        }
+    }
+
+    /// Completes the file and puts it in place.
+    pub fn finish(mut self) -> Result<(), FileError> {
+        let file = match self.take_format()? {
+            Format::Safetensors(writer) => writer.finish(),
+            Format::Npz(zip) => zip.finish().map_err(io::Error::from),
+        };
+        file.map_err(|error| cannot_write(&self.path, error))?.commit()
+    }
+
+    fn take_format(&mut self) -> Result<Format, FileError> {
+        self.format.take().ok_or_else(|| cannot_write(&self.path, "an earlier write failed"))
+    }
+}
+
+impl fmt::Debug for TensorWriter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "TensorWriter({} tensors for {})", self.keys.len(), self.path.display())
+    }
+}
+
+fn add_to_npz(zip: &mut ZipWriter<AtomicFile>, key: &str, tensor: &Tensor) -> io::Result<()> {
+    let header = npy::header(tensor.dtype(), tensor.shape());
+    // The default options carry a fixed date; aligned data can be mapped when it is read back.
+    let options = SimpleFileOptions::DEFAULT
+        .compression_method(CompressionMethod::Stored)
+        .system(System::Unix)
+        .with_alignment(npy::ALIGNMENT)
+        .large_file(header.len() + tensor.bytes().len() >= u32::MAX as usize);
+    zip.start_file(format!("{key}.npy"), options)?;
+    zip.write_all(&header)?;
+    zip.write_all(tensor.bytes())
+}
+
+fn cannot_write(path: &Path, cause: impl Display) -> FileError {
+    FileError::new(path, cause).about("cannot write")
+}
