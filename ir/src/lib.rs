@@ -9,11 +9,14 @@ pub use context::{
 };
 pub use diagnostic::{Diagnostic, Position, Severity};
 
+mod build;
 mod define;
 pub mod dialects;
 mod module;
 mod registry;
+mod verify;
 
+pub use build::*;
 pub use define::*;
 pub use module::*;
 pub use registry::*;

@@ -1,7 +1,23 @@
 //! The `builtin` and `func` dialects, which every registry holds.
 
-use crate::{Registry, RegistryError};
+mod builtin;
+mod func;
 
-pub(crate) fn register(_registry: &Registry) -> Result<(), RegistryError> {
-    Ok(())
+pub use builtin::{BuiltinOps, ModuleOp};
+pub use func::{Call, Func, FuncOps, Return, check_call};
+
+use crate::{Attr, Context, Registry, RegistryError};
+
+pub(crate) fn register(registry: &Registry) -> Result<(), RegistryError> {
+    builtin::register(registry)?;
+    func::register(registry)
+}
+
+/// The first key of `dictionary` that does not start with a dialect's name and a dot.
+fn unprefixed_key(context: &Context, dictionary: Attr) -> Option<&str> {
+    context
+        .dict_entries(dictionary)
+        .iter()
+        .map(|entry| context.str(entry.name))
+        .find(|key| !key.contains('.'))
 }

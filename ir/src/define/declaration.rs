@@ -1,0 +1,142 @@
+//! A schema together with its rules, on the way into a registry.
+
+use std::sync::Arc;
+
+use super::rules::SymbolVerifier;
+use crate::registry::schema::flexible_groups;
+use crate::{
+    INFER, Inference, IntoResultTypes, OpDef, OpError, OpRef, OpSchema, Registry, RegistryError, Strictness,
+    SymbolTables, Traits, VERIFY, VERIFY_SYMBOLS, Verifier, View,
+};
+
+/// A function that takes the view `V` of an op and may refuse it. Any such `fn` item is one.
+pub trait Rule<V, R>: Send + Sync + 'static {
+    /// Calls the function on `op`, which `V` must be a view of.
+    fn apply(&self, op: OpRef<'_>) -> Result<R, OpError>;
+}
+
+impl<V: View<'static>, R, F> Rule<V, R> for F
+where
+    F: Fn(V) -> Result<R, OpError> + for<'m> Fn(V::At<'m>) -> Result<R, OpError> + Send + Sync + 'static,
+{
+    fn apply(&self, op: OpRef<'_>) -> Result<R, OpError> {
+        // Through a single bound, since the compiler cannot choose between the two above.
+        fn call<A, R>(function: &impl Fn(A) -> R, argument: A) -> R {
+            function(argument)
+        }
+        call::<V::At<'_>, _>(self, View::wrap(op))
+    }
+}
+
+/// An op that is about to be registered. Its methods are what may follow `=>` in [`ops!`](crate::ops).
+///
+/// A rule takes the op's own view, or [`OpRef`] if several ops share it. Rules are skipped for an op
+/// with a dynamic shape, unless it asks for [`dynamic_shapes`](Self::dynamic_shapes).
+pub struct OpDeclaration {
+    schema: OpSchema,
+    inference: Option<Inference>,
+    checks: Vec<Verifier>,
+    symbol_check: Option<SymbolVerifier>,
+    handles_dynamic_shapes: bool,
+}
+
+impl OpDeclaration {
+    /// Declares an op. With an optional or variadic operand, it gets `RESIZABLE_OPERAND_LIST`.
+    pub fn new(mut schema: OpSchema) -> Self {
+        if flexible_groups(&schema.operands) > 0 {
+            schema.traits |= Traits::RESIZABLE_OPERAND_LIST;
+        }
+        Self {
+            schema,
+            inference: None,
+            checks: Vec::new(),
+            symbol_check: None,
+            handles_dynamic_shapes: false,
+        }
+    }
+
+    /// The results must have the shapes and element types that `rule` returns.
+    pub fn infer<V: View<'static>, R: IntoResultTypes>(self, rule: impl Rule<V, R>) -> Self {
+        self.with_inference(Strictness::Exact, rule)
+    }
+
+    /// The results must have the shapes that `rule` returns; its element types are a builder's default.
+    pub fn shape<V: View<'static>, R: IntoResultTypes>(self, rule: impl Rule<V, R>) -> Self {
+        self.with_inference(Strictness::Shape, rule)
+    }
+
+    /// The types that `rule` returns are a builder's default, and the verifier accepts any.
+    pub fn suggest<V: View<'static>, R: IntoResultTypes>(self, rule: impl Rule<V, R>) -> Self {
+        self.with_inference(Strictness::Suggestion, rule)
+    }
+
+    /// `rule` must accept the op, with its results. Checks run in order, after inference.
+    pub fn check<V: View<'static>>(mut self, rule: impl Rule<V, ()>) -> Self {
+        self.assert_viewed_by(V::NAME);
+        self.checks.push(Arc::new(move |op: OpRef<'_>| rule.apply(op)));
+        self
+    }
+
+    /// `rule` must accept the symbols that the op refers to. It runs whatever the shapes are.
+    pub fn check_symbols(self, rule: fn(OpRef<'_>, &mut SymbolTables) -> Result<(), OpError>) -> Self {
+        Self { symbol_check: Some(Arc::new(rule)), ..self }
+    }
+
+    /// The op's rules can deal with [`DYNAMIC`](crate::DYNAMIC) sizes.
+    pub fn dynamic_shapes(self) -> Self {
+        Self { handles_dynamic_shapes: true, ..self }
+    }
+
+    /// The op holds `count` regions.
+    pub fn regions(mut self, count: usize) -> Self {
+        self.schema.regions = count;
+        self
+    }
+
+    /// The op names `count` successor blocks, or any number for `None`.
+    pub fn successors(mut self, count: impl Into<Option<usize>>) -> Self {
+        self.schema.successors = count.into();
+        self
+    }
+
+    /// The op's operand groups cannot be resized.
+    pub fn fixed_operands(mut self) -> Self {
+        self.schema.traits -= Traits::RESIZABLE_OPERAND_LIST;
+        self
+    }
+
+    /// Adds the op and its rules to `registry`.
+    pub fn register(self, registry: &Registry) -> Result<OpDef, RegistryError> {
+        let Self { schema, inference, checks, symbol_check, handles_dynamic_shapes } = self;
+        let def = registry.register(schema)?;
+        if let Some(inference) = inference {
+            let inference = if handles_dynamic_shapes { inference.with_dynamic_shapes() } else { inference };
+            registry.set_attr(&def, &INFER, inference)?;
+        }
+        if !checks.is_empty() {
+            let verifier: Verifier = Arc::new(move |op| {
+                let applies = handles_dynamic_shapes || !op.has_dynamic_shape();
+                if applies { checks.iter().try_for_each(|check| check(op)) } else { Ok(()) }
+            });
+            registry.set_attr(&def, &VERIFY, verifier)?;
+        }
+        if let Some(check) = symbol_check {
+            registry.set_attr(&def, &VERIFY_SYMBOLS, check)?;
+        }
+        Ok(def)
+    }
+
+    fn with_inference<V, R>(self, strictness: Strictness, rule: impl Rule<V, R>) -> Self
+    where
+        V: View<'static>,
+        R: IntoResultTypes,
+    {
+        self.assert_viewed_by(V::NAME);
+        Self { inference: Some(Inference::new(strictness, move |op| rule.apply(op))), ..self }
+    }
+
+    fn assert_viewed_by(&self, view: &str) {
+        let name = &self.schema.name;
+        assert!(view.is_empty() || view == name, "a rule of '{name}' takes the view of '{view}'");
+    }
+}

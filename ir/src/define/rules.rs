@@ -1,0 +1,181 @@
+//! The columns that hold each op's own rules. One inference function serves builders and the verifier.
+
+use std::sync::Arc;
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::{Column, Context, OpError, OpRef, SymbolTables, TensorType, Type, ValueRef, ensure, op_error};
+
+/// How an op's result types follow from its operands and attributes.
+pub static INFER: Column<Inference> = Column::new("infer");
+
+/// An op's custom validator. It runs once the schema and [`INFER`] hold, and sees the results.
+pub static VERIFY: Column<Verifier> = Column::new("verify");
+
+/// A check of the symbols that an op refers to. Only the verifier runs it, not builders.
+pub static VERIFY_SYMBOLS: Column<SymbolVerifier> = Column::new("verify_symbols");
+
+/// A value of the [`VERIFY`] column.
+pub type Verifier = Arc<dyn Fn(OpRef<'_>) -> Result<(), OpError> + Send + Sync>;
+
+/// A value of the [`VERIFY_SYMBOLS`] column.
+pub type SymbolVerifier = Arc<dyn Fn(OpRef<'_>, &mut SymbolTables) -> Result<(), OpError> + Send + Sync>;
+
+type InferFn = dyn Fn(OpRef<'_>) -> Result<ResultTypes, OpError> + Send + Sync;
+
+/// How closely an op's results must follow the inferred types. Encodings may always differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strictness {
+    /// Shapes and element types must match.
+    Exact,
+    /// Shapes must match; the inferred element type is only the builder's default.
+    Shape,
+    /// The inferred types are only the builder's default, and the verifier does not compute them.
+    Suggestion,
+}
+
+/// A value of the [`INFER`] column.
+#[derive(Clone)]
+pub struct Inference {
+    function: Arc<InferFn>,
+    strictness: Strictness,
+    handles_dynamic_shapes: bool,
+}
+
+impl Inference {
+    /// `function` gets an op whose operands and attributes fit its schema. It must not read the op's
+    /// results, which an op that is being built lacks, and it sees no dynamic shape.
+    pub fn new<R: IntoResultTypes>(
+        strictness: Strictness,
+        function: impl Fn(OpRef<'_>) -> Result<R, OpError> + Send + Sync + 'static,
+    ) -> Self {
+        let function = Arc::new(move |op: OpRef<'_>| function(op).map(R::into_result_types));
+        Self { function, strictness, handles_dynamic_shapes: false }
+    }
+
+    /// Lets the function see ops with dynamic shapes too.
+    pub fn with_dynamic_shapes(self) -> Self {
+        Self { handles_dynamic_shapes: true, ..self }
+    }
+
+    /// How closely results must follow.
+    pub fn strictness(&self) -> Strictness {
+        self.strictness
+    }
+
+    /// The result types that the operands and attributes of `op` call for.
+    pub fn infer(&self, op: OpRef<'_>) -> Result<ResultTypes, OpError> {
+        ensure!(self.applies_to(op), "needs explicit result types when a shape is dynamic");
+        (self.function)(op)
+    }
+
+    /// Checks the results of `op` against the inferred types.
+    pub(crate) fn check(&self, op: OpRef<'_>) -> Result<(), OpError> {
+        if self.strictness == Strictness::Suggestion || !self.applies_to(op) {
+            return Ok(());
+        }
+        let (inferred, results) = ((self.function)(op)?, op.results());
+        ensure!(
+            inferred.len() == results.len(),
+            "needs {} results, but has {}",
+            inferred.len(),
+            results.len()
+        );
+        for (index, (inferred, result)) in inferred.iter().zip(results).enumerate() {
+            self.check_result(inferred, result).map_err(|wanted| {
+                let name =
+                    if results.len() == 1 { "its result".to_owned() } else { format!("result {index}") };
+                op_error!(
+                    "needs {wanted} for {name}, but has {}",
+                    describe_type(op.context(), result.type_id())
+                )
+            })?;
+        }
+        Ok(())
+    }
+
+    /// On a mismatch, describes what is wanted.
+    fn check_result(&self, inferred: &ResultType, result: ValueRef<'_>) -> Result<(), String> {
+        let wanted = match inferred {
+            ResultType::Interned(ty) if *ty == result.type_id() => return Ok(()),
+            ResultType::Interned(ty) => {
+                result.context().as_tensor(*ty).ok_or_else(|| describe_type(result.context(), *ty))?
+            }
+            ResultType::Tensor(tensor) => tensor,
+        };
+        let actual = result.tensor_type().ok_or_else(|| wanted.to_string())?;
+        let element = if self.strictness == Strictness::Exact { wanted.element() } else { actual.element() };
+        let sizes_agree = |(&a, &b): (&i64, &i64)| a == b || a == crate::DYNAMIC || b == crate::DYNAMIC;
+        let fits =
+            wanted.rank() == actual.rank() && wanted.shape().iter().zip(actual.shape()).all(sizes_agree);
+        if fits && element == actual.element() {
+            return Ok(());
+        }
+        Err(wanted.with_element(element).with_encoding(None).to_string())
+    }
+
+    fn applies_to(&self, op: OpRef<'_>) -> bool {
+        self.handles_dynamic_shapes || !op.has_dynamic_shape()
+    }
+}
+
+impl OpRef<'_> {
+    /// Whether one of its operands or results is a tensor with a dimension of unknown size.
+    pub fn has_dynamic_shape(self) -> bool {
+        let mut values = self.operands().iter().chain(self.results());
+        values.any(|value| value.tensor_type().is_some_and(|ty| !ty.is_static()))
+    }
+}
+
+/// A type as messages show it.
+pub(crate) fn describe_type(context: &Context, ty: Type) -> String {
+    context.as_tensor(ty).map_or_else(|| context.as_element(ty).to_string(), TensorType::to_string)
+}
+
+/// The inferred type of one result.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ResultType {
+    /// A ranked tensor, which need not be interned yet.
+    Tensor(TensorType),
+    /// Any type.
+    Interned(Type),
+}
+
+impl From<TensorType> for ResultType {
+    fn from(tensor: TensorType) -> Self {
+        ResultType::Tensor(tensor)
+    }
+}
+
+impl From<Type> for ResultType {
+    fn from(ty: Type) -> Self {
+        ResultType::Interned(ty)
+    }
+}
+
+/// The inferred types of all results.
+pub type ResultTypes = SmallVec<[ResultType; 1]>;
+
+/// What an inference function may return: a [`TensorType`] or a [`Type`], or an array or `Vec` of them.
+pub trait IntoResultTypes {
+    /// One type per result.
+    fn into_result_types(self) -> ResultTypes;
+}
+
+impl<T: Into<ResultType>> IntoResultTypes for T {
+    fn into_result_types(self) -> ResultTypes {
+        smallvec![self.into()]
+    }
+}
+
+impl<T: Into<ResultType>, const N: usize> IntoResultTypes for [T; N] {
+    fn into_result_types(self) -> ResultTypes {
+        self.into_iter().map(Into::into).collect()
+    }
+}
+
+impl<T: Into<ResultType>> IntoResultTypes for Vec<T> {
+    fn into_result_types(self) -> ResultTypes {
+        self.into_iter().map(Into::into).collect()
+    }
+}

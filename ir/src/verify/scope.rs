@@ -1,0 +1,81 @@
+//! Whether a value is visible to its user, in constant time at any depth of nesting.
+
+use cranelift_entity::SecondaryMap;
+use hashbrown::HashMap;
+
+use super::dominance::Dominators;
+use crate::{BlockRef, OpError, OpRef, RegionId, RegionRef, Traits, ValueRef, op_error};
+
+/// Follows a walk, and knows the ops around the current one.
+#[derive(Default)]
+pub(super) struct Scope<'m> {
+    /// The current op and its ancestors, outermost first.
+    path: Vec<Level<'m>>,
+    /// The position in `path` that the ops of each visited region have.
+    depths: SecondaryMap<RegionId, usize>,
+    dominators: HashMap<RegionId, Dominators>,
+}
+
+struct Level<'m> {
+    op: OpRef<'m>,
+    /// The outermost level whose values this op may use.
+    horizon: usize,
+}
+
+impl<'m> Scope<'m> {
+    pub(super) fn visit(&mut self, op: OpRef<'m>) {
+        let parent = op.parent();
+        while self.path.pop_if(|level| Some(level.op) != parent).is_some() {}
+        let depth = self.path.len();
+        let horizon = self.path.last().map_or(0, |parent| match parent.op.has(Traits::ISOLATED_FROM_ABOVE) {
+            true => depth,
+            false => parent.horizon,
+        });
+        self.path.push(Level { op, horizon });
+        for region in op.regions() {
+            self.depths[region.id()] = depth + 1;
+        }
+    }
+
+    /// Checks the op that was visited last.
+    pub(super) fn check_operands(&mut self, op: OpRef<'m>) -> Result<(), OpError> {
+        for (index, value) in op.operands().iter().enumerate() {
+            self.check_visible(value).map_err(|fault| op_error!("operand {index} {fault}"))?;
+        }
+        Ok(())
+    }
+
+    fn check_visible(&mut self, value: ValueRef<'m>) -> Result<(), &'static str> {
+        let block = value.block().ok_or("is not defined in any block")?;
+        let outside = "is defined in a region that does not enclose it";
+        let region = block.region().ok_or(outside)?;
+        let depth = self.depths[region.id()];
+        // The op in the value's region that holds the user, or is the user.
+        let holder = self.path.get(depth).ok_or(outside)?.op;
+        let holder_block = holder.block().filter(|it| it.region() == Some(region)).ok_or(outside)?;
+        if self.path.last().is_some_and(|user| depth < user.horizon) {
+            return Err("is defined outside an enclosing op that is isolated from above");
+        }
+        let dominates = if holder_block == block {
+            value.defining_op().is_none_or(|producer| producer.is_before(holder) || is_graph(region))
+                || !self.dominators(region).is_reachable(block.id())
+        } else {
+            self.block_dominates(region, block, holder_block)
+        };
+        if dominates { Ok(()) } else { Err("does not dominate this use") }
+    }
+
+    fn block_dominates(&mut self, region: RegionRef<'m>, first: BlockRef<'m>, second: BlockRef<'m>) -> bool {
+        self.dominators(region).dominates(first.id(), second.id())
+    }
+
+    fn dominators(&mut self, region: RegionRef<'m>) -> &Dominators {
+        self.dominators.entry(region.id()).or_insert_with(|| Dominators::new(region))
+    }
+}
+
+/// Whether the order of ops in `region` does not matter. That of an unregistered op may be such a one.
+fn is_graph(region: RegionRef<'_>) -> bool {
+    let allows_graphs = |op: OpRef<'_>| op.has(Traits::GRAPH_REGIONS) || op.def().is_none();
+    !region.has_several_blocks() && region.parent_op().is_some_and(allows_graphs)
+}
