@@ -1,1 +1,29 @@
-//! The GPU backend of ttir-golden: WGSL compute shaders on wgpu.
+//! The GPU backend of `ttir-golden`: every kernel as a WGSL compute shader, on Vulkan, Metal and
+//! DX12, with WebGPU's default features.
+//!
+//! ```
+//! use ttir_golden::kernel::{Combiner, Kernel, Scan};
+//! use ttir_golden::{Backend, DType, Tensor};
+//! use ttir_wgpu::Gpu;
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let Ok(gpu) = Gpu::open() else { return Ok(()) };
+//! let input = gpu.upload(DType::I32, Tensor::from_slice(&[3], &[1, 2, 3])?.storage())?;
+//! let totals = gpu.run(Kernel::Scan(Scan { input, row: 3, combiner: Combiner::Sum }))?;
+//! let totals = Tensor::new(DType::I32, &[3], gpu.download(&totals)?)?;
+//! assert_eq!(totals.as_slice(), Some(&[1, 3, 6][..]));
+//! # Ok(())
+//! # }
+//! ```
+
+mod adapter;
+mod backend;
+mod device;
+mod kernels;
+mod shader;
+mod space;
+#[cfg(test)]
+mod tests;
+
+pub use adapter::{Adapter, Limits, adapters, quiet_drivers};
+pub use backend::{Gpu, Options};

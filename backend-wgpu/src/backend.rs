@@ -1,0 +1,109 @@
+//! The [`Backend`] itself.
+
+use std::fmt;
+use std::sync::Mutex;
+
+use ttir_golden::kernel::Kernel;
+use ttir_golden::{Backend, BackendError, Buffer, DType, Storage};
+
+use crate::adapter::hardware_may_exist;
+use crate::device::Device;
+use crate::{Adapter, Limits, adapters, kernels};
+
+/// Runs kernels as WGSL compute shaders. Values stay on the device, and work is queued.
+pub struct Gpu {
+    adapter: Adapter,
+    device: Mutex<Device>,
+}
+
+/// Settings that let one adapter stand in for others in tests.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Limits to keep to where they are below the adapter's. None goes below 1 KiB, or one workgroup.
+    pub limits: Option<Limits>,
+    /// Whether to use the kernels tuned for real GPUs. By default, the adapter's type decides.
+    pub hardware_kernels: Option<bool>,
+}
+
+impl Gpu {
+    /// Opens the best adapter: a software one if there is no other.
+    pub fn open() -> Result<Self, BackendError> {
+        let none = || {
+            BackendError::Device(
+                "no GPU adapter found: install a Vulkan, Metal or DX12 driver \
+                 (on Debian and Ubuntu, mesa-vulkan-drivers has a software one)"
+                    .into(),
+            )
+        };
+        Self::on(adapters().first().ok_or_else(none)?, Options::default())
+    }
+
+    /// Opens the best real GPU, if there is one. A Linux machine without one loads no driver.
+    pub fn open_hardware() -> Result<Option<Self>, BackendError> {
+        let found = if hardware_may_exist() { adapters() } else { Vec::new() };
+        found
+            .iter()
+            .find(|adapter| adapter.hardware)
+            .map(|best| Self::on(best, Options::default()))
+            .transpose()
+    }
+
+    /// Opens one of the [`adapters`].
+    pub fn on(adapter: &Adapter, options: Options) -> Result<Self, BackendError> {
+        Ok(Self { adapter: adapter.clone(), device: Mutex::new(Device::open(adapter, options)?) })
+    }
+
+    /// The adapter that this runs on.
+    pub fn adapter(&self) -> &Adapter {
+        &self.adapter
+    }
+
+    /// Gives `job` the device. A fault that the device reports outranks whatever followed from it.
+    pub(crate) fn with_device<T>(
+        &self,
+        job: impl FnOnce(&mut Device) -> Result<T, BackendError>,
+    ) -> Result<T, BackendError> {
+        let poisoned = |_| BackendError::Device("an earlier call to the GPU did not complete".into());
+        let mut device = self.device.lock().map_err(poisoned)?;
+        device.check()?;
+        let result = job(&mut device);
+        device.check().and(result)
+    }
+}
+
+impl Backend for Gpu {
+    fn name(&self) -> &str {
+        "gpu"
+    }
+
+    fn supports_f64(&self) -> bool {
+        false
+    }
+
+    fn upload(&self, dtype: DType, elements: &Storage) -> Result<Buffer, BackendError> {
+        self.with_device(|device| device.upload(dtype, elements.bytes()))
+    }
+
+    fn download(&self, buffer: &Buffer) -> Result<Storage, BackendError> {
+        self.with_device(|device| device.download(buffer))
+    }
+
+    fn allocate(&self, dtype: DType, len: usize) -> Result<Buffer, BackendError> {
+        self.with_device(|device| device.allocate(dtype, len))
+    }
+
+    fn run(&self, kernel: Kernel) -> Result<Buffer, BackendError> {
+        self.with_device(|device| kernels::run(device, kernel))
+    }
+
+    fn finish(&self) -> Result<(), BackendError> {
+        self.with_device(Device::finish)
+    }
+}
+
+impl fmt::Debug for Gpu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Gpu({})", self.adapter)
+    }
+}

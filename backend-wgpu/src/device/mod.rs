@@ -1,0 +1,94 @@
+//! An open device: its memory, its pipelines and its queue of work.
+
+mod batch;
+mod dispatch;
+mod memory;
+mod pipelines;
+mod transfer;
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use ttir_golden::BackendError;
+
+use crate::space::GRANULE;
+use crate::{Adapter, Limits, Options};
+use batch::Batch;
+use memory::Pool;
+use pipelines::Pipelines;
+
+/// Shaders count elements and invocations in 32 bits, whatever the adapter allows.
+const HIGHEST_LIMITS: Limits = Limits { buffer_bytes: 1 << 31, binding_bytes: 1 << 30, workgroups: 1 << 20 };
+const LOWEST_BYTES: u64 = 1024;
+
+pub(crate) struct Device {
+    /// The adapter's limits, or lower ones.
+    pub(crate) limits: Limits,
+    /// Whether to use the kernels tuned for real GPUs.
+    pub(crate) hardware: bool,
+    handle: wgpu::Device,
+    queue: wgpu::Queue,
+    /// Every binding starts at a multiple of this.
+    alignment: u64,
+    /// The first error that no scope caught. Queued work is lost with it, so it is final.
+    fault: Arc<OnceLock<String>>,
+    pool: Arc<Mutex<Pool>>,
+    pipelines: Pipelines,
+    batch: Batch,
+}
+
+impl Device {
+    pub(crate) fn open(adapter: &Adapter, options: Options) -> Result<Self, BackendError> {
+        let offered = adapter.handle.limits();
+        let descriptor = wgpu::DeviceDescriptor { required_limits: offered.clone(), ..Default::default() };
+        let (handle, queue) = pollster::block_on(adapter.handle.request_device(&descriptor))
+            .map_err(|error| BackendError::Device(format!("cannot open {adapter}: {error}")))?;
+        let alignment =
+            offered.min_storage_buffer_offset_alignment.max(offered.min_uniform_buffer_offset_alignment);
+        let alignment = u64::from(alignment).max(GRANULE);
+        let limits = adapter.limits.min(HIGHEST_LIMITS).min(options.limits.unwrap_or(HIGHEST_LIMITS));
+        let aligned = |bytes: u64| bytes.max(LOWEST_BYTES) / alignment * alignment;
+        Ok(Self {
+            limits: Limits {
+                buffer_bytes: aligned(limits.buffer_bytes),
+                binding_bytes: aligned(limits.binding_bytes.min(limits.buffer_bytes)),
+                workgroups: limits.workgroups.max(1),
+            },
+            hardware: options.hardware_kernels.unwrap_or(adapter.hardware),
+            alignment,
+            fault: watch_for_faults(&handle),
+            pool: Arc::default(),
+            pipelines: Pipelines::default(),
+            batch: Batch::new(&handle),
+            handle,
+            queue,
+        })
+    }
+
+    /// Fails once the device has reported a fault.
+    pub(crate) fn check(&self) -> Result<(), BackendError> {
+        self.fault.get().map_or(Ok(()), |fault| Err(BackendError::Device(fault.clone())))
+    }
+}
+
+/// Replaces wgpu's handler of errors, which panics.
+fn watch_for_faults(device: &wgpu::Device) -> Arc<OnceLock<String>> {
+    let fault = Arc::new(OnceLock::new());
+    let (on_error, on_loss) = (fault.clone(), fault.clone());
+    device.on_uncaptured_error(Arc::new(move |error| {
+        on_error.get_or_init(|| format!("the GPU reported an error: {error}"));
+    }));
+    device.set_device_lost_callback(move |reason, message| {
+        on_loss.get_or_init(|| format!("the GPU was lost ({reason:?}) {message}").trim_end().to_owned());
+    });
+    fault
+}
+
+/// Runs `job`, and turns any error that it causes into a result instead of a fault.
+fn catching<T>(device: &wgpu::Device, job: impl FnOnce() -> T) -> Result<T, wgpu::Error> {
+    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+    let scopes = [Validation, Internal, OutOfMemory].map(|filter| device.push_error_scope(filter));
+    let result = job();
+    let errors: Vec<_> =
+        scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+    errors.into_iter().next().map_or(Ok(result), Err)
+}

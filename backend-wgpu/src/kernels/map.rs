@@ -1,0 +1,61 @@
+//! Map and Store, which is a Map with a layout for its output.
+
+use ttir_golden::kernel::{Layout, Program};
+use ttir_golden::{BackendError, Buffer, DType};
+
+use super::{cut_flat, program, workgroups};
+use crate::device::Device;
+use crate::shader::{Shader, types};
+use crate::space::{Access, Role, Space};
+
+pub(super) fn map(
+    device: &mut Device,
+    shape: &[usize],
+    program: &Program,
+    dtype: DType,
+) -> Result<Buffer, BackendError> {
+    let out = device.allocate(dtype, shape.iter().product())?;
+    store(device, shape, program, &out, &Layout::contiguous(shape))?;
+    Ok(out)
+}
+
+/// Writes to `target` in place. The program must not read it.
+pub(super) fn store(
+    device: &mut Device,
+    shape: &[usize],
+    program: &Program,
+    target: &Buffer,
+    layout: &Layout,
+) -> Result<(), BackendError> {
+    let mut space = Space::default();
+    space.group("all", Role::Parallel, shape);
+    space.view("out", target, Access::Write, layout);
+    program::attach(&mut space, program)?;
+    let dtype = target.dtype();
+    for mut piece in cut_flat(device, space)? {
+        let mut shader = Shader::default();
+        program::declare(&mut shader, program, None);
+        let mut invocations = piece.count("all");
+        if dtype.size() < 4 && output_is_dense(&piece) {
+            let per_word = 4 / dtype.size();
+            invocations = (piece.walks[0].layout.offset as usize % per_word + invocations).div_ceil(per_word);
+            piece.operands[0].access = Access::Raw;
+            shader.constant("PER_WORD", per_word);
+            let bits = types::bits("value", program.scalar(), dtype);
+            shader.add(format!("fn stored_bits(value: T) -> u32 {{ return {bits}; }}"));
+            shader.add(include_str!("map_words.wgsl"));
+        } else {
+            let value = types::convert("outcome.value", program.scalar(), dtype);
+            shader.add(include_str!("map.wgsl").replace("$value", &value));
+        }
+        device.dispatch(&piece, shader, workgroups(invocations))?;
+    }
+    Ok(())
+}
+
+/// Whether the positions go to consecutive elements.
+fn output_is_dense(piece: &Space) -> bool {
+    let shape = &piece.shape[piece.axes("all")];
+    let (actual, dense) = (&piece.walks[0].layout.strides, Layout::contiguous(shape).strides);
+    (0..shape.len()).all(|axis| shape[axis] == 1 || actual[axis] == dense[axis])
+}
