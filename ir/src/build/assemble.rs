@@ -6,7 +6,7 @@ use super::{Cursor, Location, OpRequest, Options, OutputType};
 use crate::registry::schema::{GroupSizes, deal, describe_total};
 use crate::verify::OpRules;
 use crate::{
-    Attr, InsertPoint, Module, NamedAttr, OPERAND_SEGMENT_SIZES, OpDef, OpError, OpId, OpState, ResultType,
+    Attr, DYNAMIC, InsertPoint, Module, NamedAttr, OPERAND_SEGMENT_SIZES, OpDef, OpError, OpId, OpState, ResultType,
     Type, ValueId, bail, ensure, op_error,
 };
 
@@ -122,6 +122,10 @@ impl Module {
             rules.check_attributes(self.op(op))?;
         }
         let types = self.result_types(op, rules.filter(|_| !request.is_generic), &request.options.outputs)?;
+        for tensor in types.iter().filter_map(|&ty| self.context().as_tensor(ty)) {
+            let is_size = |&size: &i64| size >= 0 || size == DYNAMIC;
+            ensure!(tensor.shape().iter().all(is_size), "would have a negative size in {tensor}");
+        }
         self.give_results(op, &types);
         let Some(rules) = rules else { return Ok(()) };
         let op = self.op(op);

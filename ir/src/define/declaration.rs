@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::rules::SymbolVerifier;
 use crate::registry::schema::flexible_groups;
 use crate::{
-    INFER, Inference, IntoResultTypes, OpDef, OpError, OpRef, OpSchema, Registry, RegistryError, Strictness,
+    Column, INFER, Inference, IntoResultTypes, OpDef, OpError, OpRef, OpSchema, Registry, RegistryError, Strictness,
     SymbolTables, Traits, VERIFY, VERIFY_SYMBOLS, Verifier, View,
 };
 
@@ -28,6 +27,8 @@ where
     }
 }
 
+type SetColumn = Box<dyn FnOnce(&Registry, &OpDef) -> Result<(), RegistryError>>;
+
 /// An op that is about to be registered. Its methods are what may follow `=>` in [`ops!`](crate::ops).
 ///
 /// A rule takes the op's own view, or [`OpRef`] if several ops share it. Rules are skipped for an op
@@ -36,7 +37,7 @@ pub struct OpDeclaration {
     schema: OpSchema,
     inference: Option<Inference>,
     checks: Vec<Verifier>,
-    symbol_check: Option<SymbolVerifier>,
+    column_values: Vec<SetColumn>,
     handles_dynamic_shapes: bool,
 }
 
@@ -50,7 +51,7 @@ impl OpDeclaration {
             schema,
             inference: None,
             checks: Vec::new(),
-            symbol_check: None,
+            column_values: Vec::new(),
             handles_dynamic_shapes: false,
         }
     }
@@ -79,7 +80,14 @@ impl OpDeclaration {
 
     /// `rule` must accept the symbols that the op refers to. It runs whatever the shapes are.
     pub fn check_symbols(self, rule: fn(OpRef<'_>, &mut SymbolTables) -> Result<(), OpError>) -> Self {
-        Self { symbol_check: Some(Arc::new(rule)), ..self }
+        self.column(&VERIFY_SYMBOLS, Arc::new(rule))
+    }
+
+    /// The op has `value` in `column`, such as its custom syntax.
+    pub fn column<T: Clone + Send + Sync + 'static>(mut self, column: &Column<T>, value: T) -> Self {
+        let column = column.clone();
+        self.column_values.push(Box::new(move |registry, def| registry.set_attr(def, &column, value)));
+        self
     }
 
     /// The op's rules can deal with [`DYNAMIC`](crate::DYNAMIC) sizes.
@@ -107,7 +115,7 @@ impl OpDeclaration {
 
     /// Adds the op and its rules to `registry`.
     pub fn register(self, registry: &Registry) -> Result<OpDef, RegistryError> {
-        let Self { schema, inference, checks, symbol_check, handles_dynamic_shapes } = self;
+        let Self { schema, inference, checks, column_values, handles_dynamic_shapes } = self;
         let def = registry.register(schema)?;
         if let Some(inference) = inference {
             let inference = if handles_dynamic_shapes { inference.with_dynamic_shapes() } else { inference };
@@ -120,9 +128,7 @@ impl OpDeclaration {
             });
             registry.set_attr(&def, &VERIFY, verifier)?;
         }
-        if let Some(check) = symbol_check {
-            registry.set_attr(&def, &VERIFY_SYMBOLS, check)?;
-        }
+        column_values.into_iter().try_for_each(|set| set(registry, &def))?;
         Ok(def)
     }
 

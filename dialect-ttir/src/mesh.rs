@@ -1,0 +1,114 @@
+//! The grid of devices that a module runs on.
+
+use std::fmt;
+use std::str::FromStr;
+
+use ttir_ir::kinds::opaque_body;
+use ttir_ir::{Attr, AttrKind, Context, Module, OpError, OpId, OpRef, op_error};
+
+/// A grid of devices, which are numbered row by row. It reads and prints as `2x4`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Mesh {
+    rows: u16,
+    columns: u16,
+}
+
+impl Mesh {
+    /// The module attribute that declares meshes.
+    pub const ATTRIBUTE: &str = "ttcore.meshes";
+
+    /// One device: the mesh of a module that declares none.
+    pub const SINGLE: Self = Self { rows: 1, columns: 1 };
+
+    /// A mesh of that size, unless a side is 0 or above 65535.
+    pub fn new(rows: usize, columns: usize) -> Option<Self> {
+        let side = |size| u16::try_from(size).ok().filter(|&size| size > 0);
+        Some(Self { rows: side(rows)?, columns: side(columns)? })
+    }
+
+    /// The first mesh of the nearest op around `op`, or `op` itself, that declares any.
+    pub fn declared_for(op: OpRef<'_>) -> Result<Option<Self>, OpError> {
+        let mut declarations = op.self_and_ancestors().filter_map(|op| op.attr(Self::ATTRIBUTE));
+        declarations.find_map(|attr| Self::first_of(op.context(), attr).transpose()).transpose()
+    }
+
+    /// Makes this the mesh of the `builtin.module` called `op`.
+    pub fn declare(self, module: &mut Module, op: OpId) {
+        let text = format!("#ttcore.meshes<[<\"mesh\" = {self}>]>");
+        let attr = module.context_mut().intern_attr(AttrKind::Opaque(&text));
+        module.set_attr(op, Self::ATTRIBUTE, attr);
+    }
+
+    /// The number of rows and of columns: the sizes of cluster axes 0 and 1.
+    pub fn shape(self) -> [usize; 2] {
+        [self.rows.into(), self.columns.into()]
+    }
+
+    /// The number of devices.
+    pub fn device_count(self) -> usize {
+        self.shape().iter().product()
+    }
+
+    fn first_of(context: &Context, attr: Attr) -> Result<Option<Self>, OpError> {
+        let malformed =
+            || op_error!("needs '{}' in the form #ttcore.meshes<[<\"name\" = 2x4>]>", Self::ATTRIBUTE);
+        let body = opaque_body(context, attr, "#ttcore.meshes").ok_or_else(malformed)?;
+        let list = body.strip_prefix('[').and_then(|body| body.strip_suffix(']')).ok_or_else(malformed)?;
+        if list.trim().is_empty() {
+            return Ok(None);
+        }
+        // The name is skipped by its quotes, since it may hold any of the other marks.
+        let after_name = list.splitn(3, '"').nth(2).and_then(|rest| rest.trim_start().strip_prefix('='));
+        let (shape, _) = after_name.and_then(|rest| rest.split_once('>')).ok_or_else(malformed)?;
+        shape.parse().map(Some)
+    }
+}
+
+impl FromStr for Mesh {
+    type Err = OpError;
+
+    fn from_str(text: &str) -> Result<Self, OpError> {
+        let side = |size: &str| size.trim().parse().ok();
+        let mesh =
+            text.split_once(['x', 'X']).and_then(|(rows, columns)| Self::new(side(rows)?, side(columns)?));
+        mesh.ok_or_else(|| {
+            op_error!("needs a mesh of two sizes from 1 to 65535, such as 2x4, not {:?}", text.trim())
+        })
+    }
+}
+
+impl fmt::Display for Mesh {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.rows, self.columns)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ttir_ir::InsertPoint;
+
+    use super::*;
+
+    #[test]
+    fn an_op_gets_the_mesh_of_its_module() {
+        let mut module = Module::new(&crate::registry());
+        let function = module.create_function(InsertPoint::End(module.body().id()), "f", &[], &[]).unwrap();
+        assert_eq!(Mesh::declared_for(module.op(function)), Ok(None));
+        let root = module.root().id();
+        Mesh::new(2, 4).unwrap().declare(&mut module, root);
+        assert_eq!(Mesh::declared_for(module.op(function)).unwrap().unwrap().shape(), [2, 4]);
+    }
+
+    #[test]
+    fn the_first_of_several_meshes_counts() {
+        let read = |text: &str| {
+            let mut context = Context::new();
+            let attr = context.intern_attr(AttrKind::Opaque(text));
+            Mesh::first_of(&context, attr)
+        };
+        assert_eq!(read(r#"#ttcore.meshes<[<"a=>" = 1x8>, <"b" = 2x2>]>"#), Ok(Mesh::new(1, 8)));
+        assert_eq!(read("#ttcore.meshes<[]>"), Ok(None));
+        assert!(read(r#"#ttcore.meshes<[<"a" = 0x8>]>"#).is_err());
+        assert!(read(r#"#ttcore.meshes<[<"a" = 2x2x2>]>"#).is_err());
+    }
+}

@@ -1,0 +1,34 @@
+//! The typed view of every op. Each file declares one family.
+
+mod elementwise;
+mod tensor;
+mod ttcore;
+
+use ttir_ir::{Registry, RegistryError};
+
+macro_rules! families {
+    ($($family:ident: $builders:ident,)*) => {
+        $(pub use $family::*;)*
+
+        /// The traits that give every builder a method per op.
+        pub mod prelude {
+            pub use ttir_ir::dialects::{BuiltinOps, FuncOps};
+            pub use ttir_ir::{Build, Options};
+
+            $(pub use super::$family::$builders;)*
+        }
+
+        /// Adds all these ops to `registry`, and makes any other `ttir.` op an error.
+        pub fn register(registry: &Registry) -> Result<(), RegistryError> {
+            $($family::register(registry)?;)*
+            registry.close_dialect("ttir");
+            Ok(())
+        }
+    };
+}
+
+families! {
+    elementwise: ElementwiseOps,
+    tensor: TensorOps,
+    ttcore: TtcoreOps,
+}
