@@ -6,6 +6,7 @@
 //! number of threads. [`Reference`](crate::Reference) is the plainest statement of each kernel.
 
 pub mod conformance;
+pub(crate) mod draft;
 mod layout;
 mod program;
 

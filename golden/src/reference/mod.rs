@@ -7,7 +7,7 @@ pub(crate) mod scalar;
 use rayon::prelude::*;
 
 use crate::kernel::{Kernel, Map, Reduce, Reduction, Scan, Scatter, Sort, Store, unravel};
-use crate::{Backend, BackendError, Buffer, DType, Number, Scalar, Storage};
+use crate::{Backend, BackendError, Buffer, DType, Number, Scalar, Storage, host};
 use interpreter::Interpreter;
 
 /// Computes each op in `f64`, an element at a time. It shares no kernel with the other backends.
@@ -24,7 +24,7 @@ impl Backend for Reference {
     }
 
     fn upload(&self, dtype: DType, elements: &Storage) -> Result<Buffer, BackendError> {
-        Ok(Buffer::on_host(dtype, elements.clone()))
+        host::upload(dtype, elements)
     }
 
     fn download(&self, buffer: &Buffer) -> Result<Storage, BackendError> {
@@ -32,19 +32,11 @@ impl Backend for Reference {
     }
 
     fn allocate(&self, dtype: DType, len: usize) -> Result<Buffer, BackendError> {
-        Ok(Buffer::on_host(dtype, Storage::allocate(len.saturating_mul(dtype.size()))?))
+        host::allocate(dtype, len)
     }
 
-    fn run(&self, mut kernel: Kernel) -> Result<Buffer, BackendError> {
-        let (dtype, len) = kernel.output();
-        let mut elements = match &mut kernel {
-            Kernel::Store(Store { target, .. }) | Kernel::Scatter(Scatter { target, .. }) => {
-                std::mem::replace(target, Buffer::on_host(dtype, Storage::default())).into_host()?
-            }
-            _ => self.allocate(dtype, len)?.into_host()?,
-        };
-        let out = elements.bytes_mut()?;
-        match &kernel {
+    fn run(&self, kernel: Kernel) -> Result<Buffer, BackendError> {
+        host::run(kernel, |kernel, out| match kernel {
             Kernel::Map(kernel) => map(kernel, out),
             Kernel::Store(kernel) => store(kernel, out),
             Kernel::Scatter(kernel) => scatter(kernel, out),
@@ -55,8 +47,7 @@ impl Backend for Reference {
             Kernel::Matmul(kernel) => products::matmul::<i64>(kernel, out),
             Kernel::Conv(kernel) if kernel.accumulator.is_float() => products::conv::<f64>(kernel, out),
             Kernel::Conv(kernel) => products::conv::<i64>(kernel, out),
-        }?;
-        Ok(Buffer::on_host(dtype, elements))
+        })
     }
 }
 

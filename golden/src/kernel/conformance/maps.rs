@@ -1,8 +1,8 @@
 //! `Map` on every element type, and over layouts, positions and gathers.
 
 use super::Case;
-use super::draft::Draft;
 use super::values::{Random, buffer, conversion_edges, edges};
+use crate::kernel::draft::Draft;
 use crate::kernel::{Binary, Index, MAX_INPUTS, Step};
 use crate::{DType, Scalar};
 

@@ -10,7 +10,6 @@
 //! Cases with `f64` are left out for a backend that lacks it. The sign of a zero and the bits of a
 //! NaN are not compared, and a subnormal result may be zero.
 
-pub(crate) mod draft;
 mod maps;
 mod products;
 mod rows;
@@ -20,9 +19,9 @@ mod writes;
 
 use std::fmt;
 
+use super::draft::Draft;
 use super::{Kernel, Scatter, Store};
 use crate::{Backend, BackendError, Buffer, DType, Number, Reference, Storage};
-use draft::Draft;
 
 /// Checks every step on every compute type, and [`Map`](super::Map) on every element type and many layouts.
 pub fn map(backend: &dyn Backend) -> Result<(), Failures> {

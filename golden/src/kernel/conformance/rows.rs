@@ -1,10 +1,10 @@
 //! `Reduce`, `Scan` and `Sort`.
 
-use super::draft::Draft;
 use super::values::{NUMERIC, Random, buffer, edges};
 use super::{Case, Tolerance};
 use crate::kernel::Combiner::{self, Max, Min, Product, Sum};
 use crate::kernel::Reduction::{ArgMax, Combine};
+use crate::kernel::draft::Draft;
 use crate::kernel::{Binary, Kernel, Scan, Sort, Step};
 use crate::{Buffer, DType, Number};
 

@@ -1,8 +1,8 @@
 //! Every step on every compute type. One program holds many, since a GPU compiles each program.
 
-use super::draft::Draft;
 use super::values::{NUMERIC, Random, buffer, conversion_edges, edges};
 use super::{Case, Section, Tolerance};
+use crate::kernel::draft::Draft;
 use crate::kernel::{Binary, Compare, Step, Unary};
 use crate::{Buffer, DType, Number, Scalar};
 

@@ -1,8 +1,8 @@
 //! `Store` and `Scatter`.
 
 use super::Case;
-use super::draft::{Draft, layout};
 use super::values::{Random, buffer, edges};
+use crate::kernel::draft::{Draft, layout};
 use crate::kernel::{Binary, Combiner, Index, Kernel, Layout, Scatter, Store};
 use crate::{Buffer, DType};
 

@@ -1,0 +1,306 @@
+//! Lowers a program to instructions over blocks.
+//!
+//! A value holds an element only for each position along the axes that it varies on, so a constant
+//! is one element and the scale of a row is one for each row. It is expanded where a step needs more.
+
+use smallvec::SmallVec;
+
+use super::convert;
+use super::loops::{self, Loop, lane_size};
+use super::space::{Axes, Space, axes_where};
+use crate::kernel::{Binary, Compare, Index, Program, Step, Unary};
+use crate::{BackendError, DType, Number, Scalar, Storage};
+
+/// The index of the instruction that makes a value.
+pub(super) type Value = usize;
+
+#[derive(Clone, Copy)]
+pub(super) enum Op<'k> {
+    Const(u64),
+    Position {
+        layout: usize,
+    },
+    /// Stored elements, which are not copied where they are contiguous.
+    Fetch {
+        source: &'k [u8],
+        layout: usize,
+    },
+    /// A run of stored elements from each `I64` address.
+    Gather {
+        source: &'k [u8],
+        stride: i64,
+    },
+    /// Repeats a value along more axes.
+    Expand,
+    Loop(Loop),
+    /// A step without a loop, computed as the reference does.
+    Rare {
+        step: Rare,
+        from: DType,
+        to: DType,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Rare {
+    Unary(Unary),
+    Binary(Binary),
+    Convert,
+}
+
+pub(super) struct Instruction<'k> {
+    pub(super) op: Op<'k>,
+    pub(super) operands: SmallVec<[Value; 3]>,
+    /// The bytes of an element.
+    pub(super) size: usize,
+    /// The axes of a block along which it has elements.
+    pub(super) axes: Axes,
+    /// The axes along which those differ, in a block or from one to the next.
+    pub(super) depends: Axes,
+    origin: Origin,
+}
+
+/// What lets a conversion be left out.
+#[derive(Clone, Copy)]
+enum Origin {
+    Computed,
+    Widened(DType, Value),
+    RoundedToBf16(Value),
+}
+
+/// Instructions that refer to earlier ones. Not all need be used.
+pub(super) struct Plan<'k> {
+    pub(super) space: &'k Space,
+    pub(super) instructions: Vec<Instruction<'k>>,
+    /// The axes along which a block has more than one position.
+    pub(super) block_axes: Axes,
+    /// The value and type of each node of the program.
+    nodes: SmallVec<[(Value, Scalar); 16]>,
+}
+
+impl<'k> Plan<'k> {
+    pub(super) fn new(space: &'k Space, program: &'k Program) -> Result<Self, BackendError> {
+        let block_axes = axes_where(space.rank(), |axis| space.tile[axis] > 1);
+        let instructions = Vec::with_capacity(program.nodes.len() + 4);
+        let mut plan = Self { space, instructions, block_axes, nodes: SmallVec::new() };
+        for node in &program.nodes {
+            let value = plan.lower(program, node.step, node.scalar)?;
+            plan.nodes.push((value, node.scalar));
+        }
+        Ok(plan)
+    }
+
+    /// The program's result in lanes, at each position of a block.
+    pub(super) fn result(&mut self) -> Value {
+        self.expand(self.nodes[self.nodes.len() - 1].0, self.block_axes)
+    }
+
+    /// The program's result as stored elements, at each position of a block.
+    pub(super) fn stored_result(&mut self, dtype: DType) -> Value {
+        let (value, scalar) = self.nodes[self.nodes.len() - 1];
+        let stored = self.store(value, scalar, dtype);
+        self.expand(stored, self.block_axes)
+    }
+
+    /// The axes along which the value of a node differs.
+    pub(super) fn depends(&self, node: usize) -> Axes {
+        self.instructions[self.nodes[node].0].depends
+    }
+
+    /// The `I64` address that a layout and an index give along `axes`, and whether the index was in range.
+    pub(super) fn addresses(&mut self, layout: usize, index: Index, axes: Axes) -> [Value; 2] {
+        let (given, scalar) = self.nodes[index.node];
+        let wide = if scalar.is_signed() { Scalar::I64 } else { Scalar::U64 };
+        let given = self.convert(given, scalar, wide.dtype());
+        let clamped = self.clamp(given, wide, 0, index.size as i64 - 1);
+        let stride = self.constant(index.stride.into());
+        let offset = self.binary(Binary::Mul, Scalar::I64, clamped, stride);
+        let position = self.source(Op::Position { layout }, layout, 8);
+        self.instructions[position].axes = axes;
+        let in_range = self.compare(Compare::Eq, wide, given, clamped);
+        [self.binary(Binary::Add, Scalar::I64, position, offset), self.expand(in_range, axes)]
+    }
+
+    fn lower(&mut self, program: &'k Program, step: Step, scalar: Scalar) -> Result<Value, BackendError> {
+        let input = |input: usize| {
+            let buffer = &program.inputs[input];
+            buffer.memory::<Storage>().map(|elements| (elements.bytes(), buffer.dtype()))
+        };
+        Ok(match step {
+            Step::Const(value) => self.constant(value),
+            Step::Position { layout } => self.source(Op::Position { layout }, layout, lane_size(scalar)),
+            Step::Load { input: number, layout } => {
+                let (source, dtype) = input(number)?;
+                let stored = self.source(Op::Fetch { source, layout }, layout, dtype.size());
+                self.widen(stored, dtype)
+            }
+            Step::Gather { input: number, layout, index } => {
+                let (source, dtype) = input(number)?;
+                let stored = self.gather(source, layout, index, dtype.size());
+                self.widen(stored, dtype)
+            }
+            Step::Unary(op, x) => {
+                let op = loops::unary(op, scalar).map_or(rare(Rare::Unary(op), scalar), Op::Loop);
+                self.push(op, &[self.nodes[x].0], lane_size(scalar))
+            }
+            Step::Binary(op, a, b) => self.binary(op, scalar, self.nodes[a].0, self.nodes[b].0),
+            Step::Compare(op, a, b) => self.compare(op, self.nodes[a].1, self.nodes[a].0, self.nodes[b].0),
+            Step::Select(condition, a, b) => {
+                let operands = [condition, a, b].map(|node| self.nodes[node].0);
+                let axes = self.union(&operands);
+                let operands = operands.map(|operand| self.expand(operand, axes));
+                self.push(Op::Loop(loops::select(lane_size(scalar))), &operands, lane_size(scalar))
+            }
+            Step::Cast(dtype, x) => self.cast(self.nodes[x].0, self.nodes[x].1, dtype),
+            Step::Bitcast { from, to, value } => {
+                let stored = self.store(self.nodes[value].0, self.nodes[value].1, from);
+                self.widen(stored, to)
+            }
+        })
+    }
+
+    fn union(&self, values: &[Value]) -> Axes {
+        values.iter().fold(0, |axes, &value| axes | self.instructions[value].axes)
+    }
+
+    fn push(&mut self, op: Op<'k>, operands: &[Value], size: usize) -> Value {
+        let depends = operands.iter().fold(0, |axes, &value| axes | self.instructions[value].depends);
+        let (axes, operands) = (self.union(operands), SmallVec::from_slice(operands));
+        self.instructions.push(Instruction { op, operands, size, axes, depends, origin: Origin::Computed });
+        self.instructions.len() - 1
+    }
+
+    fn layout_axes(&self, layout: usize) -> Axes {
+        axes_where(self.space.rank(), |axis| self.space.layouts[layout].strides[axis] != 0)
+    }
+
+    /// An instruction that follows a layout.
+    fn source(&mut self, op: Op<'k>, layout: usize, size: usize) -> Value {
+        let (value, depends) = (self.push(op, &[], size), self.layout_axes(layout));
+        self.instructions[value].depends = depends;
+        self.instructions[value].axes = depends & self.block_axes;
+        value
+    }
+
+    fn constant(&mut self, value: Number) -> Value {
+        self.push(Op::Const(value.to_bits(value.scalar().dtype())), &[], lane_size(value.scalar()))
+    }
+
+    fn expand(&mut self, value: Value, axes: Axes) -> Value {
+        if self.instructions[value].axes == axes {
+            return value;
+        }
+        let expanded = self.push(Op::Expand, &[value], self.instructions[value].size);
+        self.instructions[expanded].axes = axes;
+        expanded
+    }
+
+    fn gather(&mut self, source: &'k [u8], layout: usize, index: Index, size: usize) -> Value {
+        let index_axes = self.instructions[self.nodes[index.node].0].axes;
+        let axes = self.layout_axes(layout) & self.block_axes | index_axes;
+        // Along an innermost axis that the index does not vary on, whole runs are copied.
+        let run = axes.checked_ilog2().filter(|axis| index_axes >> axis & 1 == 0);
+        let stride = run.map_or(0, |axis| self.space.layouts[layout].strides[axis as usize]);
+        let [addresses, _] = self.addresses(layout, index, run.map_or(axes, |axis| axes ^ 1 << axis));
+        let value = self.push(Op::Gather { source, stride }, &[addresses], size);
+        self.instructions[value].axes = axes;
+        value
+    }
+
+    /// An instruction of two operands, of which the second may stay a single element.
+    fn pair(&mut self, op: Op<'k>, a: Value, b: Value, size: usize) -> Value {
+        let axes = self.union(&[a, b]);
+        let operands = [self.expand(a, axes), if self.union(&[b]) == 0 { b } else { self.expand(b, axes) }];
+        self.push(op, &operands, size)
+    }
+
+    fn binary(&mut self, op: Binary, scalar: Scalar, a: Value, b: Value) -> Value {
+        let commutes = matches!(op, Binary::Add | Binary::Mul | Binary::And | Binary::Or | Binary::Xor);
+        let (a, b) = if commutes && self.union(&[a]) == 0 { (b, a) } else { (a, b) };
+        self.pair(binary_op(op, scalar), a, b, lane_size(scalar))
+    }
+
+    fn compare(&mut self, op: Compare, scalar: Scalar, a: Value, b: Value) -> Value {
+        self.pair(Op::Loop(loops::compare(op, scalar)), a, b, lane_size(Scalar::Bool))
+    }
+
+    fn clamp(&mut self, value: Value, scalar: Scalar, low: i64, high: i64) -> Value {
+        [(Binary::Max, low), (Binary::Min, high)].into_iter().fold(value, |value, (op, limit)| {
+            let limit = self.constant(Number::I64(limit).cast(scalar.dtype()));
+            self.binary(op, scalar, value, limit)
+        })
+    }
+
+    fn apply(&mut self, step: Option<Loop>, value: Value, size: usize) -> Value {
+        step.map_or(value, |step| self.push(Op::Loop(step), &[value], size))
+    }
+
+    fn widen(&mut self, stored: Value, dtype: DType) -> Value {
+        let value = self.apply(convert::widen(dtype), stored, lane_size(dtype.scalar()));
+        if value != stored {
+            self.instructions[value].origin = Origin::Widened(dtype, stored);
+        }
+        value
+    }
+
+    /// Lanes of `dtype`'s compute type, which give the right elements once they are narrowed.
+    fn convert(&mut self, value: Value, from: Scalar, dtype: DType) -> Value {
+        let to = dtype.scalar();
+        if to == Scalar::Bool && from != to {
+            let zero = self.constant(Number::I32(0).cast(from.dtype()));
+            return self.compare(Compare::Ne, from, value, zero);
+        }
+        if from == Scalar::F64 && dtype.is_float() && dtype.size() == 2 {
+            // By way of `f32`, it would be rounded twice.
+            let stored =
+                self.push(Op::Rare { step: Rare::Convert, from: DType::F64, to: dtype }, &[value], 2);
+            return self.widen(stored, dtype);
+        }
+        let value =
+            if from == to { value } else { self.apply(convert::change(from, to), value, lane_size(to)) };
+        if from.is_float() && !to.is_float() && dtype.size() < 4 {
+            let count = 1 << (8 * dtype.size());
+            let low = if to.is_signed() { -count / 2 } else { 0 };
+            return self.clamp(value, to, low, low + count - 1);
+        }
+        value
+    }
+
+    /// The elements that `dtype` stores for `value`.
+    fn store(&mut self, value: Value, from: Scalar, dtype: DType) -> Value {
+        let value = self.convert(value, from, dtype);
+        match self.instructions[value].origin {
+            Origin::Widened(source, stored) if source == dtype => stored,
+            Origin::RoundedToBf16(exact) if dtype == DType::BF16 => {
+                self.apply(convert::narrow(dtype), exact, 2)
+            }
+            _ => self.apply(convert::narrow(dtype), value, dtype.size()),
+        }
+    }
+
+    fn cast(&mut self, value: Value, from: Scalar, dtype: DType) -> Value {
+        let value = self.convert(value, from, dtype);
+        match self.instructions[value].origin {
+            _ if dtype == dtype.scalar().dtype() => value,
+            Origin::Widened(source, _) if source == dtype => value,
+            Origin::RoundedToBf16(_) if dtype == DType::BF16 => value,
+            _ if dtype == DType::BF16 => {
+                let rounded = self.apply(Some(convert::ROUND_TO_BF16), value, 4);
+                self.instructions[rounded].origin = Origin::RoundedToBf16(value);
+                rounded
+            }
+            _ => {
+                let stored = self.store(value, dtype.scalar(), dtype);
+                self.widen(stored, dtype)
+            }
+        }
+    }
+}
+
+fn rare(step: Rare, scalar: Scalar) -> Op<'static> {
+    Op::Rare { step, from: scalar.dtype(), to: scalar.dtype() }
+}
+
+fn binary_op(op: Binary, scalar: Scalar) -> Op<'static> {
+    loops::binary(op, scalar).map_or(rare(Rare::Binary(op), scalar), Op::Loop)
+}
