@@ -152,6 +152,9 @@ impl<'k> Plan<'k> {
                 self.push(Op::Loop(loops::select(lane_size(scalar))), &operands, lane_size(scalar))
             }
             Step::Cast(dtype, x) => self.cast(self.nodes[x].0, self.nodes[x].1, dtype),
+            Step::Bitcast { to: DType::Bool, value, .. } => {
+                self.cast(self.nodes[value].0, self.nodes[value].1, DType::Bool)
+            }
             Step::Bitcast { from, to, value } => {
                 let stored = self.store(self.nodes[value].0, self.nodes[value].1, from);
                 self.widen(stored, to)
