@@ -11,6 +11,7 @@ mod loops;
 mod map;
 mod math;
 mod plan;
+mod products;
 mod reduce;
 mod rows;
 mod scatter;
@@ -58,9 +59,7 @@ fn run(level: Level, kernel: Kernel) -> Result<Buffer, BackendError> {
         Kernel::Reduce(kernel) => reduce::reduce(level, kernel, out),
         Kernel::Scan(kernel) => rows::scan(kernel, out),
         Kernel::Sort(kernel) => rows::sort(kernel, out),
-        Kernel::Matmul(_) | Kernel::Conv(_) => {
-            out.copy_from_slice(crate::Reference.run(kernel.clone())?.memory::<Storage>()?.bytes());
-            Ok(())
-        }
+        Kernel::Matmul(kernel) => products::matmul(kernel, out),
+        Kernel::Conv(kernel) => products::conv(kernel, out),
     })
 }
