@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::ahead::Ahead;
 use super::plan::Size;
 
 /// Part of one matrix of the result.
@@ -13,6 +14,8 @@ pub(super) struct Block<'a> {
     /// Counted within the group.
     pub columns: Range<usize>,
     row_bytes: usize,
+    /// The bytes in a row of the whole matrix.
+    full_row: usize,
     /// Each is one row, or all of them if nothing lies between.
     pieces: SmallVec<[&'a mut [u8]; 1]>,
 }
@@ -43,12 +46,21 @@ impl<'a> Block<'a> {
                         rows,
                         columns: columns.clone(),
                         row_bytes,
+                        full_row,
                         pieces: pieces.collect(),
                     });
                 }
             }
         }
         blocks
+    }
+
+    /// Gives the memory of some rows, counted from the block's first.
+    pub(super) fn target(&self) -> impl Fn(Range<usize>) -> Ahead + use<> {
+        let (first, row_bytes, full_row) = (self.pieces[0].as_ptr(), self.row_bytes, self.full_row);
+        move |rows| {
+            Ahead::new(first.wrapping_add(rows.start * full_row), rows.len(), row_bytes, full_row as isize)
+        }
     }
 
     /// The bytes of each row in turn.

@@ -23,13 +23,14 @@ pub(super) fn convolve(
     out.par_chunks_mut(pixels_each * pixel_bytes).enumerate().for_each(|(task, out)| {
         let (mut patch, mut sums) = (vec![0.0f32; filters.len()], vec![0.0f32; channels]);
         for (pixel, out) in (task * pixels_each..).zip(out.chunks_mut(pixel_bytes)) {
-            patches.read(routines, patches.origin(), pixel, &(0..filters.len()), cast_slice_mut(&mut patch));
-            sums.fill(0.0);
-            for (inputs, weights) in patch.chunks_exact(channels).zip(filters.chunks_exact(channels)) {
-                for ((sum, input), weight) in sums.iter_mut().zip(inputs).zip(weights) {
-                    *sum += input * weight;
-                }
-            }
+            patches.read(
+                routines,
+                patches.origin(),
+                pixel,
+                &(0..filters.len()),
+                [cast_slice_mut(&mut patch)],
+            );
+            (routines.sum_rows)(&patch, filters, &mut sums);
             store(routines, &sums, output, out);
         }
     });

@@ -6,7 +6,8 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
-use super::micro::{Ahead, BURST, WORD};
+use super::ahead::{Ahead, CACHE_LINE};
+use super::micro::WORD;
 use super::patches::Patches;
 use super::routines::Routines;
 use crate::kernel::View;
@@ -56,7 +57,17 @@ impl<'a> Elements<'a> {
         convert: impl Fn(T) -> U,
     ) {
         let from: &[T] = cast_slice(self.bytes);
-        for (index, to) in cast_slice_mut(to).iter_mut().enumerate() {
+        let (to, mut done) = (cast_slice_mut(to), 0);
+        // Filters are read this way, so it pays to check the bounds of many elements at once.
+        if let Ok(step @ 1..) = usize::try_from(step) {
+            for (to, from) in
+                to.as_chunks_mut().0.iter_mut().zip(from[first as usize..].chunks_exact(4 * step))
+            {
+                *to = [from[0], from[step], from[2 * step], from[3 * step]].map(&convert);
+                done += 4;
+            }
+        }
+        for (index, to) in to.iter_mut().enumerate().skip(done) {
             *to = convert(from[(first + index as i64 * step) as usize]);
         }
     }
@@ -125,44 +136,48 @@ impl<'a> Lines<'a> {
         spare: &'s mut Spare,
     ) -> [&'s [u8]; N] {
         let (filled, len, last) = (span.len() * routines.factor_size(), words * WORD, lines.len() - 1);
+        let mut found = [[].as_slice(); N];
         if let Some(matrix) =
             self.along().filter(|matrix| matrix.elements.are_factors(routines) && filled == len)
         {
-            return std::array::from_fn(|line| {
-                &matrix.bytes_from(lines.start + line.min(last), span.start)[..len]
-            });
+            for (line, found) in found.iter_mut().enumerate() {
+                *found = &matrix.bytes_from(lines.start + line.min(last), span.start)[..len];
+            }
+            return found;
         }
         // An odd number of cache lines keeps the copies out of each other's cache sets.
         let stride = (len.div_ceil(CACHE_LINE) | 1) * CACHE_LINE;
         let copies = spare.bytes(lines.len() * stride);
-        for (line, copy) in lines.zip(copies.chunks_exact_mut(stride)) {
-            let (factors, padding) = copy[..len].split_at_mut(filled);
-            match self {
-                Self::Matrix(matrix) => {
-                    matrix.elements.read(routines, matrix.index(line, span.start), matrix.step, factors)
-                }
-                Self::Patches(patches, offset) => patches.read(routines, *offset, line, span, factors),
+        let factors = copies.chunks_exact_mut(stride).map(|copy| {
+            if filled < len {
+                copy[filled..len].fill(0);
             }
-            if !padding.is_empty() {
-                padding.fill(0);
-            }
+            &mut copy[..filled]
+        });
+        match self {
+            Self::Matrix(matrix) => lines.zip(factors).for_each(|(line, to)| {
+                matrix.elements.read(routines, matrix.index(line, span.start), matrix.step, to);
+            }),
+            Self::Patches(patches, origin) => patches.read(routines, *origin, lines.start, span, factors),
         }
-        std::array::from_fn(|line| &copies[line.min(last) * stride..][..len])
+        for (line, found) in found.iter_mut().enumerate() {
+            *found = &copies[line.min(last) * stride..][..len];
+        }
+        found
     }
 
-    /// What to prefetch for the lines from `line` on, read from `position` on.
-    pub(super) fn ahead(&self, routines: &Routines, line: usize, position: usize) -> Option<Ahead> {
-        let matrix = self.along()?;
+    /// The memory that holds the `span` of `lines`, if it is runs of bytes. The lines need not exist.
+    #[inline]
+    pub(super) fn ahead(&self, lines: Range<usize>, span: &Range<usize>) -> Ahead {
+        let (matrix, runs, run, stride) = match (self.along(), self.across()) {
+            (Some(matrix), _) => (matrix, lines.len(), span.len(), matrix.stride),
+            (_, Some(matrix)) => (matrix, span.len(), lines.len(), matrix.step),
+            _ => return Ahead::default(),
+        };
         let size = matrix.elements.dtype.size();
-        Some(Ahead {
-            first: matrix.address(line, position),
-            stride: (matrix.stride as isize).wrapping_mul(size as isize),
-            advance: (BURST * routines.per_word * size) as isize,
-        })
+        Ahead::new(matrix.address(lines.start, span.start), runs, run * size, stride as isize * size as isize)
     }
 }
-
-pub(super) const CACHE_LINE: usize = 64;
 
 /// Reusable memory that starts on a cache line.
 #[derive(Default)]

@@ -2,49 +2,39 @@
 //!
 //! Closures are avoided here: they would not inherit the caller's instruction set.
 
-use super::simd::{MAX_LANES, Simd, prefetch};
+use super::ahead::Ahead;
+use super::simd::{MAX_LANES, Simd};
 
 /// The bytes in a word: an `f32` or two `bf16`.
 pub(super) const WORD: usize = 4;
 /// The most rows in a [`Tile`].
 pub(super) const TILE_ROWS: usize = 6;
+/// The rows that [`dots`] reads side by side.
+pub(super) const DOT_ROWS: usize = 4;
 /// The words of each row that are multiplied between two prefetches.
-pub(super) const BURST: usize = 16;
+pub(super) const BURST: usize = 32;
 
-/// Memory that will soon be read: [`TILE_ROWS`] lines, `stride` bytes apart, that move by `advance`
-/// bytes with each [`BURST`]. Fetching them meanwhile hides the time that a large operand takes to arrive.
-#[derive(Clone, Copy)]
-pub(super) struct Ahead {
-    pub first: *const u8,
-    pub stride: isize,
-    pub advance: isize,
-}
+/// Runs of words of one length, one for each row of a tile.
+pub(super) type Rows<'a> = [&'a [u8]; TILE_ROWS];
 
-impl Ahead {
-    #[inline(always)]
-    fn fetch(&mut self) {
-        for line in 0..TILE_ROWS as isize {
-            prefetch(self.first.wrapping_offset(line.wrapping_mul(self.stride)));
-        }
-        self.first = self.first.wrapping_offset(self.advance);
-    }
-}
+/// Runs of words of one length, one for each lane of a vector.
+pub(super) type Lanes<'a> = [&'a [u8]; MAX_LANES];
 
 /// A few rows times a panel of a few vectors' width, whose sums all stay in registers.
 pub(super) struct Tile<'a> {
-    /// Runs of words of one length. Those past `height` are valid too, and their sums mean nothing.
-    pub rows: &'a [&'a [u8]; TILE_ROWS],
+    /// The rows, in parts. Those past `height` are valid too, and their sums mean nothing.
+    pub segments: &'a [Rows<'a>],
     pub height: usize,
-    /// For each word of a row, `vectors` vectors; `panel_stride` bytes lead to the next word's.
+    /// For each word of a row, whole vectors of `width` words; `panel_stride` bytes lead to the next word's.
     pub panel: &'a [u8],
     pub panel_stride: usize,
-    pub vectors: usize,
+    pub width: usize,
     /// Room for [`TILE_ROWS`] rows, `sums_stride` elements apart.
     pub sums: &'a mut [f32],
     pub sums_stride: usize,
     /// Whether to add to `sums` instead of replacing them.
     pub accumulate: bool,
-    pub ahead: Option<Ahead>,
+    pub ahead: &'a mut [Ahead; 3],
 }
 
 /// Computes a tile that is at most `WIDEST` vectors wide.
@@ -55,7 +45,7 @@ pub(super) struct Tile<'a> {
 pub(super) unsafe fn tile<S: Simd, const WIDEST: usize>(tile: Tile<'_>) {
     // SAFETY: passed on to the caller.
     unsafe {
-        match tile.vectors {
+        match tile.width / S::LANES {
             1 => tile_of_width::<S, 1>(tile),
             2 => tile_of_width::<S, 2>(tile),
             3 if const { WIDEST > 3 } => tile_of_width::<S, 3>(tile),
@@ -78,30 +68,33 @@ unsafe fn tile_of_width<S: Simd, const WIDTH: usize>(tile: Tile<'_>) {
 
 #[inline(always)]
 unsafe fn tile_of_size<S: Simd, const HEIGHT: usize, const WIDTH: usize>(tile: Tile<'_>) {
-    let Tile { rows, panel, panel_stride, sums, sums_stride, accumulate, mut ahead, .. } = tile;
-    let words = common_words(rows);
-    assert!(words > 0 && (words - 1) * panel_stride + WIDTH * S::LANES * WORD <= panel.len());
+    let Tile { segments, panel, panel_stride, sums, sums_stride, accumulate, ahead, .. } = tile;
     assert!((HEIGHT - 1) * sums_stride + WIDTH * S::LANES <= sums.len());
     // SAFETY: each row has `words` words, and the assertions cover the last vector of `panel` and of `sums`.
     unsafe {
-        let mut totals = [[S::splat(0.0); WIDTH]; HEIGHT];
-        let mut word = 0;
-        while word < words {
-            if let Some(ahead) = &mut ahead {
-                ahead.fetch();
-            }
-            let end = words.min(word + BURST);
-            while word < end {
-                let columns = panel.as_ptr().add(word * panel_stride);
-                for (totals, row) in totals.iter_mut().zip(rows) {
-                    let factor = S::splat(row.as_ptr().cast::<f32>().add(word).read_unaligned());
-                    for (vector, total) in totals.iter_mut().enumerate() {
-                        *total =
-                            S::multiply_add(*total, factor, S::load(columns.add(vector * S::LANES * WORD)));
+        let (mut totals, mut done) = ([[S::splat(0.0); WIDTH]; HEIGHT], 0);
+        for rows in segments {
+            let (words, mut word) = (common_words(rows), 0);
+            assert!(words > 0 && (done + words - 1) * panel_stride + WIDTH * S::LANES * WORD <= panel.len());
+            while word < words {
+                fetch(ahead);
+                let end = words.min(word + BURST);
+                while word < end {
+                    let columns = panel.as_ptr().add((done + word) * panel_stride);
+                    for (totals, row) in totals.iter_mut().zip(rows) {
+                        let factor = S::splat(row.as_ptr().cast::<f32>().add(word).read_unaligned());
+                        for (vector, total) in totals.iter_mut().enumerate() {
+                            *total = S::multiply_add(
+                                *total,
+                                factor,
+                                S::load(columns.add(vector * S::LANES * WORD)),
+                            );
+                        }
                     }
+                    word += 1;
                 }
-                word += 1;
             }
+            done += words;
         }
         for (row, totals) in totals.iter().enumerate() {
             for (vector, &total) in totals.iter().enumerate() {
@@ -112,42 +105,61 @@ unsafe fn tile_of_size<S: Simd, const HEIGHT: usize, const WIDTH: usize>(tile: T
     }
 }
 
+#[inline(always)]
+fn fetch([first, second, third]: &mut [Ahead; 3]) {
+    first.fetch();
+    second.fetch();
+    third.fetch();
+}
+
 /// The number of words that every line has.
 #[inline(always)]
 fn common_words(lines: &[&[u8]]) -> usize {
-    lines.iter().map(|line| line.len()).min().unwrap_or(0) / WORD
+    let mut shortest = usize::MAX;
+    for line in lines {
+        shortest = shortest.min(line.len());
+    }
+    shortest / WORD
 }
 
-/// The dot product of each row with `column`. All are a whole number of vectors long.
+/// The dot product of each of a vector's worth of `rows` with `column`. All are whole vectors long.
 ///
 /// # Safety
 /// The CPU must have the instructions of `S`.
 #[inline(always)]
 pub(super) unsafe fn dots<S: Simd>(
-    rows: &[&[u8]; TILE_ROWS],
+    rows: &Lanes<'_>,
     column: &[u8],
-    mut ahead: Option<Ahead>,
-) -> [f32; TILE_ROWS] {
-    let words = common_words(rows);
-    assert!(words.is_multiple_of(S::LANES) && words * WORD == column.len());
-    // SAFETY: every line has `words` words, which whole vectors cover exactly.
+    ahead: &mut [Ahead; 3],
+) -> [f32; MAX_LANES] {
+    let (rows, words) = (&rows[..S::LANES], column.len() / WORD);
+    assert!(words.is_multiple_of(S::LANES) && words <= common_words(rows));
+    // SAFETY: every line has `words` words, which whole vectors cover exactly, and `sums` holds any vector.
     unsafe {
-        let mut totals = [S::splat(0.0); TILE_ROWS];
-        for word in (0..words).step_by(S::LANES) {
-            if let Some(ahead) = &mut ahead
-                && word % BURST == 0
-            {
-                ahead.fetch();
+        let mut totals = [S::splat(0.0); MAX_LANES];
+        for (totals, rows) in totals.as_chunks_mut().0.iter_mut().zip(rows.as_chunks::<DOT_ROWS>().0) {
+            let mut partial = [S::splat(0.0); DOT_ROWS];
+            for word in (0..words).step_by(S::LANES) {
+                if word % BURST == 0 {
+                    fetch(ahead);
+                }
+                let factors = S::load(column.as_ptr().add(word * WORD));
+                for (total, row) in partial.iter_mut().zip(rows) {
+                    *total = S::multiply_add(*total, factors, S::load(row.as_ptr().add(word * WORD)));
+                }
             }
-            let factors = S::load(column.as_ptr().add(word * WORD));
-            for (total, row) in totals.iter_mut().zip(rows) {
-                *total = S::multiply_add(*total, factors, S::load(row.as_ptr().add(word * WORD)));
+            *totals = partial;
+        }
+        // Each round halves both the vectors and the lanes that a row's sum is spread over.
+        for round in 0..S::LANES.ilog2() {
+            let half = S::LANES >> (round + 1);
+            for row in 0..half {
+                let [low, high] = S::zip(totals[row], totals[row + half]);
+                totals[row] = S::add(low, high);
             }
         }
-        let mut sums = [0.0; TILE_ROWS];
-        for (sum, total) in sums.iter_mut().zip(totals) {
-            *sum = S::total(total);
-        }
+        let mut sums = [0.0; MAX_LANES];
+        S::store(sums.as_mut_ptr().cast(), totals[0]);
         sums
     }
 }
@@ -157,7 +169,7 @@ pub(super) unsafe fn dots<S: Simd>(
 /// # Safety
 /// The CPU must have the instructions of `S`.
 #[inline(always)]
-pub(super) unsafe fn transpose<S: Simd>(lines: &[&[u8]; MAX_LANES], to: &mut [u8], stride: usize) {
+pub(super) unsafe fn transpose<S: Simd>(lines: &Lanes<'_>, to: &mut [u8], stride: usize) {
     let lines = &lines[..S::LANES];
     let words = common_words(lines);
     if words < S::LANES {
@@ -192,11 +204,43 @@ pub(super) unsafe fn transpose<S: Simd>(lines: &[&[u8]; MAX_LANES], to: &mut [u8
     }
 }
 
-/// Makes a word of each two `bf16` at the same position.
+/// Fills the start of each row of `panel`, which is `width` words wide, with `len` pairs of `bf16`: the
+/// next two of `count` runs of `from`, which start at `first` and lie `step` apart. A last odd run pairs with zeros.
 #[inline(always)]
-pub(super) fn pair(low: &[u16], high: &[u16], to: &mut [u32]) {
-    for ((to, &low), &high) in to.iter_mut().zip(low).zip(high) {
-        *to = u32::from(low) | u32::from(high) << 16;
+pub(super) fn pair(
+    from: &[u16],
+    [first, step]: [i64; 2],
+    [count, len]: [usize; 2],
+    panel: &mut [u32],
+    width: usize,
+) {
+    for (word, to) in panel.chunks_exact_mut(width).enumerate() {
+        let low = first + 2 * word as i64 * step;
+        let high =
+            if 2 * word + 1 < count { &from[(low + step) as usize..][..len] } else { &[0; 4 * MAX_LANES] };
+        for ((to, &low), &high) in to.iter_mut().zip(&from[low as usize..][..len]).zip(high) {
+            *to = u32::from(low) | u32::from(high) << 16;
+        }
+    }
+}
+
+/// Sets `sums` to the sum of the products of `inputs` and `weights`, which are both rows of its length.
+#[inline(always)]
+pub(super) fn sum_rows(inputs: &[f32], weights: &[f32], sums: &mut [f32]) {
+    let (len, mut first) = (sums.len(), 0);
+    for sums in sums.as_chunks_mut::<MAX_LANES>().0 {
+        let (mut totals, mut at) = ([0.0; MAX_LANES], first);
+        while at < inputs.len() {
+            let (inputs, weights) = (&inputs[at..][..MAX_LANES], &weights[at..][..MAX_LANES]);
+            for lane in 0..MAX_LANES {
+                totals[lane] += inputs[lane] * weights[lane];
+            }
+            at += len;
+        }
+        (*sums, first) = (totals, first + MAX_LANES);
+    }
+    for (column, sum) in sums.iter_mut().enumerate().skip(first) {
+        *sum = (column..inputs.len()).step_by(len).fold(0.0, |sum, at| sum + inputs[at] * weights[at]);
     }
 }
 

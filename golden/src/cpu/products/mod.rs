@@ -7,6 +7,7 @@
 //!
 //! Where the CPU multiplies pairs of `bf16`, it takes subnormal factors and sums for zero.
 
+mod ahead;
 mod blocks;
 mod depthwise;
 mod gemm;
@@ -15,8 +16,10 @@ mod micro;
 mod panels;
 mod patches;
 mod plan;
+mod planar;
 mod routines;
 mod simd;
+mod task;
 #[cfg(test)]
 mod tests;
 
@@ -87,6 +90,8 @@ fn matmul_with(routines: &Routines, kernel: &Matmul, out: &mut [u8]) -> Result<(
 fn conv_with(routines: &Routines, kernel: &Conv, out: &mut [u8]) -> Result<(), BackendError> {
     let Conv { batch, windows, groups, group_inputs, group_outputs, ref input, ref weight, output, .. } =
         *kernel;
+    let interleaved = planar::interleaved(routines, kernel)?;
+    let input = interleaved.as_ref().unwrap_or(input);
     let (pixels, weights) = (Elements::of(input)?, Elements::of(weight)?);
     let taps: usize = windows.iter().map(|window| window.taps).product();
     // A filter is the only patch of an image that is as large as the window.
@@ -95,7 +100,7 @@ fn conv_with(routines: &Routines, kernel: &Conv, out: &mut [u8]) -> Result<(), B
         let mut layout: Layout = weight.layout.clone();
         layout.strides.swap(0, 4);
         let mut filters = vec![0.0f32; taps * groups];
-        let to = bytemuck::cast_slice_mut(&mut filters);
+        let to = [bytemuck::cast_slice_mut(&mut filters)];
         Patches::new(weights, &layout, 1, whole, groups).read(
             routines,
             layout.offset,

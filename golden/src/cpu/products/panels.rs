@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::lines::{CACHE_LINE, Lines, Matrix, Spare};
+use super::blocks::parts;
+use super::lines::{Lines, Matrix, Spare};
 use super::micro::WORD;
 use super::routines::Routines;
-use super::simd::prefetch;
+use super::simd::MAX_LANES;
 
 /// Splits `lines` lines into panels, as ranges of lines that are whole vectors wide.
 pub(super) fn panels(
@@ -15,7 +16,7 @@ pub(super) fn panels(
     lines: usize,
 ) -> impl Iterator<Item = Range<usize>> + Clone + use<> {
     let Routines { lanes, widest, .. } = *routines;
-    let (vectors, mut next) = (lines.div_ceil(lanes), 0);
+    let (vectors, mut next) = ((lines + lanes - 1) >> lanes.trailing_zeros(), 0);
     std::iter::from_fn(move || {
         let (first, left) = (next, vectors - next);
         // A panel of one vector is slow, so the last two share what is left.
@@ -49,6 +50,29 @@ pub(super) fn pack(
     }
 }
 
+/// Each column of a matrix of words, whose rows are `stride` bytes apart. A column may end in padding.
+pub(super) fn transposed<'s>(
+    routines: &Routines,
+    matrix: &'s [u8],
+    stride: usize,
+    [height, width]: [usize; 2],
+    spare: &'s mut Spare,
+) -> std::slice::ChunksExact<'s, u8> {
+    if stride == WORD {
+        return matrix.chunks_exact(height * WORD);
+    }
+    let column_bytes = height.next_multiple_of(routines.lanes) * WORD;
+    let columns = spare.bytes(width * column_bytes);
+    for rows in parts(0..height, routines.lanes) {
+        let mut lines = [[].as_slice(); MAX_LANES];
+        for (row, line) in (rows.start..).zip(&mut lines) {
+            *line = &matrix[row.min(height - 1) * stride..][..width * WORD];
+        }
+        (routines.transpose)(&lines, &mut columns[rows.start * WORD..], column_bytes);
+    }
+    columns.chunks_exact(column_bytes)
+}
+
 /// Packs a matrix whose lines are neighbours already.
 fn pack_across(
     routines: &Routines,
@@ -57,30 +81,26 @@ fn pack_across(
     span: &Range<usize>,
     to: &mut [u8],
 ) {
-    /// How many positions early memory is asked for: the CPU does not foresee steps this long.
-    const LEAD: usize = 8;
-    let (words, size) = (routines.words(span.len()), matrix.elements.dtype.size());
-    let panels = panels(routines, lines.len());
-    for word in 0..words {
-        let position = span.start + word * routines.per_word;
-        for early in position + LEAD..position + LEAD + routines.per_word {
-            let first = matrix.address(lines.start, early);
-            (0..lines.len() * size).step_by(CACHE_LINE).for_each(|byte| prefetch(first.wrapping_add(byte)));
-        }
-        for panel in panels.clone() {
+    /// Memory is read along the lines, this many words deep at a time.
+    const DEPTH: usize = 8;
+    let words = routines.words(span.len());
+    for (word, positions) in (0..).step_by(DEPTH).zip(parts(span.clone(), DEPTH * routines.per_word)) {
+        for panel in panels(routines, lines.len()) {
             let (first, len) = (lines.start + panel.start, panel.end.min(lines.len()) - panel.start);
-            let to = &mut to[(panel.start * words + word * panel.len()) * WORD..][..panel.len() * WORD];
-            let (to, padding) = to.split_at_mut(len * WORD);
-            let halves = |position| cast_slice(&matrix.bytes_from(first, position)[..len * size]);
-            match routines.per_word {
-                1 => matrix.elements.read(routines, matrix.index(first, position), 1, to),
-                _ if position + 1 < span.end => {
-                    (routines.pair)(halves(position), halves(position + 1), cast_slice_mut(to))
-                }
-                _ => (routines.pair)(halves(position), &[0; 64], cast_slice_mut(to)),
+            let row_bytes = panel.len() * WORD;
+            let to = &mut to[panel.start * words * WORD + word * row_bytes..]
+                [..routines.words(positions.len()) * row_bytes];
+            if len < panel.len() {
+                to.fill(0);
             }
-            if !padding.is_empty() {
-                padding.fill(0);
+            if routines.per_word == 2 {
+                let (from, place) =
+                    (cast_slice(matrix.elements.bytes), [matrix.index(first, positions.start), matrix.step]);
+                (routines.pair)(from, place, [positions.len(), len], cast_slice_mut(to), panel.len());
+            } else {
+                for (position, to) in positions.clone().zip(to.chunks_exact_mut(row_bytes)) {
+                    matrix.elements.read(routines, matrix.index(first, position), 1, &mut to[..len * WORD]);
+                }
             }
         }
     }

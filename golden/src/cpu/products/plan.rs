@@ -12,6 +12,12 @@ const MAX_COLUMNS: usize = 512;
 const MAX_SUMS: usize = 64 << 10;
 /// The most rows of the result for which the operands may swap roles.
 const MAX_SWAPPED: usize = 128;
+/// An operand of more words is unlikely to be in a cache.
+const CACHED_WORDS: usize = 64 << 10;
+/// With so few rows, a large operand whose columns are neighbours is read in the order in which it lies:
+/// in wide, shallow passes of [`STREAMED_WORDS`], each of which prefetches the next.
+const MAX_STREAMED: usize = 64;
+const STREAMED_WORDS: usize = 32;
 /// Up to this many columns may be multiplied as plain dot products.
 const MAX_DOTS: usize = 4;
 /// The vector operations that are worth handing to another thread.
@@ -37,6 +43,8 @@ pub(super) struct Plan {
     pub dots: bool,
     /// The elements of the summed axis that are multiplied in one pass.
     pub depth: usize,
+    /// The rows that are multiplied together.
+    pub tile_rows: usize,
     /// The rows of a task.
     pub rows: usize,
     /// The columns of a task.
@@ -55,25 +63,32 @@ impl Plan {
             true => (true, swapped_dots, swapped, size.n, size.m),
             false => (false, direct_dots, direct, size.m, size.n),
         };
+        let cost = cost as usize * size.groups;
+        let tile_rows = if dots { routines.lanes } else { TILE_ROWS };
+        let threads = rayon::current_num_threads();
         let (budget, panel) = (PACKED_WORDS_PER_LANE * routines.lanes, routines.widest * routines.lanes);
+        if !swapped && !dots && b.across().is_some() && rows <= MAX_STREAMED && words * columns > CACHED_WORDS
+        {
+            let widest = (columns / (2 * threads)).clamp(MAX_COLUMNS / 2, 2 * MAX_COLUMNS);
+            let (depth, columns) = (STREAMED_WORDS * routines.per_word, even_part(columns, widest, panel));
+            return Self { swapped, dots, tile_rows, depth, rows, columns, cost };
+        }
         let narrowest =
             columns.next_multiple_of(routines.lanes).min(if swapped { MAX_SWAPPED } else { panel });
         let pass = even_part(words, budget / narrowest, routines.lanes);
         let widest = (budget / pass / panel * panel).clamp(narrowest, MAX_COLUMNS);
         let columns_each = if columns <= widest { columns } else { even_part(columns, widest, panel) };
 
-        let cost = cost as usize * size.groups;
         let others = size.matrices * size.groups * columns.div_ceil(columns_each);
         // A task of several passes packs its columns anew, so those had better be few.
         let per_thread = if pass < words { 2 } else { 16 };
-        let tasks =
-            (per_thread * rayon::current_num_threads()).min(cost.saturating_mul(size.matrices) / TASK_COST);
+        let tasks = (per_thread * threads).min(cost.saturating_mul(size.matrices) / TASK_COST);
         let mut tallest = rows.div_ceil(tasks.div_ceil(others).max(1));
         if swapped || pass < words {
             tallest = tallest.min(MAX_SUMS / columns_each.next_multiple_of(routines.lanes));
         }
-        let rows = even_part(rows, tallest, TILE_ROWS);
-        Self { swapped, dots, depth: pass * routines.per_word, rows, columns: columns_each, cost }
+        let rows = even_part(rows, tallest, tile_rows);
+        Self { swapped, dots, tile_rows, depth: pass * routines.per_word, rows, columns: columns_each, cost }
     }
 }
 
@@ -89,13 +104,13 @@ fn cost(
     rows: (&Lines<'_>, usize),
     columns: (&Lines<'_>, usize),
 ) -> (f64, bool) {
-    const ADDING_LANES: f64 = 8.0;
+    const ADDING_LANES: f64 = 4.0;
     let gathering = |(lines, count): (&Lines<'_>, usize)| match lines {
         Lines::Matrix(matrix) if matrix.step != 1 => (2 * routines.per_word * words) as f64 * count as f64,
         _ => 0.0,
     };
     // An operand that is too large to be in a cache is waited for while it is packed.
-    let packing = if words * columns.1 > 1 << 16 { 1.0 } else { 0.4 };
+    let packing = if words * columns.1 > CACHED_WORDS { 1.0 } else { 0.4 };
     let (height, width) = (rows.1 as f64, columns.1 as f64);
     let tiles = words as f64 * (height * columns.1.div_ceil(routines.lanes) as f64 + packing * width);
     let dots = height * width * (words.div_ceil(routines.lanes) as f64 + ADDING_LANES) + gathering(columns);

@@ -1,9 +1,11 @@
 //! The innermost loops compiled for each instruction set, so that the code around them exists once.
 
-use super::micro::{self, Ahead, TILE_ROWS, Tile, WORD};
+use super::ahead::Ahead;
+use super::micro::{self, Lanes, Tile, WORD};
 use super::simd::{MAX_LANES, Portable, Simd};
 
-type Dots = fn(&[&[u8]; TILE_ROWS], &[u8], Option<Ahead>) -> [f32; TILE_ROWS];
+type Dots = fn(&Lanes<'_>, &[u8], &mut [Ahead; 3]) -> [f32; MAX_LANES];
+type Pair = fn(&[u16], [i64; 2], [usize; 2], &mut [u32], usize);
 
 /// The functions of [`micro`] for one instruction set, which this CPU has.
 #[derive(Debug, Clone, Copy)]
@@ -16,8 +18,9 @@ pub(super) struct Routines {
     pub per_word: usize,
     pub tile: fn(Tile<'_>),
     pub dots: Dots,
-    pub transpose: fn(&[&[u8]; MAX_LANES], &mut [u8], usize),
-    pub pair: fn(&[u16], &[u16], &mut [u32]),
+    pub transpose: fn(&Lanes<'_>, &mut [u8], usize),
+    pub pair: Pair,
+    pub sum_rows: fn(&[f32], &[f32], &mut [f32]),
     pub widen: fn(&[u16], &mut [u32]),
     pub narrow: fn(&[f32], &mut [[u8; 2]]),
 }
@@ -45,10 +48,12 @@ macro_rules! routines {
             per_word: $per_word,
             tile: compiled!([$($feature),*] micro::tile::<$simd, { $widest }>, (tile: Tile<'_>)),
             dots: compiled!([$($feature),*] micro::dots::<$simd>,
-                (rows: &[&[u8]; TILE_ROWS], column: &[u8], ahead: Option<Ahead>) -> [f32; TILE_ROWS]),
+                (rows: &Lanes<'_>, column: &[u8], ahead: &mut [Ahead; 3]) -> [f32; MAX_LANES]),
             transpose: compiled!([$($feature),*] micro::transpose::<$simd>,
-                (lines: &[&[u8]; MAX_LANES], to: &mut [u8], stride: usize)),
-            pair: compiled!([$($feature),*] micro::pair, (low: &[u16], high: &[u16], to: &mut [u32])),
+                (lines: &Lanes<'_>, to: &mut [u8], stride: usize)),
+            pair: compiled!([$($feature),*] micro::pair,
+                (from: &[u16], place: [i64; 2], size: [usize; 2], panel: &mut [u32], width: usize)),
+            sum_rows: compiled!([$($feature),*] micro::sum_rows, (inputs: &[f32], weights: &[f32], sums: &mut [f32])),
             widen: compiled!([$($feature),*] micro::widen, (from: &[u16], to: &mut [u32])),
             narrow: compiled!([$($feature),*] micro::narrow, (from: &[f32], to: &mut [[u8; 2]])),
         })

@@ -17,8 +17,6 @@ pub(super) trait Simd {
     unsafe fn multiply_add(sum: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// The lanes of `a` and `b` in turn.
     unsafe fn zip(a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
-    /// The sum of all lanes.
-    unsafe fn total(vector: Self::Vector) -> f32;
 
     #[inline(always)]
     unsafe fn load(from: *const u8) -> Self::Vector {
@@ -31,18 +29,6 @@ pub(super) trait Simd {
         // SAFETY: the caller vouches for the pointer.
         unsafe { to.cast::<Self::Vector>().write_unaligned(vector) }
     }
-}
-
-/// Asks for the cache line at `address`, which may be any address, to be brought near.
-#[inline(always)]
-pub(super) fn prefetch(address: *const u8) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 CPU has the instruction, and it never faults.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
 }
 
 /// Plain arrays, which the compiler turns into the vectors that every CPU of the target has.
@@ -75,11 +61,6 @@ impl Simd for Portable {
     unsafe fn zip(a: [f32; 4], b: [f32; 4]) -> [[f32; 4]; 2] {
         [[a[0], b[0], a[1], b[1]], [a[2], b[2], a[3], b[3]]]
     }
-
-    #[inline(always)]
-    unsafe fn total(vector: [f32; 4]) -> f32 {
-        (vector[0] + vector[2]) + (vector[1] + vector[3])
-    }
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -87,7 +68,7 @@ pub(super) mod x86 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    use super::{Portable, Simd};
+    use super::Simd;
 
     /// AVX2 and FMA.
     pub(in super::super) struct Avx2;
@@ -118,14 +99,6 @@ pub(super) mod x86 {
         unsafe fn zip(a: __m256, b: __m256) -> [__m256; 2] {
             let (low, high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
             [_mm256_permute2f128_ps::<0x20>(low, high), _mm256_permute2f128_ps::<0x31>(low, high)]
-        }
-
-        #[inline]
-        #[target_feature(enable = "avx2")]
-        unsafe fn total(vector: __m256) -> f32 {
-            let halves = _mm_add_ps(_mm256_castps256_ps128(vector), _mm256_extractf128_ps::<1>(vector));
-            // SAFETY: the portable functions run on any CPU.
-            unsafe { Portable::total(bytemuck::cast(halves)) }
         }
     }
 
@@ -168,12 +141,6 @@ pub(super) mod x86 {
             let low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
             let high = _mm512_add_epi32(low, _mm512_set1_epi32(8));
             [_mm512_permutex2var_ps(a, low, b), _mm512_permutex2var_ps(a, high, b)]
-        }
-
-        #[inline]
-        #[target_feature(enable = "avx512f")]
-        unsafe fn total(vector: __m512) -> f32 {
-            _mm512_reduce_add_ps(vector)
         }
     }
 }

@@ -159,9 +159,11 @@ fn matmul_in_several_passes_and_blocks() {
         ([1, 16501, 7], along_k),
         ([131, 9, 530], along_k),
         ([16, 128, 1100], along_k),
+        ([7, 139, 1030], along_n),
     ] {
         check(Kernel::Matmul(product(&[], size, [BF16, BF16, F32], orders)));
     }
+    check(Kernel::Matmul(product(&[], [3, 70, 1030], [F32; 3], along_n)));
 }
 
 #[test]
@@ -215,8 +217,9 @@ fn convolutions_of_every_kind() {
         [window(3, 2, 1, 0), dilated, window(6, 2, 1, -1)],
         [unit, unit, transposed],
         [unit, unit, dilated],
+        [unit, window(2, 3, 1, 1), window(67, 3, 1, 1)],
     ] {
-        for channels in [[1, 5, 18], [3, 2, 3], [1, 34, 1], [19, 1, 1], [2, 1, 2]] {
+        for channels in [[1, 5, 18], [3, 2, 3], [1, 34, 1], [19, 1, 1], [2, 1, 2], [2, 32, 5]] {
             for (dtype, orders) in [
                 (BF16, [RowMajor, LastBefore(3)]),
                 (F32, [RowMajor, RowMajor]),
@@ -232,5 +235,7 @@ fn convolutions_of_every_kind() {
 #[test]
 fn a_convolution_whose_passes_split_a_tap() {
     let windows = [Window::UNIT, window(2, 3, 1, 1), window(3, 3, 1, 1)];
-    check(Kernel::Conv(convolution(windows, [1, 471, 50], BF16, [RowMajor, LastBefore(3)])));
+    for channels in [470, 471] {
+        check(Kernel::Conv(convolution(windows, [1, channels, 50], BF16, [RowMajor, LastBefore(3)])));
+    }
 }
