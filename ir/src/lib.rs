@@ -14,6 +14,7 @@ mod define;
 pub mod dialects;
 mod module;
 mod registry;
+pub mod text;
 mod verify;
 
 pub use build::*;

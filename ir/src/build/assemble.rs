@@ -6,8 +6,8 @@ use super::{Cursor, Location, OpRequest, Options, OutputType};
 use crate::registry::schema::{GroupSizes, deal, describe_total};
 use crate::verify::OpRules;
 use crate::{
-    Attr, DYNAMIC, InsertPoint, Module, NamedAttr, OPERAND_SEGMENT_SIZES, OpDef, OpError, OpId, OpState, ResultType,
-    Type, ValueId, bail, ensure, op_error,
+    Attr, DYNAMIC, InsertPoint, Module, NamedAttr, OPERAND_SEGMENT_SIZES, OpDef, OpError, OpId, OpState,
+    ResultType, Type, ValueId, bail, ensure, op_error,
 };
 
 type Types = SmallVec<[Type; 2]>;

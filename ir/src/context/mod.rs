@@ -11,8 +11,10 @@ mod tensor;
 mod types;
 
 use cranelift_entity::entity_impl;
+use hashbrown::HashMap;
 
 pub use self::attrs::{AttrKind, NamedAttr};
+pub(crate) use self::dense::little_endian;
 pub use self::dense::{Bytes, DenseElements};
 pub use self::element::{ElementType, Signedness};
 pub use self::float::FloatKind;
@@ -77,6 +79,8 @@ struct Pools {
     loc_lists: ListPool<Loc>,
     entries: ListPool<NamedAttr>,
     resources: Vec<Resource>,
+    /// The index in `resources` of each key of the `builtin` dialect.
+    dense_resources: HashMap<Name, usize>,
 }
 
 /// An entry of the `{-# ... #-}` section, such as the data of a `dense_resource`.
@@ -138,13 +142,15 @@ impl Context {
 
     /// Adds a resource.
     pub fn add_resource(&mut self, resource: Resource) {
+        if !resource.external && self.str(resource.group) == "builtin" {
+            self.pools.dense_resources.insert(resource.key, self.pools.resources.len());
+        }
         self.pools.resources.push(resource);
     }
 
     /// The resource that `dense_resource<key>` refers to.
     pub fn dense_resource(&self, key: Name) -> Option<&Resource> {
-        let builtin = self.find_name("builtin")?;
-        self.resources().iter().rfind(|it| it.key == key && it.group == builtin && !it.external)
+        self.pools.dense_resources.get(&key).map(|&index| &self.pools.resources[index])
     }
 }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::registry::schema::flexible_groups;
 use crate::{
-    Column, INFER, Inference, IntoResultTypes, OpDef, OpError, OpRef, OpSchema, Registry, RegistryError, Strictness,
-    SymbolTables, Traits, VERIFY, VERIFY_SYMBOLS, Verifier, View,
+    Column, INFER, Inference, IntoResultTypes, OpDef, OpError, OpRef, OpSchema, Registry, RegistryError,
+    Strictness, SymbolTables, Traits, VERIFY, VERIFY_SYMBOLS, Verifier, View,
 };
 
 /// A function that takes the view `V` of an op and may refuse it. Any such `fn` item is one.

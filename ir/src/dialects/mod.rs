@@ -10,7 +10,8 @@ use crate::{Attr, Context, Registry, RegistryError};
 
 pub(crate) fn register(registry: &Registry) -> Result<(), RegistryError> {
     builtin::register(registry)?;
-    func::register(registry)
+    func::register(registry)?;
+    crate::text::register_builtin_syntax(registry)
 }
 
 /// The first key of `dictionary` that does not start with a dialect's name and a dot.

@@ -6,7 +6,7 @@ use cranelift_entity::SecondaryMap;
 use hashbrown::HashMap;
 
 use super::{Module, OpId, OpRef, ValueId, ValueRef};
-use crate::{Attr, Context, Diagnostic, Name, Position};
+use crate::{Attr, Context, Diagnostic, LocKind, Name, Position};
 
 #[derive(Clone, Default)]
 pub(super) struct SourceFacts {
@@ -70,9 +70,14 @@ impl OpRef<'_> {
         self.module.source.dropped_properties.get(&self.id).copied().unwrap_or(Attr::EMPTY_DICT)
     }
 
-    /// An error at this op, which reads `'NAME' op MESSAGE`.
+    /// An error at this op, which reads `'NAME' op MESSAGE`. A note gives the op's own `loc(...)`.
     pub fn error(self, message: impl Display) -> Diagnostic {
-        Diagnostic::error(format!("'{}' op {message}", self.name())).at(self.position())
+        let error = Diagnostic::error(format!("'{}' op {message}", self.name())).at(self.position());
+        match self.context().loc_kind(self.loc()) {
+            LocKind::Unknown => error,
+            LocKind::File { line, column, .. } if self.position() == Some(Position { line, column }) => error,
+            _ => error.with_note(format!("the op is at {}", self.context().display(self.loc()))),
+        }
     }
 }
 

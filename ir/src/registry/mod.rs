@@ -98,6 +98,7 @@ struct State {
     columns: HashMap<String, column::ErasedColumn>,
     attr_schemas: HashMap<String, Arc<[AttrSpec]>>,
     closed_dialects: HashSet<String>,
+    attribute_aliases: Vec<(String, String)>,
     exposed: Vec<OpDef>,
     destinations: Vec<Weak<dyn ApiDestination>>,
 }
@@ -159,6 +160,16 @@ impl Registry {
     /// Declares that all ops of `dialect` are registered, so that any other is always an error.
     pub fn close_dialect(&self, dialect: &str) {
         self.write().closed_dialects.insert(dialect.to_owned());
+    }
+
+    /// Makes the printer give an alias, `#name`, `#name1` and so on, to each attribute that is kept as
+    /// text and starts with `start`, such as `#my.layout<`.
+    pub fn alias_attributes(&self, start: &str, name: &str) {
+        self.write().attribute_aliases.push((start.to_owned(), name.to_owned()));
+    }
+
+    pub(crate) fn attribute_aliases(&self) -> Vec<(String, String)> {
+        self.read().attribute_aliases.clone()
     }
 
     /// Whether the op name `name` belongs to a closed dialect.

@@ -1,0 +1,26 @@
+//! MLIR's text format, read and printed as `mlir-opt` does.
+//!
+//! ```
+//! use ttir_ir::Registry;
+//! use ttir_ir::text::{ParseOptions, parse_module};
+//!
+//! let text = "func.func @id(%x: f32) -> f32 { return %x : f32 }";
+//! let module = parse_module(&Registry::new(), text, &ParseOptions::default())?;
+//! assert!(module.to_string().contains("return %arg0 : f32"));
+//! # Ok::<(), ttir_ir::Diagnostic>(())
+//! ```
+
+mod expected;
+pub mod limits;
+mod parse;
+mod print;
+mod syntax;
+
+pub use expected::check_expected;
+pub use parse::{
+    Argument, OpParser, Operand, Operands, ParseError, ParseOptions, ParseResult, Types, UnknownOps,
+    parse_module,
+};
+pub use print::{OpPrinter, PrintOptions, Printable, print_module, print_op, write_module};
+pub(crate) use syntax::register as register_builtin_syntax;
+pub use syntax::{OP_SYNTAX, OpSyntax};

@@ -1,0 +1,190 @@
+//! The parser as an op's custom syntax sees it.
+
+use super::cursor::{ParseError, ParseResult, is_word_start};
+use super::ops::{Draft, Parser};
+use super::{Argument, Operand, Operands, Types};
+use crate::{Attr, AttrKind, Context, Traits, Type};
+
+/// Reads the text after an op's name, and collects the op's parts. See [`OpSyntax`](crate::text::OpSyntax).
+pub struct OpParser<'p, 's> {
+    pub(super) parser: &'p mut Parser<'s>,
+    pub(super) draft: &'p mut Draft,
+}
+
+impl OpParser<'_, '_> {
+    /// The context, for interning.
+    pub fn context(&mut self) -> &mut Context {
+        self.parser.module.context_mut()
+    }
+
+    /// An error at the next token.
+    pub fn error(&self, message: impl Into<String>) -> ParseError {
+        self.parser.reader.cursor.error(message)
+    }
+
+    /// Whether the next token starts with `text`.
+    pub fn is_next(&self, text: &str) -> bool {
+        self.parser.reader.cursor.rest().starts_with(text.as_bytes())
+    }
+
+    /// Takes `token`, which is punctuation or a keyword, if it is next.
+    pub fn eat(&mut self, token: &str) -> bool {
+        let cursor = &mut self.parser.reader.cursor;
+        if token.bytes().next().is_some_and(is_word_start) {
+            cursor.eat_word(token)
+        } else {
+            cursor.eat(token)
+        }
+    }
+
+    /// Takes `token`, which is punctuation or a keyword.
+    pub fn expect(&mut self, token: &str) -> ParseResult<()> {
+        if self.eat(token) { Ok(()) } else { Err(self.parser.reader.cursor.expected(&format!("'{token}'"))) }
+    }
+
+    /// Parses any number of items between `open` and `close`, with commas between.
+    pub fn list(
+        &mut self,
+        open: &str,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> ParseResult<()>,
+    ) -> ParseResult<()> {
+        self.expect(open)?;
+        let mut first = true;
+        while self.parser.reader.cursor.next_item(&mut first, close)? {
+            item(self)?;
+        }
+        Ok(())
+    }
+
+    /// Parses `%x`. It becomes an operand through [`add_operands`](Self::add_operands).
+    pub fn operand(&mut self) -> ParseResult<Operand> {
+        self.parser.operand()
+    }
+
+    /// Parses any number of operands, with commas between.
+    pub fn operands(&mut self) -> ParseResult<Operands> {
+        let mut operands = Operands::new();
+        self.parser.operands(&mut operands).map(|()| operands)
+    }
+
+    /// Gives the op more operands, which must have `types`.
+    pub fn add_operands(&mut self, operands: &[Operand], types: &[Type]) -> ParseResult<()> {
+        self.parser.add_operands(self.draft, operands, types)
+    }
+
+    /// Gives the op more results.
+    pub fn add_results(&mut self, types: &[Type]) {
+        self.draft.results.extend_from_slice(types);
+    }
+
+    /// Parses a type.
+    pub fn ty(&mut self) -> ParseResult<Type> {
+        self.parser.reader.ty(self.parser.module.context_mut())
+    }
+
+    /// Parses one type or more, with commas between.
+    pub fn types(&mut self) -> ParseResult<Types> {
+        self.parser.reader.type_list(self.parser.module.context_mut())
+    }
+
+    /// Parses `(types) -> types`, and gives the op `operands` and results of those types.
+    pub fn signature(&mut self, operands: &[Operand]) -> ParseResult<()> {
+        self.parser.signature(self.draft, operands)
+    }
+
+    /// Parses an attribute.
+    pub fn attr(&mut self) -> ParseResult<Attr> {
+        self.parser.reader.attr(self.parser.module.context_mut())
+    }
+
+    /// Parses a dictionary if one is next, and else gives the empty one.
+    pub fn optional_dict(&mut self) -> ParseResult<Attr> {
+        self.parser.reader.optional_dict(self.parser.module.context_mut())
+    }
+
+    /// Sets one of the op's own attributes.
+    pub fn set_property(&mut self, name: &str, value: Attr) {
+        let properties = self.draft.properties;
+        self.draft.properties = self.context().dict_with(properties, name, Some(value));
+    }
+
+    /// Parses `@name` into the string property `property`, as an op that defines a symbol does.
+    pub fn symbol_name(&mut self, property: &str) -> ParseResult<()> {
+        let name = self.parser.reader.symbol_name(self.parser.module.context_mut())?;
+        let name = self.context().str(name).to_owned();
+        let value = self.context().string_attr(&name);
+        self.set_property(property, value);
+        Ok(())
+    }
+
+    /// Parses `@name` into the symbol reference `property`, as an op that uses a symbol does.
+    pub fn symbol_ref(&mut self, property: &str) -> ParseResult<()> {
+        let name = self.parser.reader.symbol_name(self.parser.module.context_mut())?;
+        let value = self.context().intern_attr(AttrKind::SymbolRef(&[name]));
+        self.set_property(property, value);
+        Ok(())
+    }
+
+    /// Parses the op's other attributes, own or discardable, if a `{...}` is next.
+    pub fn attr_dict(&mut self) -> ParseResult<()> {
+        let (offset, dict) = (self.parser.reader.cursor.at, self.optional_dict()?);
+        let cx = self.parser.module.context();
+        let mut set_already = cx.dict_entries(self.draft.properties).iter().map(|entry| cx.str(entry.name));
+        if let Some(name) = set_already.find(|name| cx.dict_get(dict, name).is_some()) {
+            return Err(ParseError::new(
+                offset,
+                format!("'{name}' is given by the op's syntax, so it cannot be set here"),
+            ));
+        }
+        self.draft.attributes = dict;
+        Ok(())
+    }
+
+    /// As [`attr_dict`](Self::attr_dict), for `attributes {...}`.
+    pub fn attr_dict_with_keyword(&mut self) -> ParseResult<()> {
+        match self.eat("attributes") {
+            true if self.is_next("{") => self.attr_dict(),
+            true => self.expect("{"),
+            false => Ok(()),
+        }
+    }
+
+    /// Parses `%name: type`, with any dictionary and location, for a later [`region`](Self::region).
+    pub fn argument(&mut self) -> ParseResult<Argument> {
+        self.parser.argument(true)
+    }
+
+    /// Skips a `loc(...)` that nothing can hold, if one is next.
+    pub fn skip_loc(&mut self) -> ParseResult<()> {
+        self.parser.reader.trailing_loc(self.parser.module.context_mut()).map(drop)
+    }
+
+    /// Parses the op's next region, whose entry block takes `arguments`.
+    /// `{}` has no block, unless the op has the `SINGLE_BLOCK` trait.
+    pub fn region(&mut self, arguments: &[Argument]) -> ParseResult<()> {
+        let region = self.parser.region(&self.draft.kind, arguments)?;
+        if self.draft.kind.traits.contains(Traits::SINGLE_BLOCK)
+            && self.parser.module.region(region).is_empty()
+        {
+            let block = self.parser.module.create_block(&[]);
+            self.parser.append_block(region, block);
+        }
+        self.draft.regions.push(region);
+        Ok(())
+    }
+
+    /// As [`region`](Self::region), but one without a block is an error.
+    pub fn nonempty_region(&mut self, arguments: &[Argument]) -> ParseResult<()> {
+        self.region(arguments)?;
+        if self.draft.regions.last().is_some_and(|&region| self.parser.module.region(region).is_empty()) {
+            return Err(self.parser.op_error(self.draft, "needs a body that is not empty"));
+        }
+        Ok(())
+    }
+
+    /// Gives the op a region without blocks.
+    pub fn add_empty_region(&mut self) {
+        self.draft.regions.push(self.parser.module.create_region());
+    }
+}

@@ -1,0 +1,127 @@
+//! Text to IR.
+
+mod attrs;
+mod cursor;
+mod custom;
+mod dense;
+mod locs;
+mod numbers;
+mod opaque;
+mod ops;
+mod reader;
+mod regions;
+mod respell;
+mod types;
+mod values;
+
+use self::cursor::Lines;
+pub use self::cursor::{ParseError, ParseResult};
+pub(super) use self::cursor::{is_word_byte, is_word_start};
+pub use self::custom::OpParser;
+use self::ops::Parser;
+use self::reader::Reader;
+pub use self::regions::Argument;
+pub use self::types::Types;
+pub use self::values::{Operand, Operands};
+use crate::{Attr, Context, Diagnostic, Module, Position, Registry, Type};
+
+/// Which ops the parser accepts although the registry lacks them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum UnknownOps {
+    /// None.
+    #[default]
+    Refuse,
+    /// Those outside the [closed](Registry::close_dialect) dialects, as `--allow-unregistered-dialect`.
+    AllowInOpenDialects,
+    /// All, so that code can go on to upgrade older dumps. Older properties of registered ops are in
+    /// [`OpRef::dropped_properties`](crate::OpRef::dropped_properties) in any mode.
+    AllowAll,
+}
+
+/// How to read a module.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ParseOptions {
+    /// The file name in the locations of ops that have no `loc(...)`.
+    pub source_name: String,
+    /// The number of the first line, for a text that is part of a file.
+    pub first_line: u32,
+    /// Which unregistered ops to accept.
+    pub unknown_ops: UnknownOps,
+}
+
+impl ParseOptions {
+    /// The default options, for the file called `source_name`.
+    pub fn new(source_name: impl Into<String>) -> Self {
+        Self { source_name: source_name.into(), first_line: 1, unknown_ops: UnknownOps::Refuse }
+    }
+
+    /// Sets which unregistered ops to accept.
+    #[must_use]
+    pub fn with_unknown_ops(self, unknown_ops: UnknownOps) -> Self {
+        Self { unknown_ops, ..self }
+    }
+}
+
+impl Default for ParseOptions {
+    fn default() -> Self {
+        Self::new("<string>")
+    }
+}
+
+/// Parses a module, which is not verified yet. Unless the text is one `module`, one is put around it.
+pub fn parse_module(
+    registry: &Registry,
+    text: impl AsRef<[u8]>,
+    options: &ParseOptions,
+) -> Result<Module, Diagnostic> {
+    parse_bytes(registry, text.as_ref(), options)
+}
+
+fn parse_bytes(registry: &Registry, text: &[u8], options: &ParseOptions) -> Result<Module, Diagnostic> {
+    if let Some(message) = foreign_format(text) {
+        return Err(Diagnostic::error(message).at(Position { line: options.first_line, column: 1 }));
+    }
+    let text = text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text);
+    let parser = Parser::new(registry, text, options);
+    parser.file().map_err(|error| error.into_diagnostic(&mut Lines::new(text, options.first_line)))
+}
+
+/// Names the files that are commonly mistaken for MLIR text.
+fn foreign_format(text: &[u8]) -> Option<&'static str> {
+    match text {
+        [b'M', b'L', 0xEF, b'R', ..] => {
+            Some("this is MLIR bytecode, not text; convert it with `mlir-opt FILE`")
+        }
+        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1..=127, 0, _, 0, ..] | [0, 1..=127, 0, _, ..] => {
+            Some("this text is UTF-16 or UTF-32; save it as UTF-8")
+        }
+        _ if text.starts_with(b"version https://git-lfs.") => {
+            Some("this is a Git LFS pointer, not the file itself; fetch that with `git lfs pull`")
+        }
+        _ => None,
+    }
+}
+
+impl Context {
+    /// Parses a type, such as `tensor<2x3xbf16>`.
+    pub fn parse_type(&mut self, text: &str) -> Result<Type, Diagnostic> {
+        parse_whole(text, |reader| reader.ty(self))
+    }
+
+    /// Parses an attribute, such as `[1 : i32]` or `loc("name")`.
+    pub fn parse_attr(&mut self, text: &str) -> Result<Attr, Diagnostic> {
+        parse_whole(text, |reader| reader.attr(self))
+    }
+}
+
+fn parse_whole<T>(
+    text: &str,
+    parse: impl FnOnce(&mut Reader<'_>) -> ParseResult<T>,
+) -> Result<T, Diagnostic> {
+    let mut reader = Reader::new(text.as_bytes());
+    let value = parse(&mut reader).and_then(|value| {
+        if reader.cursor.is_done() { Ok(value) } else { Err(reader.cursor.error("expected nothing more")) }
+    });
+    value.map_err(|error| error.into_diagnostic(&mut Lines::new(text.as_bytes(), 1)))
+}

@@ -1,0 +1,181 @@
+//! The printer as an op's custom syntax sees it.
+
+use smallvec::SmallVec;
+
+use super::PrintOptions;
+use super::writer::result_brackets;
+use crate::registry::schema::deal;
+use crate::text::limits::MAX_NESTING;
+use crate::text::{OP_SYNTAX, OpSyntax};
+use crate::{
+    Attr, AttrSpec, ColumnSnapshot, Loc, Module, NamedAttr, OpRef, RegionRef, Type, ValueId, ValueRef, Values,
+};
+
+/// Regions nested deeper print as `{...}`. Only code can build them, and they would exhaust the stack.
+pub(super) const MAX_PRINTED_NESTING: u32 = 2 * MAX_NESTING;
+
+/// Decides which ops take their custom form.
+pub(super) struct Forms(Option<ColumnSnapshot<OpSyntax>>);
+
+impl Forms {
+    pub(super) fn new(module: &Module, options: &PrintOptions) -> Self {
+        Self((!options.generic).then(|| module.registry().snapshot(&OP_SYNTAX)))
+    }
+
+    #[inline]
+    pub(super) fn custom(&self, op: OpRef<'_>) -> Option<&OpSyntax> {
+        self.0.as_ref()?.get(op.def()?).filter(|syntax| fits_schema(op) && (syntax.can_print)(op))
+    }
+}
+
+fn fits_schema(op: OpRef<'_>) -> bool {
+    op.def().is_some_and(|def| {
+        let has_attribute = |spec: &AttrSpec| match op.property(&spec.name) {
+            Some(attr) => spec.kind.accepts(op.context(), attr),
+            None => spec.is_optional,
+        };
+        op.group_sizes().is_some()
+            && deal(&def.results, op.results().len()).is_some()
+            && (def.is_open || def.regions == op.regions().len())
+            && op.successors().is_empty()
+            && def.attributes.iter().all(has_attribute)
+    })
+}
+
+/// Where a custom form goes: first to the choice of aliases, and then to the text.
+pub(super) trait Sink {
+    fn text(&mut self, text: &str);
+    fn name(&mut self, name: &str);
+    fn value(&mut self, value: ValueId);
+    fn ty(&mut self, ty: Type);
+    fn attr(&mut self, attr: Attr);
+    fn entries(&mut self, entries: &[NamedAttr]);
+    fn argument_loc(&mut self, loc: Loc);
+    /// A region whose entry block has no label.
+    fn region(&mut self, region: RegionRef<'_>);
+}
+
+/// Prints the text after an op's name, spaces included. See [`OpSyntax`].
+pub struct OpPrinter<'p> {
+    pub(super) sink: &'p mut dyn Sink,
+    pub(super) op: OpRef<'p>,
+}
+
+impl OpPrinter<'_> {
+    /// Prints punctuation, keywords and spaces.
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        self.sink.text(text);
+        self
+    }
+
+    /// Prints `items` with commas between.
+    pub fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
+        for (index, item) in items.into_iter().enumerate() {
+            print(self.text(if index == 0 { "" } else { ", " }), item);
+        }
+        self
+    }
+
+    /// Prints `%x`.
+    pub fn value(&mut self, value: impl Into<ValueId>) -> &mut Self {
+        self.sink.value(value.into());
+        self
+    }
+
+    /// Prints `%x, %y`.
+    pub fn values(&mut self, values: Values<'_>) -> &mut Self {
+        self.list(values, Self::value)
+    }
+
+    /// Prints a type.
+    pub fn ty(&mut self, ty: Type) -> &mut Self {
+        self.sink.ty(ty);
+        self
+    }
+
+    /// Prints types with commas between.
+    pub fn types(&mut self, types: impl IntoIterator<Item = Type>) -> &mut Self {
+        self.list(types, Self::ty)
+    }
+
+    /// Prints `(operand types) -> result types`.
+    pub fn signature(&mut self) -> &mut Self {
+        let (operands, results) = (self.op.operands().type_ids(), self.op.results().type_ids());
+        let (open, close) = result_brackets(self.op.context(), results.clone());
+        self.text("(").types(operands).text(") -> ").text(open).types(results).text(close)
+    }
+
+    /// Prints an attribute.
+    pub fn attr(&mut self, attr: Attr) -> &mut Self {
+        self.sink.attr(attr);
+        self
+    }
+
+    /// Prints the value of one of the op's own attributes, if it is set.
+    pub fn property(&mut self, name: &str) -> &mut Self {
+        self.list(self.op.property(name), Self::attr)
+    }
+
+    /// Prints the string property `property` as `@name`.
+    pub fn symbol_name(&mut self, property: &str) -> &mut Self {
+        let name = self.op.property(property).and_then(|name| self.op.context().as_string(name));
+        self.text("@").sink.name(name.unwrap_or_default());
+        self
+    }
+
+    /// Prints a space and `dict`, unless that is empty.
+    pub fn optional_dict(&mut self, dict: Attr) -> &mut Self {
+        if dict == Attr::EMPTY_DICT { self } else { self.text(" ").attr(dict) }
+    }
+
+    /// Prints ` {...}` with the op's attributes, own and discardable, unless all are in `printed`.
+    pub fn attr_dict(&mut self, printed: &[&str]) -> &mut Self {
+        self.other_attrs(" ", printed)
+    }
+
+    /// As [`attr_dict`](Self::attr_dict), for ` attributes {...}`.
+    pub fn attr_dict_with_keyword(&mut self, printed: &[&str]) -> &mut Self {
+        self.other_attrs(" attributes ", printed)
+    }
+
+    fn other_attrs(&mut self, lead: &str, printed: &[&str]) -> &mut Self {
+        let entries = merged_attrs(self.op, printed);
+        if !entries.is_empty() {
+            self.text(lead).sink.entries(&entries);
+        }
+        self
+    }
+
+    /// Prints `%x: type {attrs}` for an argument of a region's entry block, and any location.
+    pub fn argument(&mut self, argument: ValueRef<'_>, attrs: Attr) -> &mut Self {
+        self.value(argument)
+            .text(": ")
+            .ty(argument.type_id())
+            .optional_dict(attrs)
+            .sink
+            .argument_loc(argument.loc());
+        self
+    }
+
+    /// Prints region `index` of the op, without the label and arguments of its entry block.
+    pub fn region(&mut self, index: usize) -> &mut Self {
+        if let Some(region) = self.op.regions().nth(index) {
+            self.sink.region(region);
+        }
+        self
+    }
+}
+
+/// The own and the discardable attributes of `op` that are not in `except`, sorted by name.
+pub(super) fn merged_attrs(op: OpRef<'_>, except: &[&str]) -> SmallVec<[NamedAttr; 8]> {
+    let cx = op.context();
+    let all = [op.properties(), op.attributes()].into_iter().flat_map(|dict| cx.dict_entries(dict));
+    let mut entries: SmallVec<[NamedAttr; 8]> =
+        all.copied().filter(|entry| !except.contains(&cx.str(entry.name))).collect();
+    entries.sort_by_key(|entry| cx.str(entry.name));
+    entries
+}
