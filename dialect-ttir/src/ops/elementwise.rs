@@ -224,3 +224,59 @@ fn same_width(op: BitcastConvert<'_>) -> Result<(), OpError> {
     ensure!(from.width() == to.width(), "needs element types of one width, but has {from} and {to}");
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use ttir_ir::{Build, InsertPoint, Module, OpBuilder, Options, ValueId};
+
+    use super::*;
+
+    /// The result type of what `build` makes from arguments of these types, or why it is refused.
+    fn outcome<const N: usize>(
+        arguments: [(&[i64], ElementType); N],
+        build: impl FnOnce(&mut OpBuilder<'_>, [ValueId; N]) -> Result<ValueId, OpError>,
+    ) -> String {
+        let mut module = Module::new(&crate::registry());
+        let types = arguments.map(|(shape, element)| TensorType::new(shape.iter().copied(), element));
+        let types = types.map(|ty| module.context_mut().tensor_type(&ty));
+        let block = module.create_block(&types);
+        let values = std::array::from_fn(|index| module.block(block).argument(index).id());
+        match build(&mut OpBuilder::new(&mut module, InsertPoint::End(block)), values) {
+            Ok(result) => module.value(result).tensor_type().unwrap().to_string(),
+            Err(error) => error.message().to_owned(),
+        }
+    }
+
+    #[test]
+    fn results_broadcast_and_get_a_fitting_element_type() {
+        let types = [(&[3, 1][..], ElementType::I1), (&[4], ElementType::BF16), (&[], ElementType::BF16)];
+        assert_eq!(outcome(types, |b, [c, x, y]| b.where_(c, x, y)), "tensor<3x4xbf16>");
+        assert_eq!(outcome(types, |b, [_, x, y]| b.eq(x, y)), "tensor<4xi1>");
+        assert_eq!(outcome(types, |b, [_, x, y]| b.clamp_tensor(x, y, y)), "tensor<4xbf16>");
+        assert_eq!(outcome(types, |b, [_, x, _]| b.clamp_scalar(x, 0.into(), 0.5.into())), "tensor<4xbf16>");
+    }
+
+    #[test]
+    fn operands_and_attributes_that_make_no_sense_are_refused() {
+        let types = [(&[3][..], ElementType::F32), (&[4], ElementType::F32), (&[], ElementType::F32)];
+        assert_eq!(
+            outcome(types, |b, [x, y, _]| b.add(x, y)),
+            "cannot broadcast the shapes [3] and [4] together"
+        );
+        assert!(
+            outcome(types, |b, [x, _, z]| b.clamp_tensor(z, x, x)).starts_with("cannot broadcast the bound")
+        );
+        assert!(outcome(types, |b, [x, ..]| b.right_shift(x, x)).starts_with("needs integers"));
+        let fast = Options::new().attr("approximate", "fast");
+        assert!(outcome(types, |b, [x, ..]| b.with(fast).gelu_bw(x, x)).starts_with("needs approximate"));
+    }
+
+    #[test]
+    fn a_bitcast_keeps_the_width() {
+        let bitcast = |to| {
+            outcome([(&[2], ElementType::F32)], |b, [x]| b.with(Options::new().output(to)).bitcast_convert(x))
+        };
+        assert_eq!(bitcast(ElementType::UI32), "tensor<2xui32>");
+        assert_eq!(bitcast(ElementType::F16), "needs element types of one width, but has f32 and f16");
+    }
+}

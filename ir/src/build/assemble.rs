@@ -186,7 +186,7 @@ fn group_sizes(def: &OpDef, request: &OpRequest<'_>) -> Result<Option<GroupSizes
         return Ok(None);
     }
     if is_flat {
-        let wrong = || op_error!("needs {} operands, but has {total}", describe_total(groups));
+        let wrong = || op_error!("needs {}, but has {total}", describe_total(groups, "operand"));
         return deal(groups, total).map(Some).ok_or_else(wrong);
     }
     let mut sizes: GroupSizes = request.operands.iter().map(|list| list.len()).collect();

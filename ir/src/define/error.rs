@@ -43,6 +43,11 @@ impl From<crate::EditError> for OpError {
     }
 }
 
+/// `count` and `noun`, as in "1 operand" or "2 operands".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Makes an [`OpError`] from a format string.
 #[macro_export]
 macro_rules! op_error {

@@ -1,7 +1,7 @@
 //! Functions, calls and returns.
 
 use super::unprefixed_key;
-use crate::define::describe_type;
+use crate::define::{counted, describe_type};
 use crate::kinds::{Array, Dictionary, FunctionType, Str, Symbol, Unit};
 use crate::{
     Attr, AttrConstraint, Cursor, InsertPoint, Module, OpError, OpId, OpRef, OpRequest, Options,
@@ -129,7 +129,7 @@ fn well_formed(op: Func<'_>) -> Result<(), OpError> {
 
 fn check_dictionaries(op: Func<'_>, role: &str, list: Option<&[Attr]>, count: usize) -> Result<(), OpError> {
     let Some(list) = list else { return Ok(()) };
-    ensure!(list.len() == count, "has {count} {role}s, but attributes for {}", list.len());
+    ensure!(list.len() == count, "has {}, but attributes for {}", counted(count, role), list.len());
     for (index, &dictionary) in list.iter().enumerate() {
         let is_dictionary = Dictionary::read(op.context(), dictionary).is_some();
         ensure!(is_dictionary, "needs a dictionary for the attributes of {role} {index}");
@@ -165,7 +165,11 @@ fn as_function<'m>(symbol: Option<OpRef<'m>>, name: &str) -> Result<(&'m [Type],
 
 fn check_types(role: &str, values: Values<'_>, wanted: &[Type], function: &str) -> Result<(), OpError> {
     let (count, needed) = (values.len(), wanted.len());
-    ensure!(count == needed, "has {count} {role}s, but the type of '@{function}' calls for {needed}");
+    ensure!(
+        count == needed,
+        "has {}, but the type of '@{function}' calls for {needed}",
+        counted(count, role)
+    );
     for (index, (value, &wanted)) in values.iter().zip(wanted).enumerate() {
         if value.type_id() != wanted {
             let [actual, wanted] = [value.type_id(), wanted].map(|ty| describe_type(value.context(), ty));

@@ -6,6 +6,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::Traits;
+use crate::define::counted;
 use crate::{AttrConstraint, AttrValue, ConstraintInfo};
 
 /// The attribute that holds the size of each operand group.
@@ -241,14 +242,14 @@ pub(crate) fn group_range(sizes: &[usize], index: usize) -> Range<usize> {
     start..start + sizes[index]
 }
 
-/// Says how many values `groups` hold, as in "2 to 3".
-pub(crate) fn describe_total(groups: &[ValueSpec]) -> String {
+/// Says how many values `groups` hold, as in "2 to 3 operands".
+pub(crate) fn describe_total(groups: &[ValueSpec], noun: &str) -> String {
     let least = groups.len() - flexible_groups(groups);
     if groups.iter().any(|group| group.count == Count::Variadic) {
-        format!("at least {least}")
+        format!("at least {}", counted(least, noun))
     } else if least < groups.len() {
-        format!("{least} to {}", groups.len())
+        format!("{least} to {} {noun}s", groups.len())
     } else {
-        least.to_string()
+        counted(least, noun)
     }
 }

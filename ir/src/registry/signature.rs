@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{AttrSpec, OpDef, Registry, RegistryError};
+use crate::define::counted;
 
 /// A named, documented argument.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,9 +50,11 @@ impl Arguments {
 
     pub(crate) fn check(&self, what: &str, given: usize) -> Result<(), String> {
         match (self.required, &self.variadic) {
-            (Some(count), None) if given != count => Err(format!("needs {count} {what}, but has {given}")),
+            (Some(count), None) if given != count => {
+                Err(format!("needs {}, but has {given}", counted(count, what)))
+            }
             (Some(count), Some(_)) if given < count => {
-                Err(format!("needs at least {count} {what}, but has {given}"))
+                Err(format!("needs at least {}, but has {given}", counted(count, what)))
             }
             _ => Ok(()),
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::define::describe_type;
+use crate::define::{counted, describe_type};
 use crate::registry::schema::{GroupSizes, deal, describe_total, group_range};
 use crate::{
     AttrSpec, INFER, Inference, OPERAND_SEGMENT_SIZES, OpDef, OpError, OpRef, Registry, Signature,
@@ -52,12 +52,16 @@ impl OpRules {
         let sizes = op.group_sizes().ok_or_else(|| explain_misfit(op, def))?;
         check_tensors("operand", &def.operands, &sizes, op.operands())?;
         if let Some(signature) = &self.signature {
-            signature.args.check("operands", op.operands().len()).map_err(OpError::new)?;
+            signature.args.check("operand", op.operands().len()).map_err(OpError::new)?;
         }
         let (regions, successors) = (op.regions().len(), op.successors().len());
-        ensure!(def.is_open || regions == def.regions, "needs {} regions, but has {regions}", def.regions);
+        ensure!(
+            def.is_open || regions == def.regions,
+            "needs {}, but has {regions}",
+            counted(def.regions, "region")
+        );
         let wanted = def.successors.unwrap_or(successors);
-        ensure!(successors == wanted, "needs {wanted} successors, but has {successors}");
+        ensure!(successors == wanted, "needs {}, but has {successors}", counted(wanted, "successor"));
         Ok(())
     }
 
@@ -75,12 +79,12 @@ impl OpRules {
         let Some(signature) = &self.signature else { return Ok(()) };
         let types = op.attr(TYPE_ARGUMENTS).map_or(Some(&[][..]), |attr| op.context().as_array(attr));
         let types = types.ok_or_else(|| op_error!("needs an array for attribute '{TYPE_ARGUMENTS}'"))?;
-        signature.ty_args.check("type arguments", types.len()).map_err(OpError::new)
+        signature.ty_args.check("type argument", types.len()).map_err(OpError::new)
     }
 
     pub(crate) fn check_results(&self, op: OpRef<'_>) -> Result<(), OpError> {
         let (groups, count) = (&self.def.results, op.results().len());
-        let wrong = || op_error!("needs {} results, but has {count}", describe_total(groups));
+        let wrong = || op_error!("needs {}, but has {count}", describe_total(groups, "result"));
         check_tensors("result", groups, &deal(groups, count).ok_or_else(wrong)?, op.results())
     }
 
@@ -114,7 +118,7 @@ fn check_tensors(
 fn explain_misfit(op: OpRef<'_>, def: &OpDef) -> OpError {
     let (groups, count) = (&def.operands, op.operands().len());
     if !def.traits.contains(Traits::OPERAND_SEGMENT_SIZES) || deal(groups, count).is_none() {
-        return op_error!("needs {} operands, but has {count}", describe_total(groups));
+        return op_error!("needs {}, but has {count}", describe_total(groups, "operand"));
     }
     let names = groups.iter().map(|group| &*group.name).collect::<Vec<_>>().join(", ");
     match op.property(OPERAND_SEGMENT_SIZES).and_then(|sizes| op.context().as_int_array(sizes)) {

@@ -1,0 +1,8 @@
+//! Tests of the crate through its public API, with a module per topic.
+
+mod builder;
+mod edits;
+mod fixture;
+mod registry;
+mod resize;
+mod verifier;
