@@ -2,15 +2,28 @@
 
 mod backend;
 mod cpu;
+mod entry;
 mod error;
+mod eval;
 pub mod files;
+mod generate;
+mod graph;
 mod host;
 pub mod kernel;
+mod lazy;
 mod reference;
+mod semantics;
 mod tensor;
 
 pub use backend::{Backend, Buffer};
 pub use cpu::Cpu;
-pub use error::BackendError;
+pub use entry::{Entry, InputError, Inputs, ValueNames};
+pub use error::{BackendError, EvalError};
+pub use eval::{Evaluator, Execution, MAX_CALL_DEPTH, MAX_ELEMENTS, MAX_RANK, Outputs, Value, stored_type};
+pub use generate::{Draw, generate_arguments};
+pub use graph::{Expr, Graph, IntoExpr};
 pub use reference::Reference;
+pub use semantics::{
+    Definition, Formula, IntoOutputs, SEMANTICS, Semantics, SemanticsTable, Shards, register, registry,
+};
 pub use tensor::{DType, Element, Number, Scalar, Storage, Tensor, TensorError};

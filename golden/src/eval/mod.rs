@@ -1,0 +1,112 @@
+//! Runs ops and functions on a backend.
+
+mod execution;
+mod memory;
+mod op;
+mod value;
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub use execution::{Execution, MAX_CALL_DEPTH};
+use ttir_dialect::Mesh;
+use ttir_ir::OpRef;
+use ttir_ir::dialects::Func;
+pub use value::{MAX_ELEMENTS, MAX_RANK, Value, stored_type};
+
+use crate::lazy::{Engine, Launcher};
+use crate::{Backend, BackendError, Cpu, EvalError, Tensor};
+
+/// Computes goldens: the values that ops should produce.
+///
+/// The module must have been verified, and its registry must hold each op's [`Semantics`](crate::Semantics).
+#[derive(Clone)]
+pub struct Evaluator {
+    engine: Engine,
+    default_mesh: Mesh,
+    fuses: bool,
+    allows_fallback: bool,
+    fallbacks: Arc<Mutex<BTreeSet<String>>>,
+}
+
+/// What an op or a function gave.
+#[derive(Debug, Clone, Default)]
+pub struct Outputs {
+    /// The results.
+    pub results: Vec<Value>,
+    /// The position and new value of each operand or argument that was written in place.
+    pub written: Vec<(usize, Value)>,
+}
+
+impl Default for Evaluator {
+    /// An evaluator on the CPU.
+    fn default() -> Self {
+        Self::new(Arc::new(Cpu))
+    }
+}
+
+impl Evaluator {
+    /// An evaluator that runs kernels on `backend`.
+    pub fn new(backend: Arc<dyn Backend>) -> Self {
+        let host = if backend.supports_f64() { backend.clone() } else { Arc::new(Cpu) };
+        let (engine, fallbacks) = (Engine { backend, host }, Arc::default());
+        Self { engine, default_mesh: Mesh::SINGLE, fuses: true, allows_fallback: true, fallbacks }
+    }
+
+    /// Sets the mesh of modules that declare none.
+    pub fn with_default_mesh(self, default_mesh: Mesh) -> Self {
+        Self { default_mesh, ..self }
+    }
+
+    /// Stores every op's results in memory, in place of fusing them into their users.
+    pub fn without_fusion(self) -> Self {
+        Self { fuses: false, ..self }
+    }
+
+    /// Makes it an error for an op to leave the backend for the CPU, unless it has an `f64` operand or result.
+    pub fn without_fallback(self) -> Self {
+        Self { allows_fallback: false, ..self }
+    }
+
+    /// The backend.
+    pub fn backend(&self) -> &dyn Backend {
+        &*self.engine.backend
+    }
+
+    /// The names of the ops that have left the backend for the CPU so far, in any clone of this evaluator.
+    pub fn fallbacks(&self) -> Vec<String> {
+        self.fallbacks.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+    }
+
+    /// The mesh on which `op` runs: its module's, or else the default.
+    pub fn mesh_of(&self, op: OpRef<'_>) -> Result<Mesh, EvalError> {
+        let declared = Mesh::declared_for(op).map_err(|why| EvalError::at(op, why))?;
+        Ok(declared.unwrap_or(self.default_mesh))
+    }
+
+    /// Runs `function`, and gives its results.
+    pub fn run(&self, function: Func<'_>, arguments: Vec<Value>) -> Result<Vec<Value>, EvalError> {
+        Ok(self.start(function, arguments)?.finish()?.results)
+    }
+
+    /// Prepares to run `function` an op at a time.
+    pub fn start<'m>(
+        &self,
+        function: Func<'m>,
+        arguments: Vec<Value>,
+    ) -> Result<Execution<'_, 'm>, EvalError> {
+        Execution::new(self, function, arguments, Default::default())
+    }
+
+    /// Runs one op, a call too, on a value for each of its operands.
+    pub fn eval(&self, op: OpRef<'_>, operands: Vec<Value>) -> Result<Outputs, EvalError> {
+        execution::eval_alone(self, op, operands)
+    }
+
+    /// Computes `value` if that is still to do, and copies it to the host: one tensor that all
+    /// devices hold, or one for each.
+    pub fn fetch(&self, value: &Value) -> Result<Vec<Tensor>, BackendError> {
+        let launcher = Launcher::new(&self.engine);
+        value.shards().iter().map(|shard| shard.clone().into_tensor(value.dtype(), &launcher)).collect()
+    }
+}

@@ -1,0 +1,39 @@
+//! Matrix products and convolutions. Sums are kept in the operands' promoted compute type.
+
+use super::Expr;
+use crate::kernel::Window;
+use crate::lazy::Lazy;
+use crate::{DType, Scalar};
+
+impl Expr<'_> {
+    /// `[.., m, k]` times `[.., k, n]`, unrounded. The leading dimensions broadcast.
+    pub fn matmul(self, other: Self) -> Self {
+        self.matmul_as(other, self.accumulator(other).dtype())
+    }
+
+    /// A [`matmul`](Self::matmul) that converts each sum to `output` as it stores it.
+    pub fn matmul_as(self, other: Self, output: DType) -> Self {
+        self.graph.add(Lazy::matmul(self.factors(other), output, &self.graph.launcher))
+    }
+
+    /// Slides `weight`, `[outputs, taps.., inputs / groups]`, over this `[batch, positions.., inputs]`,
+    /// with a window for each of up to three dimensions. Gives `[batch, positions.., outputs]`,
+    /// converted to `output` if there is one.
+    pub fn conv(self, weight: Self, windows: &[Window], groups: usize, output: Option<DType>) -> Self {
+        let mut all = [Window::UNIT; 3];
+        let missing = 3 - windows.len();
+        all[missing..].copy_from_slice(windows);
+        let [input, weight] = [self, weight].map(|x| x.reshape_dims(1..1, &[1; 3][..missing]));
+        let output = output.unwrap_or(self.accumulator(weight).dtype());
+        let result = Lazy::conv(input.factors(weight), all, groups, output, &self.graph.launcher);
+        self.graph.add(result).reshape_dims(1..1 + missing, &[])
+    }
+
+    fn accumulator(self, other: Self) -> Scalar {
+        self.graph.arithmetic(self.scalar().promote(other.scalar()))
+    }
+
+    fn factors(self, other: Self) -> [Lazy; 2] {
+        [self, other].map(|factor| factor.lazy().cast(self.accumulator(other).dtype()))
+    }
+}

@@ -1,0 +1,80 @@
+//! Reductions, scans and sorts. A reduction keeps the reduced dimensions, with size 1.
+
+use super::Expr;
+use crate::Scalar;
+use crate::kernel::{Combiner, Reduction, Shape};
+
+impl Expr<'_> {
+    /// The sum over `dims`.
+    pub fn sum(self, dims: &[usize]) -> Self {
+        self.reduce(dims, Combiner::Sum)
+    }
+
+    /// The mean over `dims`, as a float.
+    pub fn mean(self, dims: &[usize]) -> Self {
+        self.float().sum(dims)
+            / (0..self.rank()).filter(|dim| dims.contains(dim)).map(|dim| self.dim(dim)).product::<usize>()
+    }
+
+    /// The largest element over `dims`; on booleans, whether any is true.
+    pub fn max(self, dims: &[usize]) -> Self {
+        self.reduce(dims, Combiner::Max)
+    }
+
+    /// The smallest element over `dims`; on booleans, whether all are true.
+    pub fn min(self, dims: &[usize]) -> Self {
+        self.reduce(dims, Combiner::Min)
+    }
+
+    /// The elements over `dims`, joined by `combiner`.
+    pub fn reduce(self, dims: &[usize], combiner: Combiner) -> Self {
+        let is_arithmetic = matches!(combiner, Combiner::Sum | Combiner::Product);
+        (if is_arithmetic { self.numeric() } else { self }).reduced(dims, Reduction::Combine(combiner))
+    }
+
+    /// The position of the first largest element, in row-major order over `dims`. NaN is largest.
+    pub fn argmax(self, dims: &[usize]) -> Self {
+        self.comparable().reduced(dims, Reduction::ArgMax)
+    }
+
+    /// `e^x` over its sum along `dim`, safe from overflow.
+    pub fn softmax(self, dim: usize) -> Self {
+        let x = self.stored().float();
+        let powers = (x - x.max(&[dim])).exp().stored();
+        powers / powers.sum(&[dim])
+    }
+
+    /// The inclusive running total along `dim`.
+    pub fn scan(self, dim: usize, combiner: Combiner) -> Self {
+        self.numeric().along(dim, |rows| rows.map(|lazy, launcher| lazy.scanned(combiner, launcher)))
+    }
+
+    /// The positions along `dim` of the first `keep` elements in sorted order. Ties keep their order,
+    /// and NaN is largest.
+    pub fn argsort(self, dim: usize, keep: usize, descending: bool) -> Self {
+        self.comparable()
+            .along(dim, |rows| rows.map(|lazy, launcher| lazy.ranked(keep, descending, launcher)))
+    }
+
+    fn numeric(self) -> Self {
+        self.cast(self.graph.arithmetic(self.scalar()))
+    }
+
+    fn comparable(self) -> Self {
+        if self.scalar() == Scalar::Bool { self.cast(Scalar::I32) } else { self }
+    }
+
+    /// Applies to `dim` what `rows` does to the last dimension.
+    fn along(self, dim: usize, rows: impl FnOnce(Self) -> Self) -> Self {
+        let last = self.rank() - 1;
+        rows(self.move_dim(dim, last)).move_dim(last, dim)
+    }
+
+    fn reduced(self, dims: &[usize], reduction: Reduction) -> Self {
+        let mut shape = self.shape();
+        dims.iter().for_each(|&dim| shape[dim] = 1);
+        let (reduced, kept): (Shape, Shape) = (0..shape.len()).partition(|dim| dims.contains(dim));
+        self.permute(&[&kept[..], &reduced].concat())
+            .map(|lazy, launcher| lazy.reduced(kept.len(), reduction, launcher).reshaped(&shape))
+    }
+}

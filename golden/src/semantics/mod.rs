@@ -1,0 +1,116 @@
+//! What each op means. The files are named after the dialect's op families.
+
+mod elementwise;
+mod outputs;
+mod table;
+
+use std::sync::Arc;
+
+pub(crate) use outputs::Output;
+pub use outputs::{Formula, IntoOutputs, Shards};
+pub use table::{Definition, SemanticsTable};
+use ttir_dialect::ops::{Composite, LoadCached};
+use ttir_ir::dialects::Call;
+use ttir_ir::{Column, OpRef, Registry, RegistryError};
+
+use crate::{DType, Draw, Expr, Graph, Tensor};
+
+/// The column that holds each op's meaning.
+pub static SEMANTICS: Column<Semantics> = Column::new("golden");
+
+pub(crate) type ErasedFormula =
+    dyn for<'g> Fn(&'g Graph, OpRef<'g>) -> Result<Vec<Output<'g>>, String> + Send + Sync;
+pub(crate) type HostFunction = dyn Fn(OpRef<'_>, &[Tensor]) -> Result<Vec<Tensor>, String> + Send + Sync;
+type DrawFor = dyn Fn(OpRef<'_>) -> Draw + Send + Sync;
+
+/// An elementwise op without attributes, as a function of its operands with their element types,
+/// and of the element type of its result.
+pub(crate) type ScalarFormula = dyn for<'g> Fn(&[(Expr<'g>, DType)], DType) -> Expr<'g> + Send + Sync;
+
+/// The meaning of an op, for every backend. A [`SemanticsTable`] is the short way to register one.
+#[derive(Clone)]
+pub struct Semantics {
+    meaning: Meaning,
+    pub(crate) scalar_formula: Option<Arc<ScalarFormula>>,
+    /// What suits each of these operand groups.
+    pub(crate) draws: Vec<(&'static str, Arc<DrawFor>)>,
+    pub(crate) moves_data: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Meaning {
+    Formula(Arc<ErasedFormula>),
+    Host(Arc<HostFunction>),
+    /// Runs the function that this attribute names.
+    Call(&'static str),
+    Undefined(&'static str),
+}
+
+impl Semantics {
+    /// A formula over a generic op, for ops that are defined at run time. It gives the results, and
+    /// then the new values of the operands that the op writes.
+    pub fn formula(
+        formula: impl for<'g> Fn(&'g Graph, OpRef<'g>) -> Result<Vec<Expr<'g>>, String> + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(Meaning::Formula(Arc::new(move |graph, op| formula(graph, op).into_outputs())))
+    }
+
+    /// A function of tensors on the host, which is called for each device whose operands differ.
+    /// Its outputs are converted to their declared element types.
+    pub fn on_host(
+        function: impl Fn(OpRef<'_>, &[Tensor]) -> Result<Vec<Tensor>, String> + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(Meaning::Host(Arc::new(function)))
+    }
+
+    /// Why the op has no values, if it has none.
+    pub fn why_undefined(&self) -> Option<&str> {
+        match self.meaning {
+            Meaning::Undefined(why) => Some(why),
+            _ => None,
+        }
+    }
+
+    /// Whether the op always runs on the CPU.
+    pub fn is_host_only(&self) -> bool {
+        matches!(self.meaning, Meaning::Host(_))
+    }
+
+    /// The name of the attribute that holds the function that the op runs, if it is a call.
+    pub fn callee_attribute(&self) -> Option<&str> {
+        match self.meaning {
+            Meaning::Call(attribute) => Some(attribute),
+            _ => None,
+        }
+    }
+
+    /// Whether each element of the op's results is an element of an operand, at most converted.
+    pub fn moves_data(&self) -> bool {
+        self.moves_data
+    }
+
+    fn new(meaning: Meaning) -> Self {
+        Self { meaning, scalar_formula: None, draws: Vec::new(), moves_data: false }
+    }
+
+    pub(crate) fn meaning(&self) -> &Meaning {
+        &self.meaning
+    }
+}
+
+/// Gives every op of the TTIR dialect, which `registry` must hold, its meaning.
+pub fn register(registry: &Registry) -> Result<(), RegistryError> {
+    let mut table = SemanticsTable::new();
+    table.call::<Call>("callee");
+    table.call::<LoadCached>("callee");
+    table.call::<Composite>("decomposition");
+    elementwise::define(&mut table);
+    table.register(registry)
+}
+
+/// A new registry with the TTIR dialect and its semantics.
+pub fn registry() -> Registry {
+    let registry = ttir_dialect::registry();
+    register(&registry).expect("a new registry holds every TTIR op, and no semantics");
+    registry
+}

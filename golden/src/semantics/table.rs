@@ -1,0 +1,111 @@
+//! Collects the meanings of ops, each under the op that its parameter's type names.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use ttir_ir::{OpRef, Registry, RegistryError, View};
+
+use super::{Formula, IntoOutputs, Meaning, SEMANTICS, ScalarFormula, Semantics};
+use crate::{DType, Draw, Expr, Graph};
+
+/// Meanings of ops, on their way into a registry.
+#[derive(Default)]
+pub struct SemanticsTable {
+    entries: Vec<(&'static str, Semantics)>,
+}
+
+/// The meaning of the op `V`, just added, to which hints for generated inputs can be attached.
+pub struct Definition<'t, V>(&'t mut Semantics, PhantomData<V>);
+
+impl SemanticsTable {
+    /// An empty table.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a function `fn<'g>(&'g Graph, SomeView<'_>) -> impl IntoOutputs<'g>`.
+    pub fn define<V: View<'static> + 'static, R, F>(&mut self, formula: F) -> Definition<'_, V>
+    where
+        F: Fn(&'static Graph, V) -> R + for<'g> Formula<'g, V::At<'g>> + Send + Sync + 'static,
+    {
+        self.add(Meaning::Formula(Arc::new(move |graph, op| {
+            formula.record(graph, <V::At<'_> as View>::wrap(op))
+        })))
+    }
+
+    /// Adds an op that applies `formula` to each element, widened to hold its result.
+    pub fn unary<V: View<'static>>(
+        &mut self,
+        formula: for<'g> fn(Expr<'g>) -> Expr<'g>,
+    ) -> Definition<'_, V> {
+        self.elementwise(move |operands, result| formula(operands[0].0.promoted_for(result)))
+    }
+
+    /// Adds an op that applies `formula` to each pair of elements, widened to hold its result.
+    pub fn binary<V: View<'static>>(
+        &mut self,
+        formula: for<'g> fn(Expr<'g>, Expr<'g>) -> Expr<'g>,
+    ) -> Definition<'_, V> {
+        self.elementwise(move |operands, result| {
+            formula(operands[0].0.promoted_for(result), operands[1].0.promoted_for(result))
+        })
+    }
+
+    /// Adds an elementwise op without attributes. `formula` gets each operand with its element type,
+    /// and the element type of the result.
+    pub fn elementwise<V: View<'static>>(
+        &mut self,
+        formula: impl for<'g> Fn(&[(Expr<'g>, DType)], DType) -> Expr<'g> + Send + Sync + 'static,
+    ) -> Definition<'_, V> {
+        let formula = Arc::new(formula);
+        let definition = self.add(on_operands(formula.clone()));
+        definition.0.scalar_formula = Some(formula);
+        definition
+    }
+
+    /// Adds an op that runs the function that its `attribute` names.
+    pub fn call<V: View<'static>>(&mut self, attribute: &'static str) {
+        self.add::<V>(Meaning::Call(attribute));
+    }
+
+    /// Adds an op that has no values. Evaluating it is an error that says `why`.
+    pub fn undefined<V: View<'static>>(&mut self, why: &'static str) {
+        self.add::<V>(Meaning::Undefined(why));
+    }
+
+    /// Sets each meaning on its op, which `registry` must hold and which must have none yet.
+    pub fn register(self, registry: &Registry) -> Result<(), RegistryError> {
+        self.entries.into_iter().try_for_each(|(name, semantics)| {
+            registry.set_attr(&registry.require(name)?, &SEMANTICS, semantics)
+        })
+    }
+
+    fn add<V: View<'static>>(&mut self, meaning: Meaning) -> Definition<'_, V> {
+        Definition(&mut self.entries.push_mut((V::NAME, Semantics::new(meaning))).1, PhantomData)
+    }
+}
+
+fn on_operands(formula: Arc<ScalarFormula>) -> Meaning {
+    Meaning::Formula(Arc::new(move |graph, op| {
+        let operands = op
+            .operands()
+            .tensors()
+            .iter()
+            .map(|operand| (graph.operand(operand), graph.operand_dtype(operand)));
+        formula(&operands.collect::<Vec<_>>(), graph.result_dtype(0)).into_outputs()
+    }))
+}
+
+impl<V: View<'static> + 'static> Definition<'_, V> {
+    /// Says what suits the operand group called `operand`, where its values are generated.
+    pub fn draws(self, operand: &'static str, draw: for<'m> fn(V::At<'m>) -> Draw) -> Self {
+        self.0.draws.push((operand, Arc::new(move |op: OpRef<'_>| draw(View::wrap(op)))));
+        self
+    }
+
+    /// Says that the op only moves or converts elements, so that what suits its result suits its operands.
+    pub fn moves_data(self) -> Self {
+        self.0.moves_data = true;
+        self
+    }
+}
