@@ -65,6 +65,18 @@ pub fn axes(dims: &[i64], rank: usize) -> Result<Vec<usize>, OpError> {
     dims.iter().map(distinct_axis).collect()
 }
 
+/// As [`axis`], for an attribute that cannot count from the end.
+pub fn forward_axis(dim: i64, rank: usize) -> Result<usize, OpError> {
+    ensure!(dim >= 0, "cannot name the negative dimension {dim}");
+    axis(dim, rank)
+}
+
+/// As [`axes`], for an attribute that cannot count from the end.
+pub fn forward_axes(dims: &[i64], rank: usize) -> Result<Vec<usize>, OpError> {
+    dims.iter().try_for_each(|&dim| forward_axis(dim, rank).map(drop))?;
+    axes(dims, rank)
+}
+
 /// The shape of `ty`, which must have `RANK` dimensions. `role` names the tensor in the error.
 pub fn dims_of<const RANK: usize>(ty: &TensorType, role: &str) -> Result<[i64; RANK], OpError> {
     ty.shape().try_into().map_err(|_| op_error!("needs rank {RANK} for {role}, but has {ty}"))

@@ -1,6 +1,12 @@
 //! The typed view of every op. Each file declares one family.
 
+mod creation;
 mod elementwise;
+mod matmul;
+mod reduction;
+mod shape;
+mod slicing;
+mod storage;
 mod tensor;
 mod ttcore;
 
@@ -28,7 +34,13 @@ macro_rules! families {
 }
 
 families! {
+    creation: CreationOps,
     elementwise: ElementwiseOps,
+    matmul: MatmulOps,
+    reduction: ReductionOps,
+    shape: ShapeOps,
+    slicing: SlicingOps,
+    storage: StorageOps,
     tensor: TensorOps,
     ttcore: TtcoreOps,
 }
