@@ -1,1 +1,7 @@
 //! The ttir checker and the ttir-opt pass driver.
+
+mod backend;
+pub mod cli;
+pub mod source;
+
+pub use backend::BackendChoice;

@@ -142,9 +142,7 @@ impl DType {
 /// The element type and shape of the tensors that `value` takes, or why it cannot be evaluated.
 /// A quantized element is stored as its integer.
 pub fn stored_type(value: ValueRef<'_>) -> Result<(DType, Shape), String> {
-    let refuse = |why: &str| {
-        format!("a value of type {} {why}", value.tensor_type().map(ToString::to_string).unwrap_or_default())
-    };
+    let refuse = |why: &str| format!("a value of type {} {why}", value.context().display(value.type_id()));
     let ty = value.tensor_type().ok_or_else(|| refuse("is not a ranked tensor"))?;
     let quantized = Quantized::of(value.context(), ty.element()).map_err(|why| why.to_string())?;
     let element = quantized.map_or(ty.element(), |quantized| quantized.storage);

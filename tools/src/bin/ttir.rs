@@ -1,0 +1,5 @@
+//! Computes and checks the goldens of TTIR modules.
+
+fn main() -> std::process::ExitCode {
+    ttir_tools::cli::main(&ttir_golden::registry(), std::env::args_os())
+}

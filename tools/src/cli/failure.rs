@@ -1,0 +1,52 @@
+//! Why a command could not do its job.
+
+use std::io;
+
+use ttir_golden::files::FileError;
+use ttir_golden::{BackendError, EvalError, InputError};
+
+use crate::source::{Source, SourceError};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error("error: {0}")]
+    Message(String),
+    /// Rendered already, with its place in a file.
+    #[error("{0}")]
+    Diagnostic(String),
+    /// As `Diagnostic`, for a fault of the backend, which another backend may not have.
+    #[error("{0}")]
+    Backend(String),
+    /// An error at an op, which [`located`](Self::located) renders.
+    #[error("error: {0}")]
+    Eval(#[from] EvalError),
+    #[error(transparent)]
+    Source(#[from] SourceError),
+    #[error("error: {0}")]
+    File(#[from] FileError),
+    #[error("error: cannot write the output: {0}")]
+    Output(#[from] io::Error),
+}
+
+impl Failure {
+    /// Renders an error at an op with its line of `source`.
+    pub(crate) fn located(self, source: &Source) -> Self {
+        let Self::Eval(error) = self else { return self };
+        let text = source.render(error.diagnostic());
+        match error.backend_error() {
+            Some(
+                BackendError::Device(_) | BackendError::OutOfMemory { .. } | BackendError::Unsupported(_),
+            ) => Self::Backend(text),
+            _ => Self::Diagnostic(text),
+        }
+    }
+}
+
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Self {
+        match error {
+            InputError::File(error) => error.into(),
+            InputError::Function(error) => error.into(),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The `ttir` command.
+
+mod devices;
+mod failure;
+mod ops;
+mod options;
+mod run;
+mod table;
+
+use std::ffi::OsString;
+use std::io::{BufWriter, ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use failure::Failure;
+use ttir_ir::Registry;
+
+/// Computes the values that a TTIR module should produce, and finds the op that does not.
+#[derive(Parser)]
+#[command(name = "ttir", version, after_help = EXIT_STATUS)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    options: options::Options,
+}
+
+const EXIT_STATUS: &str =
+    "Exit status: 0; 1 if a check found a difference; 2 for bad usage, bad input or a failure to run.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compute the goldens of every public function
+    Run(run::Run),
+    /// List the registered ops, or describe one
+    Ops(ops::Ops),
+    /// List the GPU adapters, their limits, and which one `auto` would take
+    Devices,
+}
+
+/// Runs `ttir` with the ops of `registry`. The first of `arguments` is the program's name.
+pub fn main(registry: &Registry, arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    ttir_wgpu::quiet_drivers();
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            // Nothing is left to tell a reader who has closed the pipe.
+            _ = usage.print();
+            return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
+        }
+    };
+    let mut out = BufWriter::new(std::io::stdout());
+    let outcome = cli.options.in_thread_pool(|| cli.dispatch(registry, &mut out));
+    match out.flush().map_err(Failure::from).and(outcome) {
+        Ok(status) => status,
+        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::from(2),
+        Err(failure) => {
+            notice(failure);
+            ExitCode::from(2)
+        }
+    }
+}
+
+impl Cli {
+    fn dispatch(&self, registry: &Registry, out: &mut dyn Write) -> Result<ExitCode, Failure> {
+        match &self.command {
+            Command::Run(run) => run.execute(registry, &self.options, out)?,
+            Command::Ops(ops) => ops.execute(registry, out)?,
+            Command::Devices => devices::list(out)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Writes a line to stderr. Unlike `eprintln!`, it does not panic if that is closed.
+fn notice(line: impl std::fmt::Display) {
+    _ = writeln!(std::io::stderr(), "{}", line.to_string().trim_end());
+}

@@ -1,0 +1,178 @@
+//! `ttir run`.
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::path::PathBuf;
+
+use ttir_golden::files::{Key, TensorSet, TensorWriter};
+use ttir_golden::{Entry, EvalError, Evaluator, Execution, Outputs, Tensor, Value, ValueNames};
+use ttir_ir::dialects::Func;
+use ttir_ir::{Module, OpId, OpRef, Registry, View};
+
+use super::Failure;
+use super::options::{Options, select_functions};
+use super::table::{short_number, write_table};
+
+#[derive(clap::Args)]
+pub(super) struct Run {
+    /// The module, or - for standard input
+    file: PathBuf,
+    /// A tensor file or a folder with the arguments; those that it lacks are generated
+    #[arg(long, value_name = "PATH")]
+    inputs: Option<PathBuf>,
+    /// Write the results to this safetensors or .npz file, in place of a summary
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Give the value of every op, not only the results
+    #[arg(long)]
+    all_values: bool,
+    /// Run only this function, which may be private
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+}
+
+impl Run {
+    pub(super) fn execute(
+        &self,
+        registry: &Registry,
+        options: &Options,
+        out: &mut dyn Write,
+    ) -> Result<(), Failure> {
+        let (source, module) = options.load(&self.file, registry)?;
+        let files = self.inputs.as_ref().map(TensorSet::open).transpose()?;
+        let job = |evaluator: &Evaluator| {
+            self.run(&module, files.as_ref(), options, evaluator).map_err(|failure| failure.located(&source))
+        };
+        match options.with_evaluator(job)? {
+            Sink::File(writer) => Ok(writer.finish()?),
+            Sink::Summary(rows) => Ok(write_table(out, &rows)?),
+        }
+    }
+
+    fn run(
+        &self,
+        module: &Module,
+        files: Option<&TensorSet>,
+        options: &Options,
+        evaluator: &Evaluator,
+    ) -> Result<Sink, Failure> {
+        let entries = select_functions(module, self.function.as_deref())?;
+        let arguments = entries.iter().map(|entry| options.arguments(entry, evaluator, files));
+        let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
+        let sink = match &self.output {
+            Some(path) => Sink::File(TensorWriter::create(path)?),
+            None => Sink::Summary(vec![SUMMARY_COLUMNS.map(String::from).to_vec()]),
+        };
+        options.save_inputs(&entries, files)?;
+        let mut unrecorded: HashMap<_, _> =
+            Entry::all(module).into_iter().map(|entry| (entry.function().id(), entry)).collect();
+        entries.iter().for_each(|entry| _ = unrecorded.remove(&entry.function().id()));
+        let mut recorder = Recorder { evaluator, sink, unrecorded };
+        for (entry, arguments) in entries.iter().zip(arguments) {
+            let execution = evaluator.start(entry.function(), arguments)?;
+            let outputs =
+                if self.all_values { recorder.trace(entry, execution)? } else { execution.finish()? };
+            for (index, result) in outputs.results.into_iter().enumerate() {
+                recorder.record(
+                    Key::result(entry.name(), index),
+                    &result,
+                    producer(entry.function(), index),
+                )?;
+            }
+        }
+        Ok(recorder.sink)
+    }
+}
+
+/// The op to name if result `index` cannot be computed: its last step may be left until it is fetched.
+fn producer(function: Func<'_>, index: usize) -> OpRef<'_> {
+    function.return_op().and_then(|op| op.operand(index).defining_op()).unwrap_or(function.op())
+}
+
+enum Sink {
+    File(TensorWriter),
+    Summary(Vec<Vec<String>>),
+}
+
+struct Recorder<'a> {
+    evaluator: &'a Evaluator,
+    sink: Sink,
+    /// The functions whose values have no keys yet. A callee's are those of its first call.
+    unrecorded: HashMap<OpId, Entry<'a>>,
+}
+
+impl<'a> Recorder<'a> {
+    fn record(&mut self, key: Key, value: &Value, op: OpRef<'_>) -> Result<(), Failure> {
+        let shards = self.evaluator.fetch(value).map_err(|error| EvalError::backend(op, error))?;
+        match &mut self.sink {
+            Sink::File(writer) => writer.add_shards(&key, &shards)?,
+            Sink::Summary(rows) if shards.iter().all(|shard| *shard == shards[0]) => {
+                rows.push(summary(&key, &shards[0]))
+            }
+            Sink::Summary(rows) => rows.extend(
+                shards.iter().enumerate().map(|(device, shard)| summary(&key.on_device(device), shard)),
+            ),
+        }
+        Ok(())
+    }
+
+    /// Finishes `execution`, and records every value on the way.
+    fn trace(&mut self, entry: &Entry<'a>, mut execution: Execution<'_, 'a>) -> Result<Outputs, Failure> {
+        let mut names = ValueNames::new(entry.function());
+        loop {
+            let callee = execution.callee().and_then(|callee| self.unrecorded.remove(&callee.id()));
+            let (op, outputs) = match callee.zip(execution.next_op()) {
+                Some((callee, call)) => {
+                    let outputs = self.trace(&callee, execution.enter_callee()?)?;
+                    execution.step_with(outputs.clone())?;
+                    (call, outputs)
+                }
+                None => match execution.step()? {
+                    Some(step) => step,
+                    None => return Ok(execution.finish()?),
+                },
+            };
+            for (result, value) in op.results().iter().zip(&outputs.results) {
+                self.record(Key::value(entry.name(), &names.name(result)), value, op)?;
+            }
+            for (position, value) in &outputs.written {
+                self.record(Key::value(entry.name(), &names.write(op.operand(*position))), value, op)?;
+            }
+        }
+    }
+}
+
+const SUMMARY_COLUMNS: [&str; 8] = ["value", "type", "min", "max", "mean", "NaN", "inf", "elements"];
+
+/// The extremes and the mean are those of the finite elements.
+fn summary(key: &Key, tensor: &Tensor) -> Vec<String> {
+    const SHOWN: usize = 4;
+    let (mut low, mut high, mut sum, mut nans, mut infinities) =
+        (f64::INFINITY, f64::NEG_INFINITY, 0.0, 0, 0);
+    for value in tensor.values().map(|value| value.to_f64()) {
+        match value {
+            _ if value.is_nan() => nans += 1,
+            _ if value.is_infinite() => infinities += 1,
+            _ => (low, high, sum) = (low.min(value), high.max(value), sum + value),
+        }
+    }
+    let finite = tensor.len() - nans - infinities;
+    let [low, high, mean] = [low, high, sum / finite as f64]
+        .map(|figure| if finite > 0 { short_number(figure) } else { "-".into() });
+    let show = |value: ttir_golden::Number| {
+        if tensor.dtype().is_float() { short_number(value.to_f64()) } else { value.to_string() }
+    };
+    let first = tensor.values().take(SHOWN).map(show).chain((tensor.len() > SHOWN).then(|| "...".into()));
+    let ty =
+        tensor.shape().iter().map(|size| format!("{size}x")).chain([tensor.dtype().to_string()]).collect();
+    vec![
+        key.to_string(),
+        ty,
+        low,
+        high,
+        mean,
+        nans.to_string(),
+        infinities.to_string(),
+        first.collect::<Vec<_>>().join(", "),
+    ]
+}

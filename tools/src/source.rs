@@ -1,0 +1,105 @@
+//! Reading a module from a file, with diagnostics that show the source line.
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use ttir_ir::text::{ParseOptions, UnknownOps, parse_module};
+use ttir_ir::{Diagnostic, Module, Registry};
+
+/// Why a file gave no module. It displays as whole lines for stderr, without the last newline.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SourceError {
+    /// The file could not be read.
+    #[error("error: cannot read '{name}': {cause}")]
+    Unreadable {
+        /// The file's name.
+        name: String,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The text does not parse or verify. This is the rendered diagnostic.
+    #[error("{}", .0.trim_end())]
+    Invalid(String),
+}
+
+/// An `.mlir` file, or standard input.
+#[derive(Debug)]
+pub struct Source {
+    name: String,
+    text: Option<Vec<u8>>,
+    /// Set if the text can be read again.
+    path: Option<PathBuf>,
+}
+
+impl Source {
+    /// Reads the file at `path`, or standard input if that is `-`.
+    pub fn read(path: &Path) -> Result<Self, SourceError> {
+        let is_stdin = path == Path::new("-");
+        let name = if is_stdin { "<stdin>".to_owned() } else { path.display().to_string() };
+        match if is_stdin { read_stdin() } else { std::fs::read(path) } {
+            Ok(text) => {
+                Ok(Self { name, text: Some(text), path: (!is_stdin && path.is_file()).then(|| path.into()) })
+            }
+            Err(cause) => Err(SourceError::Unreadable { name, cause }),
+        }
+    }
+
+    /// A source that is already in memory.
+    pub fn from_text(name: impl Into<String>, text: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), text: Some(text.into()), path: None }
+    }
+
+    /// The name that diagnostics start with.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The text. After [`release`](Self::release) it is read again, and is empty if that fails.
+    pub fn text(&self) -> Cow<'_, [u8]> {
+        match &self.text {
+            Some(text) => Cow::Borrowed(text),
+            None => {
+                Cow::Owned(self.path.as_ref().and_then(|path| std::fs::read(path).ok()).unwrap_or_default())
+            }
+        }
+    }
+
+    /// Frees the text, which takes about as much memory as the module, if it can be read again.
+    pub fn release(&mut self) {
+        if self.path.is_some() {
+            self.text = None;
+        }
+    }
+
+    /// Parses the module and releases the text. The module is not verified.
+    pub fn parse(&mut self, registry: &Registry, unknown_ops: UnknownOps) -> Result<Module, SourceError> {
+        let options = ParseOptions::new(&self.name).with_unknown_ops(unknown_ops);
+        let module = parse_module(registry, self.text(), &options).map_err(|error| self.error(&error))?;
+        self.release();
+        Ok(module)
+    }
+
+    /// Parses and verifies the module, and releases the text.
+    pub fn load(&mut self, registry: &Registry, unknown_ops: UnknownOps) -> Result<Module, SourceError> {
+        let module = self.parse(registry, unknown_ops)?;
+        module.verify().map_err(|error| self.error(&error))?;
+        Ok(module)
+    }
+
+    /// `FILE:line:col: error: ...` with the source line, for a diagnostic about this source's module.
+    pub fn render(&self, diagnostic: &Diagnostic) -> String {
+        diagnostic.render(&self.name, &self.text())
+    }
+
+    /// The same as an error.
+    pub fn error(&self, diagnostic: &Diagnostic) -> SourceError {
+        SourceError::Invalid(self.render(diagnostic))
+    }
+}
+
+fn read_stdin() -> io::Result<Vec<u8>> {
+    let mut text = Vec::new();
+    io::stdin().lock().read_to_end(&mut text).map(|_| text)
+}

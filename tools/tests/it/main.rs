@@ -1,0 +1,4 @@
+//! Tests of the tools, and of what needs every crate.
+
+mod examples;
+mod support;
