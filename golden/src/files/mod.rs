@@ -40,3 +40,6 @@ pub use set::TensorSet;
 pub use shards::Shards;
 pub use stored::StoredTensor;
 pub use write::{AtomicFile, TensorWriter};
+
+#[cfg(test)]
+mod tests;
