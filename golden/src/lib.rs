@@ -1,6 +1,7 @@
 //! Reference values for TTIR ops: semantics, CPU backends, checking and tensor files.
 
 mod backend;
+pub mod compare;
 mod cpu;
 mod entry;
 mod error;
