@@ -2,6 +2,7 @@
 
 use ttir_ir::dialects::{ModuleOp, check_call};
 use ttir_ir::kinds::{Dictionary, Str, Symbol};
+use ttir_ir::text::{OP_SYNTAX, OpParser, OpPrinter, OpSyntax, ParseResult};
 use ttir_ir::{OpError, OpRef, SymbolTables, View, ensure, ops};
 
 ops! {
@@ -11,7 +12,7 @@ ops! {
     /// Wraps the module whose functions run on the device.
     DeviceModule = device_module() -> () {}
         [ISOLATED_FROM_ABOVE | NO_REGION_ARGUMENTS | NO_TERMINATOR | SINGLE_BLOCK | SYMBOL_TABLE]
-        => regions(1), check(holds_one_module);
+        => regions(1), check(holds_one_module), column(&OP_SYNTAX, OpSyntax::new(parse_device, print_device));
 
     /// A named operation that a device may implement directly. It means a call of `decomposition`.
     Composite = composite(inputs: variadic) -> (results: variadic) {
@@ -22,7 +23,7 @@ ops! {
 
     /// A call of `callee` whose results may be computed once and kept.
     LoadCached = load_cached(inputs: variadic) -> (results: variadic) { callee: Symbol } [PURE]
-        => check_symbols(matches_callee);
+        => check_symbols(matches_callee), column(&OP_SYNTAX, OpSyntax::new(parse_load, print_load));
 }
 
 impl<'m> DeviceModule<'m> {
@@ -46,4 +47,94 @@ fn matches_decomposition(op: OpRef<'_>, symbols: &mut SymbolTables) -> Result<()
 
 fn matches_callee(op: OpRef<'_>, symbols: &mut SymbolTables) -> Result<(), OpError> {
     check_call(op, LoadCached::wrap(op).callee(), symbols)
+}
+
+fn parse_device(parser: &mut OpParser<'_, '_>) -> ParseResult<()> {
+    parser.attr_dict_with_keyword()?;
+    parser.region(&[])
+}
+
+fn print_device(printer: &mut OpPrinter<'_>, _: OpRef<'_>) {
+    printer.attr_dict_with_keyword(&[]).text(" ").region(0);
+}
+
+fn parse_load(parser: &mut OpParser<'_, '_>) -> ParseResult<()> {
+    parser.expect("(")?;
+    parser.symbol_ref("callee")?;
+    parser.expect(",")?;
+    parser.expect("[")?;
+    let inputs = parser.operands()?;
+    parser.expect("]")?;
+    parser.expect(")")?;
+    parser.attr_dict()?;
+    parser.expect(":")?;
+    parser.signature(&inputs)
+}
+
+fn print_load(printer: &mut OpPrinter<'_>, op: OpRef<'_>) {
+    printer.text("(").property("callee").text(", [").values(op.operands()).text("])");
+    printer.attr_dict(&["callee"]).text(" : ").signature();
+}
+
+#[cfg(test)]
+mod tests {
+    use ttir_ir::text::{ParseOptions, parse_module};
+    use ttir_ir::{Diagnostic, Module};
+
+    const NESTED: &str = r#"module {
+  ttcore.device_module {
+    builtin.module {
+      func.func private @g(%arg0: tensor<2xf32>) -> tensor<2xf32> {
+        return %arg0 : tensor<2xf32>
+      }
+      func.func @f(%arg0: index) -> tensor<2xf32> {
+        %0 = tensor.empty() : tensor<2xf32>
+        %1 = tensor.empty(%arg0) : tensor<?xf32>
+        %2 = ttcore.load_cached(@g, [%0]) : (tensor<2xf32>) -> tensor<2xf32>
+        %3 = "ttcore.composite"(%2) <{composite_name = "id", decomposition = @g}> : (tensor<2xf32>) -> tensor<2xf32>
+        return %3 : tensor<2xf32>
+      }
+    }
+  }
+}
+"#;
+
+    fn read(text: &str) -> Result<Module, Diagnostic> {
+        let module = parse_module(&crate::registry(), text, &ParseOptions::default())?;
+        module.verify().map(|()| module)
+    }
+
+    #[test]
+    fn custom_forms_print_as_they_are_read() {
+        assert_eq!(read(NESTED).unwrap().to_string(), NESTED);
+    }
+
+    #[test]
+    fn broken_ops_are_refused() {
+        let cases = [
+            ("(@g, [", "(@h, [", "'ttcore.load_cached' op refers to '@h'"),
+            (
+                "decomposition = @g",
+                "decomposition = @f",
+                "'ttcore.composite' op has tensor<2xf32> for operand 0",
+            ),
+            ("empty(%arg0)", "empty()", "'tensor.empty' op needs a size for each dynamic dimension"),
+            (
+                "builtin.module {",
+                "builtin.module {} builtin.module {",
+                "'ttcore.device_module' op must hold one",
+            ),
+        ];
+        for (good, bad, expected) in cases {
+            let message = read(&NESTED.replace(good, bad)).unwrap_err().message;
+            assert!(message.starts_with(expected), "{message}");
+        }
+    }
+
+    #[test]
+    fn an_error_gives_the_place_in_the_text_and_notes_the_location() {
+        let error = read("\nttcore.load_cached(@g, []) : () -> () loc(\"step.3\")").unwrap_err();
+        assert_eq!(error.position.map(|position| position.line), Some(2));
+        assert_eq!(error.notes[0].message, "the op is at loc(\"step.3\")");
+    }
 }

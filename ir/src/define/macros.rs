@@ -124,7 +124,7 @@ macro_rules! ops {
             }
         )*}
 
-        impl<B: $crate::Build + ?Sized> $family for B {}
+        impl<AnyBuilder: $crate::Build + ?Sized> $family for AnyBuilder {}
 
         /// Adds the ops of this family to `registry`.
         #[allow(unreachable_pub)]

@@ -17,7 +17,6 @@ pub use constraint::{AttrConstraint, ConstraintInfo};
 pub use declaration::{OpDeclaration, Rule};
 pub use error::OpError;
 pub(crate) use error::counted;
-pub(crate) use rules::describe_type;
 pub use rules::{
     INFER, Inference, IntoResultTypes, ResultType, ResultTypes, Strictness, SymbolVerifier, VERIFY,
     VERIFY_SYMBOLS, Verifier,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::{Column, Context, OpError, OpRef, SymbolTables, TensorType, Type, ValueRef, ensure, op_error};
+use crate::{Column, OpError, OpRef, SymbolTables, TensorType, Type, ValueRef, ensure, op_error};
 
 /// How an op's result types follow from its operands and attributes.
 pub static INFER: Column<Inference> = Column::new("infer");
@@ -85,10 +85,7 @@ impl Inference {
             self.check_result(inferred, result).map_err(|wanted| {
                 let name =
                     if results.len() == 1 { "its result".to_owned() } else { format!("result {index}") };
-                op_error!(
-                    "needs {wanted} for {name}, but has {}",
-                    describe_type(op.context(), result.type_id())
-                )
+                op_error!("needs {wanted} for {name}, but has {}", op.context().display(result.type_id()))
             })?;
         }
         Ok(())
@@ -99,7 +96,7 @@ impl Inference {
         let wanted = match inferred {
             ResultType::Interned(ty) if *ty == result.type_id() => return Ok(()),
             ResultType::Interned(ty) => {
-                result.context().as_tensor(*ty).ok_or_else(|| describe_type(result.context(), *ty))?
+                result.context().as_tensor(*ty).ok_or_else(|| result.context().display(*ty))?
             }
             ResultType::Tensor(tensor) => tensor,
         };
@@ -125,11 +122,6 @@ impl OpRef<'_> {
         let mut values = self.operands().iter().chain(self.results());
         values.any(|value| value.tensor_type().is_some_and(|ty| !ty.is_static()))
     }
-}
-
-/// A type as messages show it.
-pub(crate) fn describe_type(context: &Context, ty: Type) -> String {
-    context.as_tensor(ty).map_or_else(|| context.as_element(ty).to_string(), TensorType::to_string)
 }
 
 /// The inferred type of one result.

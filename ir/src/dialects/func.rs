@@ -1,7 +1,7 @@
 //! Functions, calls and returns.
 
 use super::unprefixed_key;
-use crate::define::{counted, describe_type};
+use crate::define::counted;
 use crate::kinds::{Array, Dictionary, FunctionType, Str, Symbol, Unit};
 use crate::{
     Attr, AttrConstraint, Cursor, InsertPoint, Module, OpError, OpId, OpRef, OpRequest, Options,
@@ -172,7 +172,7 @@ fn check_types(role: &str, values: Values<'_>, wanted: &[Type], function: &str) 
     );
     for (index, (value, &wanted)) in values.iter().zip(wanted).enumerate() {
         if value.type_id() != wanted {
-            let [actual, wanted] = [value.type_id(), wanted].map(|ty| describe_type(value.context(), ty));
+            let [actual, wanted] = [value.type_id(), wanted].map(|ty| value.context().display(ty));
             bail!("has {actual} for {role} {index}, but the type of '@{function}' calls for {wanted}");
         }
     }

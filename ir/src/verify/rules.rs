@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::define::{counted, describe_type};
+use crate::define::counted;
 use crate::registry::schema::{GroupSizes, deal, describe_total, group_range};
 use crate::{
     AttrSpec, INFER, Inference, OPERAND_SEGMENT_SIZES, OpDef, OpError, OpRef, Registry, Signature,
@@ -108,7 +108,7 @@ fn check_tensors(
     for (index, group) in groups.iter().enumerate().filter(|(_, group)| group.is_tensor) {
         let mut members = values.slice(group_range(sizes, index)).iter();
         if let Some(value) = members.find(|value| value.tensor_type().is_none()) {
-            let ty = describe_type(value.context(), value.type_id());
+            let ty = value.context().display(value.type_id());
             bail!("needs a ranked tensor for {role} '{}', but has {ty}", group.name);
         }
     }

@@ -146,7 +146,10 @@ impl Reader<'_> {
             }
             element if element.is_int() => number.int(element)?.map(|value| AttrKind::Int { value, ty }),
             _ => {
-                return Err(ParseError::new(start, format!("a number cannot have type '{}'", cx.display(ty))));
+                return Err(ParseError::new(
+                    start,
+                    format!("a number cannot have type '{}'", cx.display(ty)),
+                ));
             }
         };
         Ok(match kind {
