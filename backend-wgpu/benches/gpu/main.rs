@@ -32,14 +32,17 @@ fn main() {
     let criterion = criterion.measurement_time(Duration::from_secs(2)).configure_from_args();
     let (mut bench, peer) = (Bench { criterion, gpu, table: Vec::new() }, Peer::open(&adapter));
 
-    let (square, weight, side) = if adapter.hardware { (4096, 4096, 4096) } else { (256, 1024, 1024) };
+    let (square, weight, side) = if adapter.hardware { (4096, 4096, 4096) } else { (512, 2048, 2048) };
     bench.matmul(&peer, [square; 3], DType::F32, false);
     for (rows, transposed) in [(32, true), (32, false), (1, true), (1, false)] {
         bench.matmul(&peer, [rows, weight, weight], DType::BF16, transposed);
     }
     bench.bandwidth(&peer, side);
     bench.criterion.final_summary();
-    println!("\n{heading}\n\n| Kernel | Speed | Peer | Ratio |\n|---|---|---|---|\n{}", bench.table.join("\n"));
+    println!(
+        "\n{heading}\n\n| Kernel | Speed | Peer | Ratio |\n|---|---|---|---|\n{}",
+        bench.table.join("\n")
+    );
 }
 
 fn values(len: usize) -> Vec<f32> {
@@ -92,7 +95,10 @@ impl Bench {
     fn matmul(&mut self, peer: &Peer, [m, k, n]: [usize; 3], dtype: DType, transposed: bool) {
         let name = format!("matmul {m}x{k}x{n} {dtype}{}", if transposed { ", B transposed" } else { "" });
         let a = View { buffer: self.input(dtype, m * k), layout: layout([k, 1]) };
-        let b = View { buffer: self.input(dtype, k * n), layout: layout(if transposed { [1, k] } else { [n, 1] }) };
+        let b = View {
+            buffer: self.input(dtype, k * n),
+            layout: layout(if transposed { [1, k] } else { [n, 1] }),
+        };
         let matmul = Matmul { batch: Shape::new(), m, k, n, a, b, accumulator: Scalar::F32, output: dtype };
         let ours = self.kernel(&name, &Kernel::Matmul(matmul));
         let naive = measure(&mut self.criterion, &format!("{name}, naive"), peer.matmul([m, k, n]));
@@ -111,7 +117,8 @@ impl Bench {
         let load = |input| Step::Load { input, layout: 0 };
         let map = |program| Kernel::Map(Map { shape: shape.clone(), program, output: DType::F32 });
         let sum = |strides| {
-            let (program, reduction) = (program(&[load(0)], strides, &[&x]), Reduction::Combine(Combiner::Sum));
+            let (program, reduction) =
+                (program(&[load(0)], strides, &[&x]), Reduction::Combine(Combiner::Sum));
             Kernel::Reduce(Reduce { shape: shape.clone(), kept: 1, program, reduction, output: DType::F32 })
         };
         let add = program(&[load(0), load(1), Step::Binary(Binary::Add, 0, 1)], [side, 1], &[&x, &y]);

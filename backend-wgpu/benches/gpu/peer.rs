@@ -19,7 +19,8 @@ impl Peer {
         };
         let same = all.iter().find(|other| is_same(other.get_info())).expect("the adapter is still there");
         let descriptor = wgpu::DeviceDescriptor { required_limits: same.limits(), ..Default::default() };
-        let (device, queue) = pollster::block_on(same.request_device(&descriptor)).expect("the adapter opens");
+        let (device, queue) =
+            pollster::block_on(same.request_device(&descriptor)).expect("the adapter opens");
         Self { device, queue }
     }
 
@@ -64,7 +65,11 @@ impl Peer {
             .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })
             .collect();
         let layout = &pipeline.get_bind_group_layout(0);
-        let bindings = self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
+        let bindings = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries: &entries,
+        });
         move |times| {
             self.repeat(times, |encoder| {
                 let mut pass = encoder.begin_compute_pass(&Default::default());

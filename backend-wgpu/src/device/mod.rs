@@ -70,6 +70,18 @@ impl Device {
     }
 }
 
+#[cfg(test)]
+impl Device {
+    /// The whole WGSL of each pipeline so far.
+    pub(crate) fn shaders(&self) -> Vec<String> {
+        self.pipelines.0.keys().map(|source| crate::shader::link(source)).collect()
+    }
+
+    pub(crate) fn lose(&self) {
+        self.handle.destroy();
+    }
+}
+
 /// Replaces wgpu's handler of errors, which panics.
 fn watch_for_faults(device: &wgpu::Device) -> Arc<OnceLock<String>> {
     let fault = Arc::new(OnceLock::new());

@@ -140,7 +140,7 @@ impl Blocking {
         }
         // A large block takes the driver up to a second to compile.
         let worthwhile =
-            rows * columns * piece.count("batch") * piece.count("taps") * piece.count("depth") >= 1 << 22;
+            rows * columns * piece.count("batch") * piece.count("taps") * piece.count("depth") >= 1 << 26;
         let most = if hardware || small || !worthwhile { 4 } else { 16 };
         let side = |count: usize| if count == 1 { 1 } else { count.next_power_of_two().clamp(4, most) };
         Self::Registers { rows: side(rows), columns: side(columns) }

@@ -1,9 +1,15 @@
 //! Tests that need an adapter. Without one they skip, unless `TTIR_REQUIRE_GPU=1`.
 
+mod accuracy;
 mod conformance;
+mod pieces;
+mod resources;
 
 use std::io::Write;
 use std::sync::LazyLock;
+
+use ttir_golden::kernel::{Kernel, Layout, Map, Node, Program, Step};
+use ttir_golden::{Backend, Buffer, DType, Number, Reference, Scalar, Tensor};
 
 use crate::{Adapter, Gpu, Limits, Options, adapters};
 
@@ -19,4 +25,48 @@ fn open(limits: Option<Limits>, hardware_kernels: bool) -> Option<Gpu> {
         return None;
     };
     Some(Gpu::on(adapter, Options { limits, hardware_kernels: Some(hardware_kernels) }).unwrap())
+}
+
+fn upload(
+    backend: &dyn Backend,
+    dtype: DType,
+    values: impl IntoIterator<Item = impl Into<Number>>,
+) -> Buffer {
+    let values: Vec<Number> = values.into_iter().map(Into::into).collect();
+    backend.upload(dtype, Tensor::from_values(dtype, &[values.len()], values).unwrap().storage()).unwrap()
+}
+
+fn download(backend: &dyn Backend, buffer: &Buffer) -> Vec<f64> {
+    Tensor::new(buffer.dtype(), &[buffer.len()], backend.download(buffer).unwrap()).unwrap().to_f64_vec()
+}
+
+fn layout(offset: i64, strides: &[i64]) -> Layout {
+    Layout { offset, strides: strides.into() }
+}
+
+fn program(steps: &[(Step, Scalar)], layouts: &[Layout], inputs: &[&Buffer]) -> Program {
+    Program {
+        nodes: steps.iter().map(|&(step, scalar)| Node { step, scalar }).collect(),
+        layouts: layouts.to_vec(),
+        inputs: inputs.iter().copied().cloned().collect(),
+    }
+}
+
+fn load(input: usize, layout: usize, scalar: Scalar) -> (Step, Scalar) {
+    (Step::Load { input, layout }, scalar)
+}
+
+fn map(shape: &[usize], program: Program, output: DType) -> Kernel {
+    Kernel::Map(Map { shape: shape.into(), program, output })
+}
+
+/// What a kernel gives on the GPU, and on the reference backend.
+fn on_both(gpu: &Gpu, kernel: impl Fn(&dyn Backend) -> Kernel) -> [Vec<f64>; 2] {
+    [gpu as &dyn Backend, &Reference].map(|backend| download(backend, &backend.run(kernel(backend)).unwrap()))
+}
+
+/// The `index`th number of a fixed, well-mixed sequence.
+fn noise(index: usize) -> u32 {
+    let spread = (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    ((spread ^ spread >> 29).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32) as u32
 }
