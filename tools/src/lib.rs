@@ -5,3 +5,6 @@ pub mod cli;
 pub mod source;
 
 pub use backend::BackendChoice;
+pub mod opt;
+pub mod output;
+pub mod source;

@@ -1,0 +1,146 @@
+//! `ttir-opt`, which stands in for `mlir-opt`.
+
+mod options;
+mod split;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use ttir_ir::text::{ParseOptions, check_expected, parse_module, write_module};
+use ttir_ir::{Diagnostic, Module, Registry};
+
+use self::options::Options;
+use self::split::Part;
+use crate::output::Output;
+use crate::source::Source;
+
+/// How many diagnostics of one part are shown.
+const MOST_SHOWN: usize = 20;
+
+/// Runs `ttir-opt` on this process's arguments, with the ops of `registry`.
+///
+/// Call it last in `main`: to exit sooner, it does not free the module.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     let registry = ttir_ir::Registry::new();
+///     // Register your own dialects here.
+///     ttir_tools::opt::main(&registry)
+/// }
+/// ```
+pub fn main(registry: &Registry) -> ExitCode {
+    let has_passed = match Options::from_args(std::env::args_os()) {
+        Ok(options) => run(registry, &options),
+        Err(usage) => {
+            let _ = usage.print();
+            !usage.use_stderr()
+        }
+    };
+    if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn run(registry: &Registry, options: &Options) -> bool {
+    let source = match Source::read(&options.input) {
+        Ok(source) => source,
+        Err(error) => return fail(&error.to_string()),
+    };
+    let mut job = Job { registry, options, source, has_passed: true };
+    match job.run() {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            fail(&format!("error: cannot write '{}': {error}", options.output.display()))
+        }
+        _ => job.has_passed,
+    }
+}
+
+/// Unlike `eprintln!`, this does not panic if stderr is closed.
+fn fail(message: &str) -> bool {
+    let _ = writeln!(io::stderr(), "{}", message.trim_end());
+    false
+}
+
+struct Job<'a> {
+    registry: &'a Registry,
+    options: &'a Options,
+    source: Source,
+    has_passed: bool,
+}
+
+impl Job<'_> {
+    fn run(&mut self) -> io::Result<()> {
+        let mut output = Output::create(&self.options.output)?;
+        let parts = split::parts(&self.source.text(), self.options.split_input_file.as_deref());
+        for (index, part) in parts.iter().enumerate() {
+            let is_last = index + 1 == parts.len();
+            let module = self.process(part, is_last);
+            if let Some(module) = &module {
+                self.print(module, &mut output)?;
+            }
+            if is_last {
+                std::mem::forget(module);
+            } else if !self.options.output_split_marker.is_empty() {
+                writeln!(output, "{}", self.options.output_split_marker)?;
+            }
+        }
+        if self.has_passed { output.commit() } else { Ok(()) }
+    }
+
+    /// Reports what is wrong with `part`, and gives its module unless that has an error.
+    fn process(&mut self, part: &Part, is_last: bool) -> Option<Module> {
+        let parsed = self.parse(part);
+        if is_last && !self.options.verify_diagnostics {
+            self.source.release();
+        }
+        let (module, mut diagnostics) = match parsed.and_then(|module| self.transform(module)) {
+            Ok(module) => (Some(module), Vec::new()),
+            Err(diagnostics) => (None, diagnostics),
+        };
+        if self.options.verify_diagnostics {
+            diagnostics = self.compare_with_expected(part, diagnostics);
+        }
+        self.report(&diagnostics);
+        module
+    }
+
+    fn parse(&self, part: &Part) -> Result<Module, Vec<Diagnostic>> {
+        let mut options = ParseOptions::new(self.source.name()).with_unknown_ops(self.options.unknown_ops());
+        options.first_line = part.first_line;
+        parse_module(self.registry, &self.source.text()[part.bytes.clone()], &options)
+            .map_err(|error| vec![error])
+    }
+
+    /// Everything between parsing and printing.
+    fn transform(&self, module: Module) -> Result<Module, Vec<Diagnostic>> {
+        let errors = module.verify_all();
+        if errors.is_empty() { Ok(module) } else { Err(errors) }
+    }
+
+    /// `mlir-opt` stops at its first error, so later ones are optional, as notes are.
+    fn compare_with_expected(&self, part: &Part, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        if diagnostics.len() > 1 {
+            let later = diagnostics.split_off(1);
+            diagnostics[0].notes.extend(later);
+        }
+        check_expected(&self.source.text()[part.bytes.clone()], part.first_line, &diagnostics)
+    }
+
+    fn report(&mut self, diagnostics: &[Diagnostic]) {
+        for diagnostic in diagnostics.iter().take(MOST_SHOWN) {
+            self.has_passed = fail(&self.source.render(diagnostic));
+        }
+        if diagnostics.len() > MOST_SHOWN {
+            fail(&format!(
+                "{}: note: {} more errors are not shown",
+                self.source.name(),
+                diagnostics.len() - MOST_SHOWN
+            ));
+        }
+    }
+
+    /// `mlir-opt` ends with an empty line, except in local scope.
+    fn print(&self, module: &Module, output: &mut Output) -> io::Result<()> {
+        let options = self.options.print_options();
+        write_module(module, &options, output)?;
+        if options.local_scope { Ok(()) } else { writeln!(output) }
+    }
+}

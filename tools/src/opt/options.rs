@@ -1,0 +1,148 @@
+//! The command line of `ttir-opt`, in the manner of LLVM's tools.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::builder::BoolishValueParser;
+use clap::{Arg, ArgAction, Args, Command, CommandFactory, FromArgMatches, Parser};
+use ttir_ir::text::{PrintOptions, UnknownOps};
+
+const SPLIT_MARKER: &str = "// -----";
+
+/// Parses, verifies and prints MLIR text. Long options take one dash or two.
+#[derive(Debug, Parser)]
+#[command(name = "ttir-opt", version, args_override_self = true)]
+pub(super) struct Options {
+    /// The file to read, or - for standard input
+    #[arg(value_name = "FILE", default_value = "-")]
+    pub(super) input: PathBuf,
+    /// The file to write, which appears whole or not at all
+    #[arg(short, alias = "o", value_name = "OUT", default_value = "-")]
+    pub(super) output: PathBuf,
+    /// Accept ops of dialects that are not registered
+    #[arg(long)]
+    allow_unregistered_dialect: bool,
+    /// Treat the parts between marker lines as files of their own
+    #[arg(long, value_name = "MARKER", num_args = 0..=1, require_equals = true, default_missing_value = SPLIT_MARKER)]
+    pub(super) split_input_file: Option<String>,
+    /// The line to print between the parts
+    #[arg(long, value_name = "MARKER", default_value = SPLIT_MARKER)]
+    pub(super) output_split_marker: String,
+    /// Succeed only if the diagnostics are those of the `expected-error {{...}}` comments
+    #[arg(long)]
+    pub(super) verify_diagnostics: bool,
+    /// Accepted for scripts written for mlir-opt
+    #[arg(long, hide = true)]
+    mlir_disable_threading: bool,
+    #[command(flatten, next_help_heading = "Printing")]
+    printing: Printing,
+}
+
+#[derive(Debug, Args)]
+struct Printing {
+    /// Print every op in the generic form
+    #[arg(long)]
+    mlir_print_op_generic: bool,
+    /// Print locations
+    #[arg(long)]
+    mlir_print_debuginfo: bool,
+    /// Print no aliases and no resources
+    #[arg(long)]
+    mlir_print_local_scope: bool,
+    /// Give no two values the same name
+    #[arg(long)]
+    mlir_print_unique_ssa_ids: bool,
+    /// Print regions as {...}
+    #[arg(long)]
+    mlir_print_skip_regions: bool,
+    /// Print constants of more than N elements in hexadecimal; -1 for never
+    #[arg(long, value_name = "N", default_value_t = 100, allow_negative_numbers = true)]
+    mlir_print_elementsattrs_with_hex_if_larger: i64,
+    /// Leave out the data of constants of more than N elements
+    #[arg(long, value_name = "N")]
+    mlir_elide_elementsattrs_if_larger: Option<usize>,
+    /// Leave out resources of more than N characters
+    #[arg(long, value_name = "N")]
+    mlir_elide_resource_strings_if_larger: Option<usize>,
+}
+
+impl Options {
+    /// Reads `args`, of which the first is the program's name.
+    pub(super) fn from_args(args: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
+        let matches = command().try_get_matches_from(with_two_dashes(args))?;
+        Self::from_arg_matches(&matches)
+    }
+
+    pub(super) fn unknown_ops(&self) -> UnknownOps {
+        if self.allow_unregistered_dialect { UnknownOps::AllowInOpenDialects } else { UnknownOps::Refuse }
+    }
+
+    pub(super) fn print_options(&self) -> PrintOptions {
+        let (flags, mut options) = (&self.printing, PrintOptions::default());
+        options.generic = flags.mlir_print_op_generic;
+        options.debug_info = flags.mlir_print_debuginfo;
+        options.local_scope = flags.mlir_print_local_scope;
+        options.unique_ids = flags.mlir_print_unique_ssa_ids;
+        options.skip_regions = flags.mlir_print_skip_regions;
+        options.hex_elements_above = usize::try_from(flags.mlir_print_elementsattrs_with_hex_if_larger).ok();
+        options.elide_elements_above = flags.mlir_elide_elementsattrs_if_larger;
+        options.elide_resources_above = flags.mlir_elide_resource_strings_if_larger;
+        options
+    }
+}
+
+fn command() -> Command {
+    Options::command().mut_args(with_optional_bool)
+}
+
+/// Lets a flag be written `--flag=false` or `--flag=1` too.
+fn with_optional_bool(arg: Arg) -> Arg {
+    if !matches!(arg.get_action(), ArgAction::SetTrue) {
+        return arg;
+    }
+    arg.num_args(0..=1)
+        .require_equals(true)
+        .value_name("BOOL")
+        .value_parser(BoolishValueParser::new())
+        .hide_possible_values(true)
+}
+
+/// Rewrites `-long-option` as `--long-option`, up to a `--`.
+fn with_two_dashes(args: impl IntoIterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    let mut are_options_over = false;
+    args.into_iter().map(move |arg| {
+        are_options_over |= arg == "--";
+        match arg.as_encoded_bytes() {
+            [b'-', b'a'..=b'z', b'a'..=b'z' | b'0'..=b'9' | b'-', ..] if !are_options_over => {
+                ["-".as_ref(), arg.as_os_str()].into_iter().collect()
+            }
+            _ => arg,
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(line: &str) -> Options {
+        Options::from_args(line.split(' ').map(OsString::from)).unwrap()
+    }
+
+    #[test]
+    fn options_take_one_dash_or_two_and_a_value_either_way() {
+        let options =
+            parse("opt -mlir-print-op-generic in.mlir -mlir-elide-elementsattrs-if-larger 4 -o=out");
+        assert!(options.print_options().generic);
+        assert_eq!(options.print_options().elide_elements_above, Some(4));
+        assert_eq!([options.input, options.output], ["in.mlir", "out"].map(PathBuf::from));
+    }
+
+    #[test]
+    fn flags_take_a_boolean_but_never_the_next_word() {
+        let options = parse("opt --mlir-print-debuginfo --mlir-print-debuginfo=0 --split-input-file in.mlir");
+        assert!(!options.print_options().debug_info);
+        assert_eq!(options.split_input_file.as_deref(), Some("// -----"));
+        assert_eq!(options.input, PathBuf::from("in.mlir"));
+    }
+}
