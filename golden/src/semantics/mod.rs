@@ -1,6 +1,12 @@
 //! What each op means. The files are named after the dialect's op families.
 
 mod elementwise;
+mod creation;
+mod matmul;
+mod reduction;
+mod shape;
+mod slicing;
+mod storage;
 mod outputs;
 mod table;
 
@@ -105,6 +111,12 @@ pub fn register(registry: &Registry) -> Result<(), RegistryError> {
     table.call::<LoadCached>("callee");
     table.call::<Composite>("decomposition");
     elementwise::define(&mut table);
+    creation::define(&mut table);
+    matmul::define(&mut table);
+    reduction::define(&mut table);
+    shape::define(&mut table);
+    slicing::define(&mut table);
+    storage::define(&mut table);
     table.register(registry)
 }
 

@@ -1,0 +1,6 @@
+// The fraction keeps the sign.
+func.func @values(%x: tensor<3xf32> {example.value = dense<[-1.75, 2.25, 3.0]> : tensor<3xf32>})
+    -> (tensor<3xf32> {example.value = dense<[-0.75, 0.25, 0.0]> : tensor<3xf32>}) {
+  %0 = "ttir.frac"(%x) : (tensor<3xf32>) -> tensor<3xf32>
+  return %0 : tensor<3xf32>
+}

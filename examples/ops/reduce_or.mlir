@@ -1,0 +1,6 @@
+// Logical, not bitwise: truth is 1.
+func.func @rows(%x: tensor<3x2xi32> {example.value = dense<[[1, 2], [0, 4], [0, 0]]> : tensor<3x2xi32>})
+    -> (tensor<3xi32> {example.value = dense<[1, 1, 0]> : tensor<3xi32>}) {
+  %0 = "ttir.reduce_or"(%x) <{dim_arg = [1 : i32], keep_dim = false}> : (tensor<3x2xi32>) -> tensor<3xi32>
+  return %0 : tensor<3xi32>
+}

@@ -1,0 +1,82 @@
+//! Ops that make a tensor from attributes, or draw random numbers.
+
+use std::sync::Arc;
+
+use ttir_dialect::ops::{Arange, Constant, Dropout, Full, GetDimensionSize, Ones, Rand, Zeros};
+
+use crate::{DType, Expr, Graph, Number, Scalar, SemanticsTable, Storage, Tensor};
+
+pub(super) fn define(table: &mut SemanticsTable) {
+    table.define(zeros);
+    table.define(ones);
+    table.define(full);
+    table.define(constant);
+    table.define(arange);
+    table.define(get_dimension_size);
+    table.define(rand);
+    table.define(dropout);
+}
+
+/// The result, full of `value`.
+pub(super) fn filled(g: &Graph, value: impl Into<Number>) -> Expr<'_> {
+    g.full(g.result_shape(0), value, g.result_dtype(0))
+}
+
+fn zeros<'g>(g: &'g Graph, _: Zeros<'_>) -> Expr<'g> {
+    filled(g, 0)
+}
+
+fn ones<'g>(g: &'g Graph, _: Ones<'_>) -> Expr<'g> {
+    filled(g, 1)
+}
+
+fn full<'g>(g: &'g Graph, op: Full<'_>) -> Expr<'g> {
+    match op.fill_value() {
+        ttir_dialect::kinds::Number::Float(value) => filled(g, value),
+        ttir_dialect::kinds::Number::Int(value) => filled(g, value),
+    }
+}
+
+/// The tensor shares the attribute's bytes.
+fn constant<'g>(g: &'g Graph, op: Constant<'_>) -> Result<Expr<'g>, String> {
+    let value = op.context().as_dense(op.value()).ok_or("the module lacks the data of its dense_resource")?;
+    let (element, bytes) = (value.ty().element(), value.bytes());
+    let dtype = DType::of(element).ok_or_else(|| format!("{element} has no arithmetic here"))?;
+    if value.is_splat() && !value.is_empty() {
+        let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        return Ok(filled(g, Number::from_bits(dtype, bits)));
+    }
+    let storage =
+        Storage::borrowed(Arc::new(bytes.clone()), 0..value.len() * dtype.size()).unwrap_or_default();
+    // A resource may spell `true` as any byte but zero.
+    let stored = if dtype == DType::Bool { DType::U8 } else { dtype };
+    let tensor = Tensor::new(stored, g.result_shape(0), storage).map_err(|error| error.to_string())?;
+    Ok(g.tensor(&tensor).cast(dtype))
+}
+
+fn arange<'g>(g: &'g Graph, op: Arange<'_>) -> Expr<'g> {
+    let positions = g.iota(g.result_shape(0), op.arange_dimension() as usize);
+    // Between narrow bounds, a product that wraps is undone by the sum.
+    let is_narrow = [op.start(), op.end(), op.step()].iter().all(|&bound| i32::try_from(bound).is_ok());
+    (if is_narrow { positions } else { positions.cast(Scalar::I64) }) * op.step() + op.start()
+}
+
+fn get_dimension_size<'g>(g: &'g Graph, op: GetDimensionSize<'_>) -> Expr<'g> {
+    filled(g, op.operand().ty().dim(op.dimension()))
+}
+
+fn rand<'g>(g: &'g Graph, op: Rand<'_>) -> Expr<'g> {
+    let fraction = g.random_uniform(g.result_shape(0), op.seed() as u64);
+    // `high - low` could overflow.
+    (1.0 - fraction) * op.low() + fraction * op.high()
+}
+
+fn dropout<'g>(g: &'g Graph, op: Dropout<'_>) -> Expr<'g> {
+    let x = g.promoted(op.input());
+    let kept = if op.scale() == 1.0 { x } else { x * op.scale() };
+    if op.prob() == 0.0 {
+        return kept;
+    }
+    let device = if op.use_per_device_seed() { g.device() as u64 } else { 0 };
+    g.random_uniform(&x.shape(), device << 32 | op.seed() as u64).lt(op.prob()).select(0, kept)
+}
