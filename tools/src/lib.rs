@@ -2,9 +2,8 @@
 
 mod backend;
 pub mod cli;
-pub mod source;
-
-pub use backend::BackendChoice;
 pub mod opt;
 pub mod output;
 pub mod source;
+
+pub use backend::BackendChoice;
