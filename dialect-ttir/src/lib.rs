@@ -24,6 +24,7 @@ mod mesh;
 pub mod ops;
 mod quantized;
 pub mod shapes;
+pub mod window;
 
 pub use mesh::Mesh;
 pub use ops::{prelude, register};

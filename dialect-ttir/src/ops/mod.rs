@@ -1,13 +1,20 @@
 //! The typed view of every op. Each file declares one family.
 
+mod cache;
+mod convolution;
 mod creation;
 mod elementwise;
+mod indexing;
 mod matmul;
+mod normalization;
+mod pooling;
+mod quantization;
 mod reduction;
 mod shape;
 mod slicing;
 mod storage;
 mod tensor;
+mod training;
 mod ttcore;
 
 use ttir_ir::{Registry, RegistryError};
@@ -34,13 +41,20 @@ macro_rules! families {
 }
 
 families! {
+    cache: CacheOps,
+    convolution: ConvolutionOps,
     creation: CreationOps,
     elementwise: ElementwiseOps,
+    indexing: IndexingOps,
     matmul: MatmulOps,
+    normalization: NormalizationOps,
+    pooling: PoolingOps,
+    quantization: QuantizationOps,
     reduction: ReductionOps,
     shape: ShapeOps,
     slicing: SlicingOps,
     storage: StorageOps,
     tensor: TensorOps,
+    training: TrainingOps,
     ttcore: TtcoreOps,
 }
