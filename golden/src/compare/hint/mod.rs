@@ -49,8 +49,8 @@ pub(super) fn find(judge: &Judge<'_>, levels: &Levels) -> Vec<Hint> {
     let all_bad = |test: fn(f64) -> bool| {
         levels.bad().next().is_some() && levels.bad().all(|index| test(value(judge.actual, index)))
     };
-    let fills: [(fn(f64) -> bool, _); 3] =
-        [(|x| x == 0.0, Hint::Zeros), (f64::is_nan, Hint::Nans), (f64::is_infinite, Hint::Infinities)];
+    let is_zero: fn(f64) -> bool = |x| x == 0.0;
+    let fills = [(is_zero, Hint::Zeros), (f64::is_nan, Hint::Nans), (f64::is_infinite, Hint::Infinities)];
     let fill = fills.into_iter().find_map(|(test, hint)| all_bad(test).then_some(hint));
     let whole = if fill.is_none() { fit::find(judge) } else { None };
     whole.or_else(|| region::find(judge, levels)).into_iter().chain(fill).collect()
