@@ -1,58 +1,17 @@
 //! Runs a plan on one block after another.
 
-use std::cell::RefCell;
-
-use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use bytemuck::cast_slice;
 use smallvec::SmallVec;
 
+use super::ahead::Ahead;
 use super::level::Level;
 use super::loops::Operands;
-use super::plan::{Op, Plan, Rare, Value};
-use super::space::{Axes, Region, axes_where, members};
+use super::plan::{Instruction, Op, Plan, Rare, Value};
+use super::register::Register;
+use super::space::{Axes, Region, differences, members};
 use super::strided::{Walk, by_size, gather};
 use crate::reference::scalar;
 use crate::{DType, Number};
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct CacheLine([u8; 64]);
-
-/// Scratch memory, which goes back to its thread's spares.
-#[derive(Default)]
-pub(super) struct Register(Vec<CacheLine>);
-
-thread_local! {
-    static SPARES: RefCell<Vec<Vec<CacheLine>>> = const { RefCell::new(Vec::new()) };
-}
-
-impl Register {
-    /// The first `len` bytes, which are arbitrary unless they were written before.
-    pub(super) fn bytes_mut(&mut self, len: usize) -> &mut [u8] {
-        if self.0.len() * size_of::<CacheLine>() < len {
-            self.grow(len);
-        }
-        &mut cast_slice_mut(&mut self.0)[..len]
-    }
-
-    fn grow(&mut self, len: usize) {
-        if self.0.is_empty() {
-            self.0 = SPARES.with_borrow_mut(Vec::pop).unwrap_or_default();
-        }
-        self.0.resize(len.div_ceil(size_of::<CacheLine>()).max(self.0.len()), CacheLine::zeroed());
-    }
-}
-
-impl Drop for Register {
-    fn drop(&mut self) {
-        const MOST_SPARES: usize = 64;
-        if !self.0.is_empty() {
-            SPARES.with_borrow_mut(|spares| {
-                spares.truncate(MOST_SPARES);
-                spares.push(std::mem::take(&mut self.0));
-            });
-        }
-    }
-}
 
 /// Where an instruction's value is, and what is known of the current block.
 #[derive(Clone, Default)]
@@ -80,16 +39,28 @@ pub(super) struct Evaluator<'k> {
     /// The axes on which some steady value depends.
     steady_axes: Axes,
     previous: Option<Region>,
+    /// The passes that a block takes, if the next block's memory is prefetched between them.
+    prefetch_passes: Option<usize>,
+    ahead: SmallVec<[Ahead; 3]>,
 }
 
 impl<'k> Evaluator<'k> {
     /// An evaluator that computes `results` and what they need.
     pub(super) fn new(level: Level, plan: &'k Plan<'k>, results: &[Value]) -> Self {
         let slots = vec![Slot::default(); plan.instructions.len()];
-        let mut evaluator =
-            Self { level, plan, slots, registers: SmallVec::new(), steady_axes: 0, previous: None };
+        let mut evaluator = Self {
+            level,
+            plan,
+            slots,
+            registers: SmallVec::new(),
+            steady_axes: 0,
+            previous: None,
+            prefetch_passes: None,
+            ahead: SmallVec::new(),
+        };
         evaluator.find_uses(results);
         evaluator.assign_registers();
+        evaluator.prefetch_passes = evaluator.passes_worth_prefetching_in();
         evaluator
     }
 
@@ -138,15 +109,35 @@ impl<'k> Evaluator<'k> {
         }
     }
 
+    /// The processor's own prefetching stops while passes work in registers. That matters only to
+    /// a chain of several, over more memory than the caches hold.
+    fn passes_worth_prefetching_in(&self) -> Option<usize> {
+        const LARGE: usize = 1 << 21;
+        let is_pass = |(slot, instruction): &(&Slot<'_>, &Instruction<'_>)| {
+            slot.last_use.is_some() && !slot.steady && matches!(instruction.op, Op::Loop(_))
+        };
+        let passes = || self.slots.iter().zip(&self.plan.instructions).filter(is_pass).count();
+        (self.plan.space.shape.iter().product::<usize>() >= LARGE).then(passes).filter(|&passes| passes >= 3)
+    }
+
+    /// Starts to prefetch as many bytes as `current` has, `distance` further on.
+    fn look_ahead(&mut self, current: &[u8], distance: usize) {
+        if let Some(passes) = self.prefetch_passes {
+            self.ahead
+                .push(Ahead::new(current.as_ptr().wrapping_add(distance), 1, current.len(), 0).over(passes));
+        }
+    }
+
     /// The elements of a result in the last block.
     pub(super) fn get(&self, value: Value) -> &[u8] {
         let slot = &self.slots[value];
-        slot.borrowed.unwrap_or_else(|| &cast_slice(&self.registers[slot.register].0)[..slot.bytes])
+        slot.borrowed.unwrap_or_else(|| self.registers[slot.register].bytes(slot.bytes))
     }
 
     /// Computes the results in `block`.
     pub(super) fn run(&mut self, block: &Region) {
         self.run_before(self.slots.len(), block);
+        self.ahead.clear();
     }
 
     /// Computes the only result in `block`, straight into `out` where it can.
@@ -155,8 +146,10 @@ impl<'k> Evaluator<'k> {
             self.run(block);
             out.copy_from_slice(self.get(result));
         } else {
+            self.look_ahead(out, out.len());
             self.run_before(result, block);
             self.execute(result, block, out);
+            self.ahead.clear();
         }
     }
 
@@ -167,23 +160,28 @@ impl<'k> Evaluator<'k> {
             if slot.last_use.is_none() || (slot.steady && steady_values_hold) {
                 continue;
             }
-            let (number, bytes) = (slot.register, slot.bytes);
+            let (number, bytes, before) = (slot.register, slot.bytes, slot.borrowed);
             self.slots[value].borrowed = self.in_place(value, block);
-            if self.slots[value].borrowed.is_none() {
-                let mut register = std::mem::take(&mut self.registers[number]);
-                self.execute(value, block, register.bytes_mut(bytes));
-                self.registers[number] = register;
+            match (before, self.slots[value].borrowed) {
+                (Some(before), Some(now)) => {
+                    self.look_ahead(now, now.as_ptr().addr().wrapping_sub(before.as_ptr().addr()))
+                }
+                (None, Some(_)) => {}
+                (_, None) => {
+                    let mut register = std::mem::take(&mut self.registers[number]);
+                    self.execute(value, block, register.bytes_mut(bytes));
+                    self.registers[number] = register;
+                }
             }
         }
     }
 
     /// Prepares for `block`, and tells whether the steady values of the last one hold in it.
     fn move_to(&mut self, block: &Region) -> bool {
-        let rank = block.start.len();
         match &mut self.previous {
-            Some(previous) if axes_where(rank, |axis| previous.extent[axis] != block.extent[axis]) == 0 => {
-                let moved = axes_where(rank, |axis| previous.start[axis] != block.start[axis]);
-                members(moved).for_each(|axis| previous.start[axis] = block.start[axis]);
+            Some(previous) if differences(&previous.extent, &block.extent) == 0 => {
+                let moved = differences(&previous.start, &block.start);
+                previous.start.iter_mut().zip(&block.start).for_each(|(old, &new)| *old = new);
                 moved & self.steady_axes == 0
             }
             _ => {
@@ -224,7 +222,8 @@ impl<'k> Evaluator<'k> {
             .then(|| &source[self.origin(layout, block) as usize * instruction.size..][..slot.bytes])
     }
 
-    fn execute(&self, value: Value, block: &Region, out: &mut [u8]) {
+    fn execute(&mut self, value: Value, block: &Region, out: &mut [u8]) {
+        self.ahead.iter_mut().for_each(Ahead::fetch);
         let (instruction, walk) = (&self.plan.instructions[value], &self.slots[value].walk);
         let size = instruction.size;
         let mut operands = Operands::default();
@@ -233,7 +232,7 @@ impl<'k> Evaluator<'k> {
         }
         match instruction.op {
             Op::Const(bits) => out.copy_from_slice(&bits.to_le_bytes()[..size]),
-            Op::Position { layout } => walk.positions(size, self.origin(layout, block), out),
+            Op::Position { layout } => walk.positions(self.level, size, self.origin(layout, block), out),
             Op::Fetch { source, layout } => walk.copy(size, source, self.origin(layout, block), out, 0),
             Op::Gather { source, stride } => {
                 by_size!(size, gather(source, cast_slice(operands[0]), stride, out))
@@ -257,7 +256,7 @@ fn packed_strides(block: &Region, axes: Axes) -> SmallVec<[i64; 6]> {
 
 fn run_rare(step: Rare, from: DType, [a, b, _]: &Operands<'_>, to: DType, out: &mut [u8]) {
     for at in 0..out.len() / to.size() {
-        let read = |lanes: &[u8]| Number::read(from, lanes, if lanes.len() == from.size() { 0 } else { at });
+        let read = |lanes: &[u8]| Number::read(from, lanes, at * lanes.len() / a.len());
         let value = match step {
             Rare::Unary(op) => scalar::unary(op, read(a)),
             Rare::Binary(op) => scalar::binary(op, read(a), read(b)),

@@ -7,9 +7,6 @@ use super::loops::{Lane, by_lane};
 use crate::Scalar;
 use crate::kernel::Combiner;
 
-/// How many partial totals a row has. They hide the latency of the instruction that joins.
-const LANES: usize = 64;
-
 /// `fold(level, totals, values, width)` joins `values`, `[groups, any, width]`, into `totals`, `[groups, width]`.
 pub(super) type Fold = fn(Level, &mut [u8], &[u8], usize);
 
@@ -52,42 +49,60 @@ fn groups<T: Lane>(totals: &mut [T], values: &[T], width: usize, join: impl Fn(T
             *total = row(*total, values, join);
         } else {
             for values in values.chunks_exact(width) {
-                pairwise(totals, values, join);
+                for (total, &value) in totals.iter_mut().zip(values) {
+                    *total = join(*total, value);
+                }
             }
         }
     }
 }
 
+/// Keeps 32 partial totals, which fill vectors and hide the latency of `join`.
 #[inline(always)]
-fn pairwise<T: Lane>(totals: &mut [T], values: &[T], join: impl Fn(T, T) -> T) {
-    for (total, &value) in totals.iter_mut().zip(values) {
-        *total = join(*total, value);
+fn row<T: Lane>(mut total: T, values: &[T], join: impl Fn(T, T) -> T + Copy) -> T {
+    let (wide, rest) = values.as_chunks::<32>();
+    let (narrow, rest) = rest.as_chunks::<8>();
+    let eight = match (wide, narrow) {
+        ([first, others @ ..], _) => {
+            let sixteen: [T; 16] = halved(&joined(*first, others, join), join);
+            Some(joined(halved(&sixteen, join), narrow, join))
+        }
+        ([], [first, others @ ..]) => Some(joined(*first, others, join)),
+        ([], []) => None,
+    };
+    if let Some(eight) = eight {
+        let [a, b, c, d] = halved(&eight, join);
+        total = join(total, join(join(a, c), join(b, d)));
     }
-}
-
-#[inline(always)]
-fn row<T: Lane>(total: T, values: &[T], join: impl Fn(T, T) -> T + Copy) -> T {
-    let (total, rest) = in_lanes::<T, LANES>(total, values, join);
-    let (mut total, rest) = in_lanes::<T, 8>(total, rest, join);
     for &value in rest {
         total = join(total, value);
     }
     total
 }
 
-/// Joins as many values as fill `N` lanes evenly, and gives back the rest.
 #[inline(always)]
-fn in_lanes<T: Lane, const N: usize>(total: T, values: &[T], join: impl Fn(T, T) -> T + Copy) -> (T, &[T]) {
-    let ([first, others @ ..], rest) = values.as_chunks::<N>() else { return (total, values) };
-    let mut lanes = *first;
+fn joined<T: Lane, const N: usize>(
+    mut lanes: [T; N],
+    others: &[[T; N]],
+    join: impl Fn(T, T) -> T + Copy,
+) -> [T; N] {
     for values in others {
-        pairwise(&mut lanes, values, join);
+        // Not an iterator, whose length the compiler learns too late to keep the lanes in registers.
+        let mut lane = 0;
+        while lane < N {
+            lanes[lane] = join(lanes[lane], values[lane]);
+            lane += 1;
+        }
     }
-    let mut half = N / 2;
-    while half > 0 {
-        let (low, high) = lanes.split_at_mut(half);
-        pairwise(low, high, join);
-        half /= 2;
-    }
-    (join(total, lanes[0]), rest)
+    lanes
+}
+
+/// The first `N` lanes joined with the next `N`.
+#[inline(always)]
+fn halved<T: Lane, const N: usize, const TWICE: usize>(
+    lanes: &[T; TWICE],
+    join: impl Fn(T, T) -> T + Copy,
+) -> [T; N] {
+    let (halves, _) = lanes.as_chunks();
+    joined(halves[0], &[halves[1]], join)
 }

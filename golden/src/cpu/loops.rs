@@ -2,6 +2,8 @@
 //!
 //! Values lie in lanes of their compute type; a `Bool` is a `u32` that is 0 or 1.
 
+use std::hint::select_unpredictable;
+
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 use super::level::Level;
@@ -12,7 +14,8 @@ use crate::kernel::{Binary, Compare, Unary};
 /// The lanes of up to three operands.
 pub(super) type Operands<'a> = [&'a [u8]; 3];
 
-/// Fills an array from operands with as many elements. The second of two may be a single value instead.
+/// Fills an array from operands with as many elements. The second of two may have fewer: each then
+/// serves an equal run of the first.
 pub(super) type Loop = fn(Level, &mut [u8], &Operands<'_>);
 
 /// The bytes that a value of this type takes in a register.
@@ -49,9 +52,12 @@ fn each_pair<X: Pod, R: Pod>(
     level.run(
         #[inline(always)]
         move || {
-            if let &[b] = b {
-                for (out, &a) in out.iter_mut().zip(a) {
-                    *out = step(a, b);
+            if b.len() < a.len() {
+                let run = a.len() / b.len();
+                for (row, &b) in b.iter().enumerate() {
+                    for (out, &a) in out[row * run..][..run].iter_mut().zip(&a[row * run..][..run]) {
+                        *out = step(a, b);
+                    }
                 }
             } else {
                 for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
@@ -93,27 +99,27 @@ pub(super) use lanes;
 pub(super) trait Lane: Pod + PartialOrd + Send + Sync {
     fn plus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self;
-
-    #[inline(always)]
-    fn is_nan(self) -> bool {
-        self.partial_cmp(&self).is_none()
-    }
+    fn is_unordered(self, other: Self) -> bool;
 
     #[inline(always)]
     fn larger(self, other: Self) -> Self {
-        let larger = if self > other { self } else { other };
-        if self.is_nan() { self } else { larger }
+        self.unless_nan(other, if self > other { self } else { other })
     }
 
     #[inline(always)]
     fn smaller(self, other: Self) -> Self {
-        let smaller = if self < other { self } else { other };
-        if self.is_nan() { self } else { smaller }
+        self.unless_nan(other, if self < other { self } else { other })
+    }
+
+    /// `value`, or NaN if `self` or `other` is.
+    #[inline(always)]
+    fn unless_nan(self, other: Self, value: Self) -> Self {
+        select_unpredictable(self.is_unordered(other), self.plus(other), value)
     }
 }
 
 macro_rules! lane {
-    ($plus:path, $times:path: $($lane:ty),*) => {$(
+    ($plus:path, $times:path, $is_nan:expr; $($lane:ty),*) => {$(
         impl Lane for $lane {
             #[inline(always)]
             fn plus(self, other: Self) -> Self {
@@ -124,11 +130,16 @@ macro_rules! lane {
             fn times(self, other: Self) -> Self {
                 $times(self, other)
             }
+
+            #[inline(always)]
+            fn is_unordered(self, other: Self) -> bool {
+                $is_nan(self) | $is_nan(other)
+            }
         }
     )*};
 }
-lane!(std::ops::Add::add, std::ops::Mul::mul: f32, f64);
-lane!(Self::wrapping_add, Self::wrapping_mul: i32, u32, i64, u64);
+lane!(std::ops::Add::add, std::ops::Mul::mul, Self::is_nan; f32, f64);
+lane!(Self::wrapping_add, Self::wrapping_mul, |_| false; i32, u32, i64, u64);
 
 /// Calls a function that is generic over the [`Lane`] of a compute type.
 macro_rules! by_lane {
@@ -258,7 +269,7 @@ pub(super) fn compare(op: Compare, scalar: Scalar) -> Loop {
     by_lane!(scalar, of(op))
 }
 
-/// Chooses between lanes of `size` bytes. No operand is a single value.
+/// Chooses between lanes of `size` bytes. All operands are as long as the output.
 pub(super) fn select(size: usize) -> Loop {
     fn of<T: Pod>(level: Level, out: &mut [u8], [conditions, a, b]: &Operands<'_>) {
         let (out, conditions) = (cast_slice_mut::<_, T>(out), cast_slice::<_, u32>(conditions));
@@ -267,7 +278,7 @@ pub(super) fn select(size: usize) -> Loop {
             #[inline(always)]
             move || {
                 for (((out, &condition), &a), &b) in out.iter_mut().zip(conditions).zip(a).zip(b) {
-                    *out = std::hint::select_unpredictable(condition != 0, a, b);
+                    *out = select_unpredictable(condition != 0, a, b);
                 }
             },
         );

@@ -5,8 +5,7 @@ use std::cmp::Reverse;
 use super::evaluator::Evaluator;
 use super::level::Level;
 use super::plan::Plan;
-use super::space::{BLOCK, Part, Space};
-use super::strided::Walk;
+use super::space::{BLOCK, Space};
 use crate::kernel::{Layout, Map, Program, Shape, Step, Store};
 use crate::{BackendError, DType};
 
@@ -29,16 +28,14 @@ fn write(
     let space = tiled(shape, program, layout);
     let mut plan = Plan::new(&space, program)?;
     let result = plan.stored_result(dtype);
-    space.share(plan.instructions.len(), out, dtype.size(), &|Part { region, out, size, first }| {
+    space.share(plan.instructions.len(), out, dtype.size(), &|region, mut out| {
         let mut evaluator = Evaluator::new(level, &plan, &[result]);
         region.visit_all(&space.tile, |block| {
-            let walk = Walk::writing(&block.extent, plan.block_axes, &space.output().strides);
-            let start = space.output().at(&block.start) - first;
-            if walk.is_contiguous() {
-                evaluator.run_into(block, result, &mut out[start as usize * size..][..block.len() * size]);
+            if let Some(elements) = out.contiguous(block) {
+                evaluator.run_into(block, result, elements);
             } else {
                 evaluator.run(block);
-                walk.copy(size, evaluator.get(result), 0, out, start);
+                out.write(block, evaluator.get(result));
             }
         });
     });
@@ -55,9 +52,11 @@ fn tiled(shape: &[usize], program: &Program, output: &Layout) -> Space {
             Step::Load { layout, .. } => space.tile_transpose(layout),
             _ => false,
         });
-        if !transposes && program.nodes.len() == 1 {
+        if !transposes
+            && matches!(program.nodes[program.nodes.len() - 1].step, Step::Load { .. } | Step::Gather { .. })
+        {
             // A mere copy has hardly any registers to keep in the cache.
-            space.grow_tile(8 * BLOCK);
+            space.grow_tile(4 * BLOCK);
         }
     }
     space

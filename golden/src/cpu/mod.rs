@@ -3,6 +3,7 @@
 //! A kernel's [`space`] is cut into blocks that fit the first-level cache. Its program is lowered to
 //! a [`plan`], which an [`evaluator`] runs on one block after another, a vector loop for each step.
 
+mod ahead;
 mod convert;
 mod evaluator;
 mod fold;
@@ -10,9 +11,11 @@ mod level;
 mod loops;
 mod map;
 mod math;
+mod output;
 mod plan;
 mod products;
 mod reduce;
+mod register;
 mod rows;
 mod scatter;
 mod space;

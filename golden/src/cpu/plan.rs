@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::convert;
 use super::loops::{self, Loop, lane_size};
-use super::space::{Axes, Space, axes_where};
+use super::space::{Axes, Space, axes_where, members};
 use crate::kernel::{Binary, Compare, Index, Program, Step, Unary};
 use crate::{BackendError, DType, Number, Scalar, Storage};
 
@@ -210,17 +210,29 @@ impl<'k> Plan<'k> {
         value
     }
 
-    /// An instruction of two operands, of which the second may stay a single element.
+    /// Whether each element of `value` serves all of `axes`, or one long run of their positions.
+    fn serves_runs(&self, value: Value, axes: Axes) -> bool {
+        const LONG_RUN: usize = 32;
+        let own = self.instructions[value].axes;
+        let run = axes & !own;
+        let is_outermost = run != 0 && own >> run.trailing_zeros() == 0;
+        own == 0
+            || (is_outermost && members(run).map(|axis| self.space.tile[axis]).product::<usize>() >= LONG_RUN)
+    }
+
+    /// An instruction of two operands, of which the second need not always be expanded.
     fn pair(&mut self, op: Op<'k>, a: Value, b: Value, size: usize) -> Value {
         let axes = self.union(&[a, b]);
-        let operands = [self.expand(a, axes), if self.union(&[b]) == 0 { b } else { self.expand(b, axes) }];
+        let operands =
+            [self.expand(a, axes), if self.serves_runs(b, axes) { b } else { self.expand(b, axes) }];
         self.push(op, &operands, size)
     }
 
     fn binary(&mut self, op: Binary, scalar: Scalar, a: Value, b: Value) -> Value {
         let commutes = matches!(op, Binary::Add | Binary::Mul | Binary::And | Binary::Or | Binary::Xor);
-        let (a, b) = if commutes && self.union(&[a]) == 0 { (b, a) } else { (a, b) };
-        self.pair(binary_op(op, scalar), a, b, lane_size(scalar))
+        let (a, b) = if commutes && self.serves_runs(a, self.union(&[a, b])) { (b, a) } else { (a, b) };
+        let op = loops::binary(op, scalar).map_or(rare(Rare::Binary(op), scalar), Op::Loop);
+        self.pair(op, a, b, lane_size(scalar))
     }
 
     fn compare(&mut self, op: Compare, scalar: Scalar, a: Value, b: Value) -> Value {
@@ -302,8 +314,4 @@ impl<'k> Plan<'k> {
 
 fn rare(step: Rare, scalar: Scalar) -> Op<'static> {
     Op::Rare { step, from: scalar.dtype(), to: scalar.dtype() }
-}
-
-fn binary_op(op: Binary, scalar: Scalar) -> Op<'static> {
-    loops::binary(op, scalar).map_or(rare(Rare::Binary(op), scalar), Op::Loop)
 }

@@ -6,14 +6,15 @@ use std::ops::Range;
 
 use bytemuck::{Pod, cast_slice_mut};
 
-use super::evaluator::{Evaluator, Register};
+use super::evaluator::Evaluator;
 use super::fold::{Fold, fold};
 use super::level::Level;
 use super::loops::lane_size;
 use super::map::map;
 use super::plan::{Plan, Value};
-use super::space::{Axes, BLOCK, GRAIN, Part, Region, Space, axes_where, members};
-use super::strided::{Walk, by_size};
+use super::register::Register;
+use super::space::{Axes, BLOCK, GRAIN, Region, Space, axes_where, members};
+use super::strided::by_size;
 use super::{convert, run};
 use crate::kernel::draft::Draft;
 use crate::kernel::{
@@ -22,7 +23,7 @@ use crate::kernel::{
 use crate::{BackendError, Scalar};
 
 /// The most blocks that are joined one after another.
-const RUN: usize = 32;
+const RUN: usize = 16;
 
 pub(super) fn reduce(level: Level, kernel: &Reduce, out: &mut [u8]) -> Result<(), BackendError> {
     let scalar = kernel.program.scalar();
@@ -45,7 +46,7 @@ pub(super) fn reduce(level: Level, kernel: &Reduce, out: &mut [u8]) -> Result<()
     // A group is the positions of a block of totals.
     let mut group_tile = space.shape.clone();
     members(kept).for_each(|axis| group_tile[axis] = space.tile[axis]);
-    space.share(plan.instructions.len(), out, kernel.output.size(), &|Part { region, out, size, first }| {
+    space.share(plan.instructions.len(), out, kernel.output.size(), &|region, mut out| {
         let mut evaluator = totals.evaluator();
         let (mut lanes, mut elements) = (Register::default(), Register::default());
         region.visit_all(&group_tile, |group| {
@@ -53,11 +54,10 @@ pub(super) fn reduce(level: Level, kernel: &Reduce, out: &mut [u8]) -> Result<()
             let mut found = lanes.bytes_mut(len * lane_size(scalar));
             totals.find(&mut evaluator, group, 0..group.count(&space.tile), found);
             if let Some(narrow) = convert::narrow(kernel.output) {
-                let lanes = std::mem::replace(&mut found, elements.bytes_mut(len * size));
+                let lanes = std::mem::replace(&mut found, elements.bytes_mut(len * kernel.output.size()));
                 narrow(level, found, &[lanes, &[], &[]]);
             }
-            let start = space.output().at(&group.start) - first;
-            Walk::writing(&group.extent, kept, &space.output().strides).copy(size, found, 0, out, start);
+            out.write(group, found);
         });
     });
     Ok(())

@@ -3,10 +3,11 @@
 use bytemuck::cast_slice;
 
 use super::convert;
-use super::evaluator::{Evaluator, Register};
+use super::evaluator::Evaluator;
 use super::level::Level;
 use super::loops::{self, Loop};
 use super::plan::Plan;
+use super::register::Register;
 use super::space::Space;
 use crate::kernel::{Combiner, Scatter, Shape};
 use crate::{BackendError, DType};

@@ -1,9 +1,10 @@
 //! A kernel's iteration space, and how it is cut into blocks for the cache and into parts for threads.
 
+use super::output::Output;
 use crate::kernel::{Layout, Shape};
 
 /// The elements of a block. A few registers of this many lanes fit the first-level cache.
-pub(super) const BLOCK: usize = 1024;
+pub(super) const BLOCK: usize = 2048;
 /// The least work that is worth handing to another thread, in elements times steps.
 pub(super) const GRAIN: usize = 1 << 18;
 /// The side of a block that is read along one axis and written along another.
@@ -15,6 +16,12 @@ pub(super) type Axes = u64;
 /// The axes below `rank` for which `test` holds.
 pub(super) fn axes_where(rank: usize, test: impl Fn(usize) -> bool) -> Axes {
     (0..rank).fold(0, |axes, axis| axes | Axes::from(test(axis)) << axis)
+}
+
+/// The axes on which two positions or extents differ.
+#[inline]
+pub(super) fn differences(a: &[usize], b: &[usize]) -> Axes {
+    axes_where(a.len(), |axis| a[axis] != b[axis])
 }
 
 /// The members of `axes`, outermost first.
@@ -97,24 +104,21 @@ impl Space {
     /// Cuts the space into parts that write to separate ranges of `out`, whose elements have `size`
     /// bytes, and runs `work` on each: in parallel if `steps` for each position make that worthwhile.
     /// The cuts follow the edges of blocks, so that no block depends on the number of threads.
-    pub(super) fn share(&self, steps: usize, out: &mut [u8], size: usize, work: &(dyn Fn(Part<'_>) + Sync)) {
-        let whole = Part { region: self.whole(), out, size, first: 0 };
-        let parts = whole.region.len().saturating_mul(steps) / GRAIN;
-        if parts < 2 {
-            work(whole)
-        } else {
-            self.share_among(parts.min(8 * rayon::current_num_threads()), whole, work)
+    pub(super) fn share(&self, steps: usize, out: &mut [u8], size: usize, work: &Work<'_>) {
+        let (region, out) = (self.whole(), Output::new(self.output(), out, size));
+        match region.len().saturating_mul(steps) / GRAIN {
+            0 | 1 => work(region, out),
+            parts => self.share_among(parts.min(8 * rayon::current_num_threads()), region, out, work),
         }
     }
 
-    fn share_among(&self, parts: usize, part: Part<'_>, work: &(dyn Fn(Part<'_>) + Sync)) {
-        let halves = if parts < 2 { None } else { self.halve(&part.region) };
-        let Some((low, high, boundary)) = halves else { return work(part) };
-        let Part { out, size, first, .. } = part;
-        let (low_out, high_out) = out.split_at_mut((boundary - first) as usize * size);
+    fn share_among(&self, parts: usize, region: Region, out: Output<'_>, work: &Work<'_>) {
+        let halves = if parts < 2 { None } else { self.halve(&region) };
+        let Some((low, high, boundary)) = halves else { return work(region, out) };
+        let [low_out, high_out] = out.split(boundary);
         rayon::join(
-            || self.share_among(parts / 2, Part { region: low, out: low_out, size, first }, work),
-            || self.share_among(parts / 2, Part { region: high, out: high_out, size, first: boundary }, work),
+            || self.share_among(parts / 2, low, low_out, work),
+            || self.share_among(parts / 2, high, high_out, work),
         );
     }
 
@@ -145,17 +149,11 @@ fn even_share(size: usize, most: usize) -> usize {
     if size <= most { size } else { size.div_ceil(size.div_ceil(most)).next_multiple_of(64).min(most) }
 }
 
-/// One thread's share of a kernel.
-pub(super) struct Part<'o> {
-    pub(super) region: Region,
-    /// The output from element `first` on, at `size` bytes each.
-    pub(super) out: &'o mut [u8],
-    pub(super) size: usize,
-    pub(super) first: i64,
-}
+/// What a thread does with its share of a kernel.
+type Work<'w> = dyn Fn(Region, Output<'_>) + Sync + 'w;
 
 /// A box of positions.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Region {
     pub(super) start: Shape,
     pub(super) extent: Shape,
@@ -183,6 +181,9 @@ impl Region {
         numbers: std::ops::Range<usize>,
         mut visit: impl FnMut(&Region),
     ) {
+        if numbers == (0..1) && self.extent.iter().zip(tile).all(|(size, tile)| size <= tile) {
+            return visit(self);
+        }
         let mut block = self.clone();
         let place = |block: &mut Region, axis: usize, offset: usize| {
             block.start[axis] = self.start[axis] + offset;

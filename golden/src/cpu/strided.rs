@@ -3,6 +3,9 @@
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use smallvec::SmallVec;
 
+use super::ahead::{CACHE_LINE, prefetch};
+use super::level::Level;
+use super::loops::Lane;
 use super::space::{Axes, members};
 
 /// Calls a function that is generic over the unsigned integer of `size` bytes.
@@ -72,23 +75,31 @@ impl Walk {
     }
 
     /// Writes where each element would be read from, as lanes of `size` bytes.
-    pub(super) fn positions(&self, size: usize, from: i64, out: &mut [u8]) {
+    pub(super) fn positions(&self, level: Level, size: usize, from: i64, out: &mut [u8]) {
         match size {
-            4 => ramp(&self.0, from, cast_slice_mut(out), |at| at as i32),
-            _ => ramp(&self.0, from, cast_slice_mut(out), |at| at),
+            4 => ramp(level, &self.0, from, cast_slice_mut(out), |at| at as i32),
+            _ => ramp(level, &self.0, from, cast_slice_mut(out), |at| at),
         }
     }
 }
 
-fn ramp<T>(runs: &[Run], from: i64, out: &mut [T], lane: impl Fn(i64) -> T + Copy) {
+fn ramp<T: Lane>(level: Level, runs: &[Run], from: i64, out: &mut [T], lane: impl Fn(i64) -> T + Copy) {
     match runs {
         [] => out[0] = lane(from),
         [run] => {
-            out[..run.len].iter_mut().zip(0..).for_each(|(out, step)| *out = lane(from + step * run.from))
+            let (out, mut next, step) = (&mut out[..run.len], lane(from), lane(run.from));
+            level.run(
+                #[inline(always)]
+                move || {
+                    for out in out {
+                        (*out, next) = (next, next.plus(step));
+                    }
+                },
+            );
         }
         [run, inner @ ..] => {
             for step in 0..run.len as i64 {
-                ramp(inner, from + step * run.from, &mut out[(step * run.to) as usize..], lane);
+                ramp(level, inner, from + step * run.from, &mut out[(step * run.to) as usize..], lane);
             }
         }
     }
@@ -111,10 +122,28 @@ fn copy<T: Pod>(runs: &[Run], source: &[T], from: i64, out: &mut [T], to: i64) {
     }
 }
 
+const ROWS_AHEAD: i64 = 8;
+
+/// Asks for the start of a row, if rows lie too far apart for the processor to see them coming.
+#[inline(always)]
+fn prefetch_row<T>(elements: &[T], start: i64, stride: i64, len: usize) {
+    const FAR: usize = 2048;
+    if stride.unsigned_abs() as usize * size_of::<T>() >= FAR {
+        let start = elements.as_ptr().wrapping_offset(start as isize).cast::<u8>();
+        (0..(len * size_of::<T>()).min(512))
+            .step_by(CACHE_LINE)
+            .for_each(|byte| prefetch(start.wrapping_add(byte)));
+    }
+}
+
 fn copy_rows<T: Pod>(outer: Run, inner: Run, source: &[T], from: i64, out: &mut [T], to: i64) {
     // Starting a run costs as much as several elements do.
     let (outer, inner) = if inner.len < 6 && outer.len > inner.len { (inner, outer) } else { (outer, inner) };
     for step in 0..outer.len as i64 {
+        if step + ROWS_AHEAD < outer.len as i64 {
+            prefetch_row(source, from + (step + ROWS_AHEAD) * outer.from, outer.from, inner.len);
+            prefetch_row(out, to + (step + ROWS_AHEAD) * outer.to, outer.to, inner.len);
+        }
         copy_run(inner, source, from + step * outer.from, out, to + step * outer.to);
     }
 }
@@ -139,6 +168,9 @@ fn transpose<T: Pod>(across: Run, along: Run, source: &[T], out: &mut [T]) {
     let (height, width) = (along.len - along.len % side, across.len - across.len % side);
     let (source_stride, out_stride) = (along.from as usize, across.to as usize);
     for row in (0..height).step_by(side) {
+        for ahead in (row..row + side).map(|row| row as i64 + ROWS_AHEAD) {
+            prefetch_row(source, ahead * along.from, along.from, across.len);
+        }
         for column in (0..width).step_by(side) {
             let (source, out) =
                 (&source[row * source_stride + column..], &mut out[column * out_stride + row..]);

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::ahead::Ahead;
 use super::plan::Size;
+use crate::cpu::ahead::Ahead;
 
 /// Part of one matrix of the result.
 pub(super) struct Block<'a> {

@@ -6,10 +6,10 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
-use super::ahead::{Ahead, CACHE_LINE};
 use super::micro::WORD;
 use super::patches::Patches;
 use super::routines::Routines;
+use crate::cpu::ahead::{Ahead, CACHE_LINE};
 use crate::kernel::View;
 use crate::{BackendError, DType, Number, Storage};
 

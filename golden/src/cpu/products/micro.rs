@@ -2,8 +2,8 @@
 //!
 //! Closures are avoided here: they would not inherit the caller's instruction set.
 
-use super::ahead::Ahead;
 use super::simd::{MAX_LANES, Simd};
+use crate::cpu::ahead::Ahead;
 
 /// The bytes in a word: an `f32` or two `bf16`.
 pub(super) const WORD: usize = 4;

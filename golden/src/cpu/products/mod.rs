@@ -7,7 +7,6 @@
 //!
 //! Where the CPU multiplies pairs of `bf16`, it takes subnormal factors and sums for zero.
 
-mod ahead;
 mod blocks;
 mod depthwise;
 mod gemm;

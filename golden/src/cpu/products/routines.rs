@@ -1,8 +1,8 @@
 //! The innermost loops compiled for each instruction set, so that the code around them exists once.
 
-use super::ahead::Ahead;
 use super::micro::{self, Lanes, Tile, WORD};
 use super::simd::{MAX_LANES, Portable, Simd};
+use crate::cpu::ahead::Ahead;
 
 type Dots = fn(&Lanes<'_>, &[u8], &mut [Ahead; 3]) -> [f32; MAX_LANES];
 type Pair = fn(&[u16], [i64; 2], [usize; 2], &mut [u32], usize);

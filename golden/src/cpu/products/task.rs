@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use bytemuck::cast_slice;
 
-use super::ahead::Ahead;
 use super::blocks::{Block, parts};
 use super::lines::{Lines, Spare, store};
 use super::micro::{BURST, DOT_ROWS, Rows, TILE_ROWS, Tile, WORD};
@@ -13,6 +12,7 @@ use super::panels::{pack, panels, transposed};
 use super::plan::Plan;
 use super::routines::Routines;
 use crate::DType;
+use crate::cpu::ahead::Ahead;
 
 /// Tells a product's operand for one matrix and group from all others.
 pub(super) type OperandId = (u64, usize, usize);

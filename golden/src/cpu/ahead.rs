@@ -53,7 +53,7 @@ impl Ahead {
 
 /// Asks for the cache line at `address`, which may be any address, to be brought near.
 #[inline(always)]
-fn prefetch(address: *const u8) {
+pub(super) fn prefetch(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 CPU has the instruction, and it never faults.
     unsafe {
