@@ -9,28 +9,24 @@ use super::plan::TASK_COST;
 use super::routines::Routines;
 use crate::DType;
 
-/// Multiplies each of `patches` by `filters`, which is laid out as a patch is, and sums over the taps.
+/// Multiplies each of `patches` by the one patch of `weights`, and sums over the taps.
 pub(super) fn convolve(
     routines: &Routines,
-    patches: &Patches<'_>,
-    filters: &[f32],
+    [patches, weights]: [&Patches<'_>; 2],
+    taps: usize,
     channels: usize,
     output: DType,
     out: &mut [u8],
 ) {
+    let (span, mut filters) = (0..taps * channels, vec![0.0f32; taps * channels]);
+    weights.read(routines, weights.origin(), 0, &span, [cast_slice_mut(&mut filters)]);
     let pixel_bytes = channels * output.size();
     let pixels_each = TASK_COST.div_ceil(filters.len());
     out.par_chunks_mut(pixels_each * pixel_bytes).enumerate().for_each(|(task, out)| {
         let (mut patch, mut sums) = (vec![0.0f32; filters.len()], vec![0.0f32; channels]);
         for (pixel, out) in (task * pixels_each..).zip(out.chunks_mut(pixel_bytes)) {
-            patches.read(
-                routines,
-                patches.origin(),
-                pixel,
-                &(0..filters.len()),
-                [cast_slice_mut(&mut patch)],
-            );
-            (routines.sum_rows)(&patch, filters, &mut sums);
+            patches.read(routines, patches.origin(), pixel, &span, [cast_slice_mut(&mut patch)]);
+            (routines.sum_rows)(&patch, &filters, &mut sums);
             store(routines, &sums, output, out);
         }
     });

@@ -1,6 +1,6 @@
 //! The innermost loops, written once for any [`Simd`]. Each checks its bounds before it starts.
 //!
-//! Closures are avoided here: they would not inherit the caller's instruction set.
+//! Vector code stays out of closures, which would not inherit the caller's instruction set.
 
 use super::simd::{MAX_LANES, Simd};
 use crate::cpu::ahead::Ahead;

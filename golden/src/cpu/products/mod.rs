@@ -3,7 +3,7 @@
 //! Both are one blocked product ([`gemm`]) of two sets of [`lines`] along the summed axis. A few lines
 //! of one operand are read where they lie, a word at a time, and multiplied by vectors of the other,
 //! which is packed into [`panels`] that fit the cache. A convolution's lines are its [`patches`],
-//! gathered a few at a time. Sums are `f32`, and are rounded once, as they are stored.
+//! read in place or gathered a few at a time. Sums are `f32`, and are rounded once, as they are stored.
 //!
 //! Where the CPU multiplies pairs of `bf16`, it takes subnormal factors and sums for zero.
 
@@ -22,7 +22,7 @@ mod task;
 #[cfg(test)]
 mod tests;
 
-use crate::kernel::{Conv, Layout, Matmul, View, Window, unravel};
+use crate::kernel::{Conv, Matmul, View, Window, unravel};
 use crate::reference::products as plain;
 use crate::{BackendError, DType, Scalar};
 use lines::{Elements, Lines, Matrix};
@@ -96,19 +96,12 @@ fn conv_with(routines: &Routines, kernel: &Conv, out: &mut [u8]) -> Result<(), B
     // A filter is the only patch of an image that is as large as the window.
     let whole = windows.map(|Window { taps, .. }| Window { input: taps, taps, ..Window::UNIT });
     if is_depthwise(kernel) {
-        let mut layout: Layout = weight.layout.clone();
+        // Seen as channels, all the filters are one patch.
+        let mut layout = weight.layout.clone();
         layout.strides.swap(0, 4);
-        let mut filters = vec![0.0f32; taps * groups];
-        let to = [bytemuck::cast_slice_mut(&mut filters)];
-        Patches::new(weights, &layout, 1, whole, groups).read(
-            routines,
-            layout.offset,
-            0,
-            &(0..taps * groups),
-            to,
-        );
+        let filters = Patches::new(weights, &layout, 1, whole, groups);
         let patches = Patches::new(pixels, &input.layout, batch, windows, groups);
-        depthwise::convolve(routines, &patches, &filters, groups, output, out);
+        depthwise::convolve(routines, [&patches, &filters], taps, groups, output, out);
         return Ok(());
     }
     let patches = Patches::new(pixels, &input.layout, batch, windows, group_inputs);

@@ -14,10 +14,8 @@ const MAX_SUMS: usize = 64 << 10;
 const MAX_SWAPPED: usize = 128;
 /// An operand of more words is unlikely to be in a cache.
 const CACHED_WORDS: usize = 64 << 10;
-/// With so few rows, a large operand whose columns are neighbours is read in the order in which it lies:
-/// in wide, shallow passes of [`STREAMED_WORDS`], each of which prefetches the next.
+/// The most rows for which a large operand whose columns are neighbours is streamed.
 const MAX_STREAMED: usize = 64;
-const STREAMED_WORDS: usize = 32;
 /// Up to this many columns may be multiplied as plain dot products.
 const MAX_DOTS: usize = 4;
 /// The vector operations that are worth handing to another thread.
@@ -63,32 +61,54 @@ impl Plan {
             true => (true, swapped_dots, swapped, size.n, size.m),
             false => (false, direct_dots, direct, size.m, size.n),
         };
-        let cost = cost as usize * size.groups;
-        let tile_rows = if dots { routines.lanes } else { TILE_ROWS };
-        let threads = rayon::current_num_threads();
-        let (budget, panel) = (PACKED_WORDS_PER_LANE * routines.lanes, routines.widest * routines.lanes);
-        if !swapped && !dots && b.across().is_some() && rows <= MAX_STREAMED && words * columns > CACHED_WORDS
+        let (tile_rows, cost) = (if dots { routines.lanes } else { TILE_ROWS }, cost as usize * size.groups);
+        let whole = Self { swapped, dots, depth: size.k, tile_rows, rows, columns, cost };
+        match !swapped
+            && !dots
+            && b.across().is_some()
+            && rows <= MAX_STREAMED
+            && words * columns > CACHED_WORDS
         {
-            let widest = (columns / (2 * threads)).clamp(MAX_COLUMNS / 2, 2 * MAX_COLUMNS);
-            let (depth, columns) = (STREAMED_WORDS * routines.per_word, even_part(columns, widest, panel));
-            return Self { swapped, dots, tile_rows, depth, rows, columns, cost };
+            true => whole.streamed(routines),
+            false => whole.blocked(routines, size),
         }
-        let narrowest =
-            columns.next_multiple_of(routines.lanes).min(if swapped { MAX_SWAPPED } else { panel });
-        let pass = even_part(words, budget / narrowest, routines.lanes);
-        let widest = (budget / pass / panel * panel).clamp(narrowest, MAX_COLUMNS);
-        let columns_each = if columns <= widest { columns } else { even_part(columns, widest, panel) };
+    }
 
-        let others = size.matrices * size.groups * columns.div_ceil(columns_each);
+    /// Cuts the product into wide, shallow passes, which read the columns in the order in which they lie.
+    fn streamed(self, routines: &Routines) -> Self {
+        const WORDS: usize = 32;
+        let widest =
+            (self.columns / (2 * rayon::current_num_threads())).clamp(MAX_COLUMNS / 2, 2 * MAX_COLUMNS);
+        let columns = even_part(self.columns, widest, routines.widest * routines.lanes);
+        Self { depth: WORDS * routines.per_word, columns, ..self }
+    }
+
+    /// Cuts the product into passes as deep, and then as wide, as the cache allows.
+    fn blocked(self, routines: &Routines, size: Size) -> Self {
+        let (words, lanes) = (routines.words(size.k), routines.lanes);
+        let (budget, panel) = (PACKED_WORDS_PER_LANE * lanes, routines.widest * lanes);
+        let narrowest =
+            self.columns.next_multiple_of(lanes).min(if self.swapped { MAX_SWAPPED } else { panel });
+        let pass = even_part(words, budget / narrowest, lanes);
+        let widest = (budget / pass / panel * panel).clamp(narrowest, MAX_COLUMNS);
+        let columns =
+            if self.columns <= widest { self.columns } else { even_part(self.columns, widest, panel) };
+
         // A task of several passes packs its columns anew, so those had better be few.
         let per_thread = if pass < words { 2 } else { 16 };
-        let tasks = (per_thread * threads).min(cost.saturating_mul(size.matrices) / TASK_COST);
-        let mut tallest = rows.div_ceil(tasks.div_ceil(others).max(1));
-        if swapped || pass < words {
-            tallest = tallest.min(MAX_SUMS / columns_each.next_multiple_of(routines.lanes));
+        let tasks = (per_thread * rayon::current_num_threads())
+            .min(self.cost.saturating_mul(size.matrices) / TASK_COST);
+        let others = size.matrices * size.groups * self.columns.div_ceil(columns);
+        let mut tallest = self.rows.div_ceil(tasks.div_ceil(others).max(1));
+        if self.swapped || pass < words {
+            tallest = tallest.min(MAX_SUMS / columns.next_multiple_of(lanes));
         }
-        let rows = even_part(rows, tallest, tile_rows);
-        Self { swapped, dots, tile_rows, depth: pass * routines.per_word, rows, columns: columns_each, cost }
+        Self {
+            depth: pass * routines.per_word,
+            rows: even_part(self.rows, tallest, self.tile_rows),
+            columns,
+            ..self
+        }
     }
 }
 

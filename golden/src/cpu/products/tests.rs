@@ -4,7 +4,8 @@
 //! Whatever a view leaves out of its buffer is NaN, which would show if it were read into a sum.
 
 use super::*;
-use crate::kernel::Kernel;
+use crate::kernel::conformance::values::Random;
+use crate::kernel::{Kernel, Layout};
 use crate::{Backend, Buffer, Number, Reference, Storage};
 use DType::{BF16, F16, F32};
 
@@ -237,5 +238,27 @@ fn a_convolution_whose_passes_split_a_tap() {
     let windows = [Window::UNIT, window(2, 3, 1, 1), window(3, 3, 1, 1)];
     for channels in [470, 471] {
         check(Kernel::Conv(convolution(windows, [1, channels, 50], BF16, [RowMajor, LastBefore(3)])));
+    }
+}
+
+#[test]
+fn convolutions_with_windows_of_any_geometry() {
+    let mut random = Random(1);
+    let mut below = |limit| random.below(limit);
+    for _ in 0..100 {
+        let [height, width] = [3, 9].map(|longest| Window {
+            input: 1 + below(longest),
+            output: 1 + below(longest),
+            taps: 1 + below(3),
+            stride: 1 + below(2),
+            dilation: 1 + below(3) / 2,
+            input_dilation: 1 + below(4) / 3,
+            padding: [0, 0, 1, 3, -1][below(5)],
+        });
+        let channels = [1 + below(2), [1, 3, 16, 32][below(4)], [1, 2, 7][below(3)]];
+        let orders = [(); 2]
+            .map(|()| [RowMajor, RowMajor, LastBefore(3), Scattered, Repeated(3), Repeated(4)][below(6)]);
+        let dtype = [F32, BF16][below(2)];
+        check(Kernel::Conv(convolution([Window::UNIT, height, width], channels, dtype, orders)));
     }
 }
