@@ -1,13 +1,13 @@
 //! What each op means. The files are named after the dialect's op families.
 
-mod elementwise;
 mod creation;
+mod elementwise;
 mod matmul;
+mod outputs;
 mod reduction;
 mod shape;
 mod slicing;
 mod storage;
-mod outputs;
 mod table;
 
 use std::sync::Arc;

@@ -5,4 +5,7 @@ mod edits;
 mod fixture;
 mod registry;
 mod resize;
+mod round_trip;
+mod text;
+mod text_errors;
 mod verifier;

@@ -1,4 +1,5 @@
 //! Tests of the tools, and of what needs every crate.
 
 mod examples;
+mod opt;
 mod support;

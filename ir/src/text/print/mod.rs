@@ -12,6 +12,8 @@ mod writer;
 
 use std::{fmt, io};
 
+use bumpalo::Bump;
+
 use self::aliases::Aliases;
 use self::custom::Forms;
 pub use self::custom::OpPrinter;
@@ -85,9 +87,10 @@ fn print_file<'o, T>(
     let (root, forms) = (module.root(), Forms::new(module, options));
     let aliases =
         if options.local_scope { Aliases::default() } else { collect::aliases(root, &forms, options) };
+    let arena = Bump::new();
     let mut writer = Writer::new(module.context(), options, &aliases, out);
     writer.alias_definitions(true);
-    let mut writer = Printer::new(writer, &forms, Names::new(root, options)).print(root);
+    let mut writer = Printer::new(writer, &forms, Names::new(root, options), &arena).print(root);
     writer.out.str("\n");
     if !options.local_scope {
         writer.alias_definitions(false);
@@ -102,9 +105,9 @@ pub fn print_op(op: OpRef<'_>, options: &PrintOptions) -> String {
     let is_scope =
         |op: &OpRef<'_>| op.has(Traits::ISOLATED_FROM_ABOVE) && op.defined_values().next().is_some();
     let scope = op.self_and_ancestors().find(is_scope).unwrap_or(op);
-    let (forms, aliases) = (Forms::new(op.module(), options), Aliases::default());
+    let (forms, aliases, arena) = (Forms::new(op.module(), options), Aliases::default(), Bump::new());
     let writer = Writer::new(op.context(), options, &aliases, Output::default());
-    Printer::new(writer, &forms, Names::new(scope, options)).print(op).out.into_string()
+    Printer::new(writer, &forms, Names::new(scope, options), &arena).print(op).out.into_string()
 }
 
 impl fmt::Display for Module {
@@ -143,26 +146,27 @@ printable_from!(Type(Type), Element(ElementType), Attr(Attr), Loc(Loc));
 impl Context {
     /// The whole text of a type, an attribute or a location, without aliases.
     pub fn spell(&self, item: impl Into<Printable>) -> String {
-        self.spell_with(item.into(), &PrintOptions::default())
+        self.write(item.into(), &PrintOptions::default(), Output::default()).into_string()
     }
 
     /// The same for a message: large constants are elided, and a very long text is cut short.
     pub fn display(&self, item: impl Into<Printable>) -> String {
-        const LONGEST: usize = 500;
         let options = PrintOptions { elide_elements_above: Some(16), ..PrintOptions::default() };
-        let text = self.spell_with(item.into(), &options);
-        if text.len() > LONGEST { format!("{}...", &text[..text.floor_char_boundary(LONGEST)]) } else { text }
+        let mut room = io::Cursor::new([0; 500]);
+        let is_whole = self.write(item.into(), &options, Output::to(&mut room)).finish().is_ok();
+        let text = String::from_utf8_lossy(&room.get_ref()[..room.position() as usize]);
+        if is_whole { text.into_owned() } else { format!("{text}...") }
     }
 
-    fn spell_with(&self, item: Printable, options: &PrintOptions) -> String {
+    fn write<'o>(&self, item: Printable, options: &PrintOptions, out: Output<'o>) -> Output<'o> {
         let aliases = Aliases::default();
-        let mut writer = Writer::new(self, options, &aliases, Output::default());
+        let mut writer = Writer::new(self, options, &aliases, out);
         match item {
             Printable::Type(ty) => writer.ty(ty),
             Printable::Element(element) => writer.element(element),
             Printable::Attr(attr) => writer.attr(attr),
             Printable::Loc(loc) => writer.wrapped_loc(loc),
         }
-        writer.out.into_string()
+        writer.out
     }
 }

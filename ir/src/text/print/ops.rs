@@ -1,5 +1,6 @@
 //! Printing ops, blocks and regions.
 
+use bumpalo::Bump;
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::custom::{Forms, MAX_PRINTED_NESTING, OpPrinter, Sink};
@@ -8,49 +9,34 @@ use super::writer::{Writer, result_brackets};
 use crate::{Attr, BlockRef, Loc, Name, NamedAttr, OpRef, RegionRef, Type, ValueId};
 
 /// The text of each id that has been printed, unless it is long.
-struct TextCache<K: EntityRef> {
-    spans: SecondaryMap<K, (u32, u32)>,
-    text: Vec<u8>,
+struct TextCache<'a, K: EntityRef> {
+    texts: SecondaryMap<K, &'a [u8]>,
+    arena: &'a Bump,
 }
 
-impl<K: EntityRef> TextCache<K> {
+impl<'a, K: EntityRef> TextCache<'a, K> {
     const LONGEST: usize = 1024;
     const CAPACITY: usize = 16 << 20;
 
-    fn new() -> Self {
-        Self { spans: SecondaryMap::new(), text: Vec::new() }
+    fn new(arena: &'a Bump) -> Self {
+        Self { texts: SecondaryMap::new(), arena }
     }
 
     #[inline]
-    fn print<'a, 'o>(
-        &mut self,
-        writer: &mut Writer<'a, 'o>,
-        key: K,
-        print: impl FnOnce(&mut Writer<'a, 'o>, K),
-    ) {
-        match self.spans[key] {
-            (_, 0) => self.print_and_keep(writer, key, print),
-            (start, end) => writer.out.buffer.extend_from_slice(&self.text[start as usize..end as usize]),
+    fn print<'o>(&mut self, writer: &mut Writer<'a, 'o>, key: K, print: fn(&mut Writer<'a, 'o>, K)) {
+        match self.texts[key] {
+            [] => self.print_and_keep(writer, key, print),
+            text => writer.out.buffer.extend_from_slice(text),
         }
     }
 
     #[inline(never)]
-    fn print_and_keep<'a, 'o>(
-        &mut self,
-        writer: &mut Writer<'a, 'o>,
-        key: K,
-        print: impl FnOnce(&mut Writer<'a, 'o>, K),
-    ) {
+    fn print_and_keep<'o>(&mut self, writer: &mut Writer<'a, 'o>, key: K, print: fn(&mut Writer<'a, 'o>, K)) {
         let (drained, start) = (writer.out.drained, writer.out.buffer.len());
         print(writer, key);
-        let out = &writer.out;
-        if out.drained == drained
-            && out.buffer.len() - start <= Self::LONGEST
-            && self.text.len() < Self::CAPACITY
-        {
-            let first = self.text.len() as u32;
-            self.text.extend_from_slice(&out.buffer[start..]);
-            self.spans[key] = (first, self.text.len() as u32);
+        let is_short = writer.out.drained == drained && writer.out.buffer.len() - start <= Self::LONGEST;
+        if is_short && self.arena.allocated_bytes() < Self::CAPACITY {
+            self.texts[key] = self.arena.alloc_slice_copy(&writer.out.buffer[start..]);
         }
     }
 }
@@ -59,17 +45,17 @@ pub(super) struct Printer<'a, 'o> {
     writer: Writer<'a, 'o>,
     forms: &'a Forms,
     names: Names,
-    types: TextCache<Type>,
-    attrs: TextCache<Attr>,
-    op_names: TextCache<Name>,
+    types: TextCache<'a, Type>,
+    attrs: TextCache<'a, Attr>,
+    op_names: TextCache<'a, Name>,
     depth: u32,
     /// The dialect whose prefix the ops of the current region leave out.
     default_dialect: &'static str,
 }
 
 impl<'a, 'o> Printer<'a, 'o> {
-    pub(super) fn new(writer: Writer<'a, 'o>, forms: &'a Forms, names: Names) -> Self {
-        let (types, attrs, op_names) = (TextCache::new(), TextCache::new(), TextCache::new());
+    pub(super) fn new(writer: Writer<'a, 'o>, forms: &'a Forms, names: Names, arena: &'a Bump) -> Self {
+        let (types, attrs, op_names) = (TextCache::new(arena), TextCache::new(arena), TextCache::new(arena));
         Self { writer, forms, names, types, attrs, op_names, depth: 0, default_dialect: "builtin" }
     }
 

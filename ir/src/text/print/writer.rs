@@ -40,6 +40,9 @@ impl<'a, 'o> Writer<'a, 'o> {
     ) {
         self.out.str(open);
         for (index, item) in items.into_iter().enumerate() {
+            if self.out.has_failed() {
+                return;
+            }
             if index > 0 {
                 self.out.str(", ");
             }
