@@ -1,0 +1,3 @@
+//! The dialect, through its text format.
+
+mod refused;
