@@ -1,14 +1,21 @@
 //! What each op means. The files are named after the dialect's op families.
 
+mod cache;
+mod convolution;
 mod creation;
 mod elementwise;
+mod indexing;
 mod matmul;
+mod normalization;
 mod outputs;
+mod pooling;
+mod quantization;
 mod reduction;
 mod shape;
 mod slicing;
 mod storage;
 mod table;
+mod training;
 
 use std::sync::Arc;
 
@@ -110,13 +117,20 @@ pub fn register(registry: &Registry) -> Result<(), RegistryError> {
     table.call::<Call>("callee");
     table.call::<LoadCached>("callee");
     table.call::<Composite>("decomposition");
-    elementwise::define(&mut table);
+    cache::define(&mut table);
+    convolution::define(&mut table);
     creation::define(&mut table);
+    elementwise::define(&mut table);
+    indexing::define(&mut table);
     matmul::define(&mut table);
+    normalization::define(&mut table);
+    pooling::define(&mut table);
+    quantization::define(&mut table);
     reduction::define(&mut table);
     shape::define(&mut table);
     slicing::define(&mut table);
     storage::define(&mut table);
+    training::define(&mut table);
     table.register(registry)
 }
 

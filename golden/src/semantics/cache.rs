@@ -1,0 +1,94 @@
+//! Writes to key-value caches, in place. A token whose place is out of range is dropped.
+
+use ttir_dialect::ops::{FillCache, PagedFillCache, PagedUpdateCache, UpdateCache};
+use ttir_ir::TensorRef;
+
+use crate::{Draw, Expr, Graph, Scalar, SemanticsTable};
+
+/// An index that no write reaches.
+const NOWHERE: i32 = -1;
+
+pub(super) fn define(table: &mut SemanticsTable) {
+    table.define(fill_cache);
+    table.define(update_cache).draws("update_index", |op| Draw::Indices(size(op.cache(), 2)));
+    table
+        .define(paged_update_cache)
+        .draws("update_index", |op| {
+            Draw::Distinct(
+                size(op.cache(), 2).saturating_mul(op.page_table().map_or(1, |table| size(table, 1))),
+            )
+        })
+        .draws("page_table", |op| Draw::Distinct(size(op.cache(), 0)));
+    table
+        .define(paged_fill_cache)
+        .draws("page_table", |op| Draw::Distinct(size(op.cache(), 0)))
+        .draws("batch_idx_tensor", |op| Draw::Distinct(size(op.page_table(), 0)));
+}
+
+fn fill_cache<'g>(g: &'g Graph, op: FillCache<'_>) -> Expr<'g> {
+    let tokens = as_cached(g, op.input(), op.cache());
+    g.target(op.cache()).write(&[op.batch_offset() as usize, 0, 0, 0], tokens)
+}
+
+fn update_cache<'g>(g: &'g Graph, op: UpdateCache<'_>) -> Expr<'g> {
+    let tokens = as_cached(g, op.input(), op.cache()).transpose(0, 2);
+    let positions = per_user(g.operand(op.update_index()));
+    g.target(op.cache()).scatter(&[op.batch_offset() as usize, 0, 0, 0], 2, positions, tokens, None)
+}
+
+fn paged_update_cache<'g>(g: &'g Graph, op: PagedUpdateCache<'_>) -> Expr<'g> {
+    let tokens = as_cached(g, op.input(), op.cache()).slice(2, 0..size(op.cache(), 1)).move_dim(0, 2);
+    let positions = per_user(g.operand(op.update_index()));
+    match op.page_table() {
+        Some(table) => {
+            write_pages(op.cache(), g.operand(table).slice(0, 0..tokens.dim(0)), positions, tokens)
+        }
+        None if op.share_cache() => {
+            g.target(op.cache()).scatter(&[0; 4], 2, positions.transpose(0, 2), tokens.transpose(0, 2), None)
+        }
+        None => g.target(op.cache()).scatter(&[0; 4], 2, positions, tokens, None),
+    }
+}
+
+fn paged_fill_cache<'g>(g: &'g Graph, op: PagedFillCache<'_>) -> Expr<'g> {
+    let (tokens, table) = (as_cached(g, op.input(), op.cache()), g.operand(op.page_table()));
+    let pages = match op.batch_idx_tensor().map(|users| g.operand(users)) {
+        Some(users) => lies_below(users, table.dim(0)).unsqueeze(1).select(table.take(0, users), NOWHERE),
+        None => table.slice(0, 0..1),
+    };
+    write_pages(op.cache(), pages, g.positions(&[1, 1, tokens.dim(2), 1]), tokens)
+}
+
+/// Writes `tokens`, `[users, heads, length, width]`, at `positions`, which broadcast against them.
+/// `pages` lists the blocks of each user.
+fn write_pages<'g>(cache: TensorRef<'_>, pages: Expr<'g>, positions: Expr<'g>, tokens: Expr<'g>) -> Expr<'g> {
+    let (g, positions) = (tokens.graph(), positions.cast(Scalar::I64));
+    let shape @ [blocks, heads, block_size, width] = [0, 1, 2, 3].map(|dim| size(cache, dim));
+    if shape.contains(&0) {
+        return g.target(cache);
+    }
+    let block = pages.unsqueeze(1).unsqueeze(3).gather(2, positions / block_size).cast(Scalar::I64);
+    let is_mapped =
+        lies_below(positions, pages.dim(1).saturating_mul(block_size)) & lies_below(block, blocks);
+    let row = (block * heads + g.positions(&[heads, 1, 1])) * block_size + positions % block_size;
+    let rows = is_mapped.select(row, NOWHERE).flatten(0..3);
+    let table = g.target(cache).reshape_in_place(&[blocks * heads * block_size, width]);
+    table.scatter(&[0, 0], 0, rows, tokens.flatten(0..3), None).reshape_in_place(&shape)
+}
+
+/// The input in the cache's element type, so that a write need not widen the whole cache.
+fn as_cached<'g>(g: &'g Graph, input: TensorRef<'_>, cache: TensorRef<'_>) -> Expr<'g> {
+    g.operand(input).cast(g.operand_dtype(cache))
+}
+
+fn per_user(positions: Expr<'_>) -> Expr<'_> {
+    positions.reshape(&[positions.count(), 1, 1, 1])
+}
+
+fn lies_below(index: Expr<'_>, limit: usize) -> Expr<'_> {
+    index.ge(0) & index.lt(limit)
+}
+
+fn size(tensor: TensorRef<'_>, dim: usize) -> usize {
+    tensor.ty().dim(dim) as usize
+}
