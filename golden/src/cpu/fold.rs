@@ -71,7 +71,8 @@ fn row<T: Lane>(mut total: T, values: &[T], join: impl Fn(T, T) -> T + Copy) -> 
         ([], []) => None,
     };
     if let Some(eight) = eight {
-        let [a, b, c, d] = halved(&eight, join);
+        // Seeing the narrow steps that follow, the compiler would use narrow vectors throughout.
+        let [a, b, c, d] = halved(&std::hint::black_box(eight), join);
         total = join(total, join(join(a, c), join(b, d)));
     }
     for &value in rest {
