@@ -13,3 +13,10 @@ func.func @backwards(%x: tensor<8xi32> {example.value = dense<[10, 11, 12, 13, 1
       : (tensor<8xi32>) -> tensor<2xi32>
   return %0 : tensor<2xi32>
 }
+
+// An empty range may lie outside the dimension.
+func.func @empty(%x: tensor<4xf32>) -> (tensor<0xf32> {example.value = dense<> : tensor<0xf32>}) {
+  %0 = "ttir.slice_static"(%x) <{begins = [9 : i32], ends = [9 : i32], step = [1 : i32]}>
+      : (tensor<4xf32>) -> tensor<0xf32>
+  return %0 : tensor<0xf32>
+}

@@ -37,8 +37,12 @@ impl SliceRange {
     fn new(input: &TensorType, dim: usize, [begin, end, step]: [i64; 3]) -> Result<Self, OpError> {
         let size = input.dim(dim);
         let [start, stop] = [begin, end].map(|bound| if bound < 0 { bound + size } else { bound });
+        // An empty range may lie anywhere.
+        if start == stop && step != 0 {
+            return Ok(Self { start: 0, len: 0, step });
+        }
         ensure!(
-            (0..size.max(1)).contains(&start),
+            (0..size).contains(&start),
             "cannot begin at {begin} in dimension {dim}, of size {size}"
         );
         ensure!((0..=size).contains(&stop), "cannot end at {end} in dimension {dim}, of size {size}");
