@@ -93,13 +93,10 @@ impl Wishes {
 }
 
 fn wish(semantics: &Semantics, user: OpRef<'_>, value: ValueRef<'_>) -> Option<Draw> {
-    let is_static = |value: ValueRef<'_>| value.tensor_type().is_some_and(|ty| ty.is_static());
     let holds_value =
         |group: &str| user.operand_group(group).is_some_and(|group| group.ids().any(|id| id == value.id()));
-    let wishes = semantics
-        .draws
-        .iter()
-        .filter(|(group, _)| holds_value(group) && user.operands().iter().all(is_static));
+    // Hints rely on the op's rules, which are not checked where any of its shapes is dynamic.
+    let wishes = semantics.draws.iter().filter(|(group, _)| holds_value(group) && !user.has_dynamic_shape());
     wishes.map(|(_, draw)| draw(user)).reduce(Draw::stricter).filter(|&draw| draw != Draw::Any)
 }
 
