@@ -111,7 +111,9 @@ fn arg_max(
     values.layouts.push(positions);
     let position = Step::Position { layout: values.layouts.len() - 1 };
 
-    let largest = program::push_load(&mut values, &largest, Layout::contiguous(&shape[..kept]));
+    let mut per_output = Layout::contiguous(&shape[..kept]);
+    per_output.strides.resize(shape.len(), 0);
+    let largest = program::push_load(&mut values, &largest, per_output);
     let mut push = |step, scalar| program::push(&mut values, step, scalar);
     let is_largest = push(Step::Compare(Compare::Eq, 0, largest), Scalar::Bool);
     let is_nan = push(Step::Compare(Compare::Ne, 0, 0), Scalar::Bool);
