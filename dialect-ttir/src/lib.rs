@@ -22,12 +22,14 @@
 pub mod kinds;
 mod mesh;
 pub mod ops;
+mod passes;
 mod quantized;
 pub mod shapes;
 pub mod window;
 
 pub use mesh::Mesh;
 pub use ops::{prelude, register};
+pub use passes::passes;
 pub use quantized::Quantized;
 use ttir_ir::Registry;
 

@@ -55,7 +55,9 @@ mod build;
 mod define;
 pub mod dialects;
 mod module;
+pub mod pass;
 mod registry;
+pub mod rewrite;
 pub mod text;
 mod verify;
 

@@ -41,10 +41,7 @@ impl SliceRange {
         if start == stop && step != 0 {
             return Ok(Self { start: 0, len: 0, step });
         }
-        ensure!(
-            (0..size).contains(&start),
-            "cannot begin at {begin} in dimension {dim}, of size {size}"
-        );
+        ensure!((0..size).contains(&start), "cannot begin at {begin} in dimension {dim}, of size {size}");
         ensure!((0..=size).contains(&stop), "cannot end at {end} in dimension {dim}, of size {size}");
         let distance = (stop - start) * step.signum();
         ensure!(

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use ttir_ir::View;
 use ttir_ir::dialects::Func;
+use ttir_ir::{OpRef, View};
 
 use super::{Evaluator, Value};
 use crate::kernel::{Kernel, Scatter, Store};
@@ -18,10 +18,7 @@ impl Evaluator {
     /// It is an error, at the op, if that is more than `limit`, or if an op cannot be evaluated.
     /// Nothing is counted after an op that runs on the host, whose operands would have to be real.
     pub fn peak_memory(&self, function: Func<'_>, arguments: &[Value], limit: u64) -> Result<u64, EvalError> {
-        let usage = Arc::new(Usage { limit, live: 0.into(), peak: 0.into() });
-        let counter: Arc<dyn Backend> =
-            Arc::new(Counter { usage: usage.clone(), precision: self.backend().precision() });
-        let planner = Self { engine: Engine { backend: counter.clone(), host: counter }, ..self.clone() };
+        let (planner, usage) = self.planner(limit);
         let outcome = planner.run(function, arguments.iter().map(stand_in).collect()).and_then(|results| {
             let launcher = Launcher::new(&planner.engine);
             for result in results {
@@ -35,6 +32,19 @@ impl Evaluator {
             Err(error) if !matches!(error.backend_error(), Some(BackendError::Unsupported(_))) => Err(error),
             _ => Ok(usage.peak.load(Relaxed)),
         }
+    }
+
+    /// Whether `op` itself allocates at most `limit` bytes.
+    pub(crate) fn runs_within(&self, op: OpRef<'_>, operands: Vec<Value>, limit: u64) -> bool {
+        self.planner(limit).0.eval(op, operands).is_ok()
+    }
+
+    fn planner(&self, limit: u64) -> (Self, Arc<Usage>) {
+        let usage = Arc::new(Usage { limit, live: 0.into(), peak: 0.into() });
+        let counter: Arc<dyn Backend> =
+            Arc::new(Counter { usage: usage.clone(), precision: self.backend().precision() });
+        let planner = Self { engine: Engine { backend: counter.clone(), host: counter }, ..self.clone() };
+        (planner, usage)
     }
 }
 

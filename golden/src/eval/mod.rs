@@ -24,6 +24,8 @@ use crate::{Backend, BackendError, Cpu, EvalError, Tensor};
 pub struct Evaluator {
     engine: Engine,
     default_mesh: Mesh,
+    /// False for constant folding, which must hold on whatever mesh the module is later given.
+    knows_mesh: bool,
     fuses: bool,
     allows_fallback: bool,
     fallbacks: Arc<Mutex<BTreeSet<String>>>,
@@ -50,7 +52,14 @@ impl Evaluator {
     pub fn new(backend: Arc<dyn Backend>) -> Self {
         let host = if backend.supports_f64() { backend.clone() } else { Arc::new(Cpu) };
         let (engine, fallbacks) = (Engine { backend, host }, Arc::default());
-        Self { engine, default_mesh: Mesh::SINGLE, fuses: true, allows_fallback: true, fallbacks }
+        Self {
+            engine,
+            default_mesh: Mesh::SINGLE,
+            knows_mesh: true,
+            fuses: true,
+            allows_fallback: true,
+            fallbacks,
+        }
     }
 
     /// Sets the mesh of modules that declare none.
@@ -66,6 +75,10 @@ impl Evaluator {
     /// Makes it an error for an op to leave the backend for the CPU, unless it has an `f64` operand or result.
     pub fn without_fallback(self) -> Self {
         Self { allows_fallback: false, ..self }
+    }
+
+    pub(crate) fn without_mesh(self) -> Self {
+        Self { knows_mesh: false, ..self }
     }
 
     /// The backend.

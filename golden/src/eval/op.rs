@@ -78,6 +78,9 @@ impl<'a> Job<'a> {
             let outputs = catch_unwind(AssertUnwindSafe(|| formula(&graph, self.op)))
                 .unwrap_or_else(|_| Err("its semantics panicked, which is a bug in its verifier".into()))
                 .map_err(|why| EvalError::at(self.op, why))?;
+            if graph.depends_on_mesh() && !self.evaluator.knows_mesh {
+                return Err(EvalError::at(self.op, "it depends on the mesh"));
+            }
             self.expect_outputs(outputs.len())?;
             let is_collective = outputs.iter().any(|output| matches!(output, Output::Shards(_)));
             for (shards, output) in shards.iter_mut().zip(outputs) {

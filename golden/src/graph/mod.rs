@@ -37,6 +37,7 @@ pub struct Graph {
     outputs: Vec<(DType, Shape)>,
     device: Cell<usize>,
     depends_on_device: Cell<bool>,
+    depends_on_mesh: Cell<bool>,
 }
 
 /// A tensor in a [`Graph`]. It holds values of a compute type, and is computed only when needed:
@@ -57,8 +58,8 @@ impl Graph {
         let dtypes = operands.values().map(Value::dtype).chain(outputs.iter().map(|output| output.0));
         let float = dtypes.fold(engine.backend.precision(), |float, dtype| float.promote(dtype.scalar()));
         let (launcher, operands) = (Launcher::new(engine), RefCell::new(operands));
-        let (slots, device, depends_on_device) = Default::default();
-        Self { launcher, slots, float, mesh, operands, outputs, device, depends_on_device }
+        let (slots, device, depends_on_device, depends_on_mesh) = Default::default();
+        Self { launcher, slots, float, mesh, operands, outputs, device, depends_on_device, depends_on_mesh }
     }
 
     /// An operand's tensor on this device. The formula is run for each device whose operands differ.
@@ -85,7 +86,7 @@ impl Graph {
         let operands = self.operands.borrow();
         let distinct: Vec<_> =
             operands[&operand.id()].shards().iter().map(|shard| self.add(shard.clone())).collect();
-        distinct.into_iter().cycle().take(self.mesh.device_count()).collect()
+        distinct.into_iter().cycle().take(self.mesh().device_count()).collect()
     }
 
     /// The element type in which an operand is stored.
@@ -105,6 +106,7 @@ impl Graph {
 
     /// The mesh of devices.
     pub fn mesh(&self) -> Mesh {
+        self.depends_on_mesh.set(true);
         self.mesh
     }
 
@@ -163,6 +165,10 @@ impl Graph {
     /// Whether the formula that just ran could give something else on another device.
     pub(crate) fn depends_on_device(&self) -> bool {
         self.depends_on_device.get()
+    }
+
+    pub(crate) fn depends_on_mesh(&self) -> bool {
+        self.depends_on_mesh.get() || self.depends_on_device()
     }
 
     fn add(&self, lazy: Lazy) -> Expr<'_> {

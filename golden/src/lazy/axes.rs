@@ -97,6 +97,14 @@ impl Lazy {
         (0..self.axes.len()).filter(|&axis| self.varies_along(axis)).map(|axis| self.axes[axis]).product()
     }
 
+    /// One element, of rank 0, if all are known to be equal.
+    pub(crate) fn uniform_element(&self) -> Option<Self> {
+        let mut element = (!self.is_empty() && self.distinct_count() == 1).then(|| self.clone())?;
+        element.walk(&[]);
+        element.shape.clear();
+        Some(element)
+    }
+
     /// The layout that reaches the most elements, whose order a kernel does best to follow.
     pub(super) fn leading_layout(&self) -> Option<&Layout> {
         let reach = |layout: &&Layout| -> usize {

@@ -134,7 +134,9 @@ impl Lazy {
             return self;
         }
         let (mut lazy, mut span) = self.isolated(dim, launcher);
-        let is_whole = |inner: usize| inner == 1 || (step == 1 && start % inner == 0 && len % inner == 0);
+        let is_whole = |inner: usize| {
+            inner == 1 || (step == 1 && start.is_multiple_of(inner) && len.is_multiple_of(inner))
+        };
         let inner = |lazy: &Self, span: &Range<usize>, axis: usize| count(&lazy.axes[axis + 1..span.end]);
         // The range must lie within one position of the outer axes, and cover whole ones of the next.
         let moving = span.clone().find(|&axis| {

@@ -24,7 +24,8 @@ pub use outputs::{Formula, IntoOutputs, Shards};
 pub use table::{Definition, SemanticsTable};
 use ttir_dialect::ops::{Composite, LoadCached};
 use ttir_ir::dialects::Call;
-use ttir_ir::{Column, OpRef, Registry, RegistryError};
+use ttir_ir::rewrite::FOLD_CONSTANTS;
+use ttir_ir::{Column, OpDef, OpRef, Registry, RegistryError};
 
 use crate::{DType, Draw, Expr, Graph, Tensor};
 
@@ -74,6 +75,12 @@ impl Semantics {
         function: impl Fn(OpRef<'_>, &[Tensor]) -> Result<Vec<Tensor>, String> + Send + Sync + 'static,
     ) -> Self {
         Self::new(Meaning::Host(Arc::new(function)))
+    }
+
+    /// Makes this the meaning of `op`, which must have none yet, for goldens and for constant folding.
+    pub fn register(self, registry: &Registry, op: &OpDef) -> Result<(), RegistryError> {
+        registry.set_attr(op, &SEMANTICS, self)?;
+        registry.override_attr(op, &FOLD_CONSTANTS, crate::fold::folder())
     }
 
     /// Why the op has no values, if it has none.

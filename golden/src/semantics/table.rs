@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ttir_ir::{OpRef, Registry, RegistryError, View};
 
-use super::{Formula, IntoOutputs, Meaning, SEMANTICS, ScalarFormula, Semantics};
+use super::{Formula, IntoOutputs, Meaning, ScalarFormula, Semantics};
 use crate::{DType, Draw, Expr, Graph};
 
 /// Meanings of ops, on their way into a registry.
@@ -75,9 +75,9 @@ impl SemanticsTable {
 
     /// Sets each meaning on its op, which `registry` must hold and which must have none yet.
     pub fn register(self, registry: &Registry) -> Result<(), RegistryError> {
-        self.entries.into_iter().try_for_each(|(name, semantics)| {
-            registry.set_attr(&registry.require(name)?, &SEMANTICS, semantics)
-        })
+        self.entries
+            .into_iter()
+            .try_for_each(|(name, semantics)| semantics.register(registry, &registry.require(name)?))
     }
 
     fn add<V: View<'static>>(&mut self, meaning: Meaning) -> Definition<'_, V> {

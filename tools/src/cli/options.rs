@@ -1,5 +1,6 @@
 //! The options that all commands share, and what they decide.
 
+use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -7,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use ttir_dialect::Mesh;
 use ttir_golden::files::{Key, TensorSet, TensorWriter};
 use ttir_golden::{Backend, BackendError, Cpu, Entry, EvalError, Evaluator, Inputs, Value};
+use ttir_ir::dialects::Func;
 use ttir_ir::text::UnknownOps;
 use ttir_ir::{Module, Registry, View};
 
@@ -105,7 +107,13 @@ impl Options {
         files: Option<&TensorSet>,
     ) -> Result<Vec<Value>, Failure> {
         let Inputs { values, generated, .. } = entry.inputs(evaluator, files, self.seed.unwrap_or(0))?;
-        if files.is_some() && !generated.is_empty() {
+        if let Some(files) = files.filter(|_| !generated.is_empty()) {
+            if self.seed.is_none() && !is_whole_kind(entry.function(), &generated) {
+                let missing = files.arguments(&entry.signature(evaluator)?)?.require_all();
+                missing.map_err(|error| {
+                    Failure::Message(format!("{error}\nnote: with --seed N, missing arguments are generated"))
+                })?;
+            }
             let names: Vec<_> = generated.iter().map(|index| format!("arg{index}")).collect();
             notice(format_args!(
                 "note: generated these arguments of @{}: {}",
@@ -136,6 +144,15 @@ impl Options {
         }
         Ok(writer.finish()?)
     }
+}
+
+/// Whether the `missing` arguments share no `ttcore.argument_type` with the others, as when a file holds
+/// a model's inputs but not its parameters. Any other gap is more likely a mistake.
+fn is_whole_kind(function: Func<'_>, missing: &[usize]) -> bool {
+    let kind = |index| function.context().dict_get(function.argument_attrs(index), "ttcore.argument_type");
+    let missing_kinds: HashSet<_> = missing.iter().map(|&index| kind(index)).collect();
+    (0..function.input_types().len()).filter(|&index| missing_kinds.contains(&kind(index))).count()
+        == missing.len()
 }
 
 /// The function called `name`, or without a name every public one.

@@ -17,7 +17,7 @@ use super::table::{short_number, write_table};
 pub(super) struct Run {
     /// The module, or - for standard input
     file: PathBuf,
-    /// A tensor file or a folder with the arguments; those that it lacks are generated
+    /// A tensor file or a folder with the arguments; with --seed, those that it lacks are generated
     #[arg(long, value_name = "PATH")]
     inputs: Option<PathBuf>,
     /// Write the results to this safetensors or .npz file, in place of a summary

@@ -1,35 +1,40 @@
 //! `ttir-opt`, which stands in for `mlir-opt`.
 
 mod options;
+mod passes;
 mod split;
+mod timing;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use ttir_ir::pass::Passes;
 use ttir_ir::text::{ParseOptions, check_expected, parse_module, write_module};
 use ttir_ir::{Diagnostic, Module, Registry};
 
 use self::options::Options;
 use self::split::Part;
+use self::timing::Timing;
 use crate::output::Output;
 use crate::source::Source;
 
 /// How many diagnostics of one part are shown.
 const MOST_SHOWN: usize = 20;
 
-/// Runs `ttir-opt` on this process's arguments, with the ops of `registry`.
+/// Runs `ttir-opt` on this process's arguments, with the ops of `registry` and with `passes`.
 ///
 /// Call it last in `main`: to exit sooner, it does not free the module.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
 ///     let registry = ttir_ir::Registry::new();
-///     // Register your own dialects here.
-///     ttir_tools::opt::main(&registry)
+///     // Register your own dialects here, and add your own passes.
+///     ttir_tools::opt::main(&registry, &ttir_ir::pass::Passes::generic())
 /// }
 /// ```
-pub fn main(registry: &Registry) -> ExitCode {
-    let has_passed = match Options::from_args(std::env::args_os()) {
+pub fn main(registry: &Registry, passes: &Passes) -> ExitCode {
+    let has_passed = match Options::from_args(std::env::args_os(), passes) {
+        Ok(options) if options.running.list_passes => passes::list(passes, &mut io::stdout()).is_ok(),
         Ok(options) => run(registry, &options),
         Err(usage) => {
             let _ = usage.print();
@@ -44,8 +49,12 @@ fn run(registry: &Registry, options: &Options) -> bool {
         Ok(source) => source,
         Err(error) => return fail(&error.to_string()),
     };
-    let mut job = Job { registry, options, source, has_passed: true };
-    match job.run() {
+    let mut job = Job { registry, options, source, timing: Timing::start(), has_passed: true };
+    let outcome = job.run();
+    if options.running.mlir_timing {
+        let _ = write!(io::stderr(), "{}", job.timing);
+    }
+    match outcome {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             fail(&format!("error: cannot write '{}': {error}", options.output.display()))
         }
@@ -63,6 +72,7 @@ struct Job<'a> {
     registry: &'a Registry,
     options: &'a Options,
     source: Source,
+    timing: Timing,
     has_passed: bool,
 }
 
@@ -75,6 +85,7 @@ impl Job<'_> {
             let module = self.process(part, is_last);
             if let Some(module) = &module {
                 self.print(module, &mut output)?;
+                self.timing.lap("Output");
             }
             if is_last {
                 std::mem::forget(module);
@@ -88,6 +99,7 @@ impl Job<'_> {
     /// Reports what is wrong with `part`, and gives its module unless that has an error.
     fn process(&mut self, part: &Part, is_last: bool) -> Option<Module> {
         let parsed = self.parse(part);
+        self.timing.lap("Parser");
         if is_last && !self.options.verify_diagnostics {
             self.source.release();
         }
@@ -110,9 +122,14 @@ impl Job<'_> {
     }
 
     /// Everything between parsing and printing.
-    fn transform(&self, module: Module) -> Result<Module, Vec<Diagnostic>> {
+    fn transform(&mut self, mut module: Module) -> Result<Module, Vec<Diagnostic>> {
         let errors = module.verify_all();
-        if errors.is_empty() { Ok(module) } else { Err(errors) }
+        self.timing.lap("Verifier");
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        passes::run(&mut module, self.options, &mut self.timing).map_err(|error| vec![error])?;
+        Ok(module)
     }
 
     /// `mlir-opt` stops at its first error, so later ones are optional, as notes are.

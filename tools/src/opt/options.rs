@@ -4,13 +4,15 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::builder::BoolishValueParser;
+use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, Args, Command, CommandFactory, FromArgMatches, Parser};
+use ttir_ir::pass::{Passes, Pipeline};
 use ttir_ir::text::{PrintOptions, UnknownOps};
 
 const SPLIT_MARKER: &str = "// -----";
 
-/// Parses, verifies and prints MLIR text. Long options take one dash or two.
-#[derive(Debug, Parser)]
+/// Parses and verifies MLIR text, runs passes on it, and prints it. Long options take one dash or two.
+#[derive(Parser)]
 #[command(name = "ttir-opt", version, args_override_self = true)]
 pub(super) struct Options {
     /// The file to read, or - for standard input
@@ -34,8 +36,32 @@ pub(super) struct Options {
     /// Accepted for scripts written for mlir-opt
     #[arg(long, hide = true)]
     mlir_disable_threading: bool,
+    #[command(flatten, next_help_heading = "Running passes")]
+    pub(super) running: Running,
     #[command(flatten, next_help_heading = "Printing")]
     printing: Printing,
+}
+
+#[derive(Args)]
+pub(super) struct Running {
+    /// Describe the passes and their options
+    #[arg(long)]
+    pub(super) list_passes: bool,
+    /// Run these passes, as in 'builtin.module(canonicalize, ttir-fusing{option=value})'
+    #[arg(long, short = 'p', value_name = "PIPELINE")]
+    pass_pipeline: Vec<String>,
+    /// Print the module to stderr before each pass
+    #[arg(long)]
+    pub(super) mlir_print_ir_before_all: bool,
+    /// Print the module to stderr after each pass
+    #[arg(long)]
+    pub(super) mlir_print_ir_after_all: bool,
+    /// Print the time that each step took to stderr
+    #[arg(long)]
+    pub(super) mlir_timing: bool,
+    /// The passes of all flags, in their order.
+    #[arg(skip)]
+    pub(super) pipeline: Pipeline,
 }
 
 #[derive(Debug, Args)]
@@ -68,9 +94,33 @@ struct Printing {
 
 impl Options {
     /// Reads `args`, of which the first is the program's name.
-    pub(super) fn from_args(args: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
-        let matches = command().try_get_matches_from(with_two_dashes(args))?;
-        Self::from_arg_matches(&matches)
+    pub(super) fn from_args(
+        args: impl IntoIterator<Item = OsString>,
+        passes: &Passes,
+    ) -> Result<Self, clap::Error> {
+        let matches = command(passes).try_get_matches_from(with_two_dashes(args))?;
+        let mut options = Self::from_arg_matches(&matches)?;
+        let given = |id| {
+            matches
+                .indices_of(id)
+                .into_iter()
+                .flatten()
+                .zip(matches.get_many::<String>(id).into_iter().flatten())
+        };
+        let single = |name, text| passes.invocation(name, text).map(|step| vec![step]);
+        let flags = passes
+            .iter()
+            .flat_map(|pass| given(pass.name()).map(|(index, text)| (index, single(pass.name(), text))));
+        let pipelines = given("pass_pipeline")
+            .map(|(index, text)| (index, passes.pipeline(text).map(|pipeline| pipeline.steps)));
+        let mut parts: Vec<_> = flags.chain(pipelines).collect();
+        parts.sort_by_key(|(index, _)| *index);
+        for (_, steps) in parts {
+            let steps =
+                steps.map_err(|error| clap::Error::raw(ErrorKind::InvalidValue, format!("{error}\n")))?;
+            options.running.pipeline.steps.extend(steps);
+        }
+        Ok(options)
     }
 
     pub(super) fn unknown_ops(&self) -> UnknownOps {
@@ -91,8 +141,16 @@ impl Options {
     }
 }
 
-fn command() -> Command {
-    Options::command().mut_args(with_optional_bool)
+fn command(passes: &Passes) -> Command {
+    let flags = passes.iter().map(|pass| {
+        let flag = Arg::new(pass.name()).long(pass.name()).help(pass.summary()).help_heading("Passes");
+        flag.action(ArgAction::Append)
+            .value_name("OPTIONS")
+            .num_args(0..=1)
+            .require_equals(true)
+            .default_missing_value("")
+    });
+    Options::command().mut_args(with_optional_bool).args(flags)
 }
 
 /// Lets a flag be written `--flag=false` or `--flag=1` too.
@@ -126,7 +184,7 @@ mod tests {
     use super::*;
 
     fn parse(line: &str) -> Options {
-        Options::from_args(line.split(' ').map(OsString::from)).unwrap()
+        Options::from_args(line.split(' ').map(OsString::from), &Passes::generic()).unwrap()
     }
 
     #[test]
@@ -136,6 +194,14 @@ mod tests {
         assert!(options.print_options().generic);
         assert_eq!(options.print_options().elide_elements_above, Some(4));
         assert_eq!([options.input, options.output], ["in.mlir", "out"].map(PathBuf::from));
+    }
+
+    #[test]
+    fn passes_run_in_the_order_of_their_flags() {
+        let steps =
+            parse("opt --cse -canonicalize --pass-pipeline=inline,cse --cse in.mlir").running.pipeline.steps;
+        let names: Vec<_> = steps.iter().map(|step| step.pass().name()).collect();
+        assert_eq!(names, ["cse", "canonicalize", "inline", "cse", "cse"]);
     }
 
     #[test]

@@ -1,0 +1,74 @@
+//! The options of a pass, and the values that one run gives them.
+
+/// One option that a pass declares.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PassOption {
+    /// The name.
+    pub name: &'static str,
+    /// What it does.
+    pub doc: &'static str,
+    /// The value when it is not given.
+    pub default: &'static str,
+    /// The values that it takes; any, if this is empty.
+    pub choices: &'static [&'static str],
+}
+
+/// A value for each option of a pass.
+#[derive(Clone, Debug)]
+pub struct PassOptions(Vec<(&'static str, String)>);
+
+impl PassOptions {
+    /// Reads `name=value name="other value" flag`.
+    pub(super) fn parse(declared: &[PassOption], text: &str) -> Result<Self, String> {
+        let mut values: Vec<_> =
+            declared.iter().map(|option| (option.name, option.default.to_owned())).collect();
+        for word in words(text)? {
+            let (name, value) = word.split_once('=').unwrap_or((&word, "true"));
+            let Some(index) = declared.iter().position(|option| option.name == name) else {
+                let known: Vec<_> = declared.iter().map(|option| option.name).collect();
+                let known = if known.is_empty() { "none".into() } else { known.join(", ") };
+                return Err(format!("has no option '{name}'; it has {known}"));
+            };
+            let choices = declared[index].choices;
+            values[index].1 = match value.to_ascii_lowercase().as_str() {
+                _ if choices.is_empty() || choices.contains(&value) => value.into(),
+                "1" | "true" if choices.contains(&"true") => "true".into(),
+                "0" | "false" if choices.contains(&"false") => "false".into(),
+                _ => return Err(format!("takes one of {} for '{name}', not '{value}'", choices.join(", "))),
+            };
+        }
+        Ok(Self(values))
+    }
+
+    /// The value of the option `name`.
+    ///
+    /// # Panics
+    /// If the pass does not declare it.
+    #[track_caller]
+    pub fn text(&self, name: &str) -> &str {
+        &self.0.iter().find(|option| option.0 == name).expect("the pass declares the option").1
+    }
+
+    /// Whether the option `name` is `true`. It panics as [`text`](Self::text) does.
+    #[track_caller]
+    pub fn flag(&self, name: &str) -> bool {
+        self.text(name) == "true"
+    }
+}
+
+/// Splits at spaces outside quotes, and drops the quotes.
+fn words(text: &str) -> Result<Vec<String>, String> {
+    let (mut words, mut word, mut quote) = (Vec::new(), String::new(), None);
+    for c in text.chars().chain([' ']) {
+        match (quote, c) {
+            (None, '"' | '\'') => quote = Some(c),
+            (Some(open), _) if open == c => quote = None,
+            (None, _) if c.is_whitespace() => {
+                words.extend(Some(std::mem::take(&mut word)).filter(|word| !word.is_empty()))
+            }
+            _ => word.push(c),
+        }
+    }
+    quote.map_or(Ok(words), |open| Err(format!("has options with an unclosed {open}")))
+}

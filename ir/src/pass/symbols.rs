@@ -1,0 +1,66 @@
+//! `symbol-dce`, and the search for references to symbols.
+
+use hashbrown::HashSet;
+
+use super::Pass;
+use crate::{AttrKind, Module, OpId, OpRef, Traits};
+
+pub(super) fn pass() -> Pass {
+    Pass::new(
+        "symbol-dce",
+        "Erases private symbols, such as functions, that nothing refers to.",
+        |module, _| {
+            erase_unused_symbols(module);
+            Ok(())
+        },
+    )
+}
+
+/// Every name in the symbol references among the attributes of `op`, nested names too.
+pub(super) fn referenced_names(op: OpRef<'_>) -> Vec<&str> {
+    let (context, mut names) = (op.context(), Vec::new());
+    let (mut pending, mut seen) = (vec![op.properties(), op.attributes()], HashSet::new());
+    while let Some(attr) = pending.pop() {
+        match context.attr_kind(attr) {
+            AttrKind::SymbolRef(path) => names.extend(path.iter().map(|&name| context.str(name))),
+            AttrKind::Array(items) if seen.insert(attr) => pending.extend(items),
+            AttrKind::Dict(entries) if seen.insert(attr) => {
+                pending.extend(entries.iter().map(|entry| entry.value))
+            }
+            _ => {}
+        }
+    }
+    names
+}
+
+/// A name keeps every symbol that has it, in whatever table: that errs on the safe side.
+fn unused_symbols(module: &Module) -> Vec<OpId> {
+    let is_removable = |op: OpRef<'_>| {
+        !op.is_public() && op.is_unused() && op.parent().is_some_and(|table| table.has(Traits::SYMBOL_TABLE))
+    };
+    let mut unreached = hashbrown::HashMap::<&str, Vec<OpRef<'_>>>::new();
+    let (mut pending, mut reached) = (vec![module.root()], HashSet::new());
+    while let Some(symbol) = pending.pop() {
+        let mut walk = symbol.walk();
+        while let Some(op) = walk.next() {
+            match op.symbol_name().filter(|name| op != symbol && is_removable(op) && !reached.contains(name))
+            {
+                Some(name) => {
+                    unreached.entry(name).or_default().push(op);
+                    walk.skip_contents();
+                }
+                None => {
+                    let names = referenced_names(op).into_iter().filter(|&name| reached.insert(name));
+                    pending.extend(names.filter_map(|name| unreached.remove(name)).flatten());
+                }
+            }
+        }
+    }
+    unreached.into_values().flatten().map(OpRef::id).collect()
+}
+
+pub(super) fn erase_unused_symbols(module: &mut Module) {
+    for symbol in unused_symbols(module) {
+        module.erase_op(symbol).expect("nothing outside a symbol uses its values");
+    }
+}

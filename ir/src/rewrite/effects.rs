@@ -1,0 +1,107 @@
+//! Which values are written in place, by an op or by a function that it calls.
+
+use hashbrown::{HashMap, HashSet};
+
+use crate::dialects::Func;
+use crate::{Module, OpId, OpRef, SymbolTables, Traits, ValueId, ValueRef};
+
+/// The writes of a module, as it was when this was made.
+#[derive(Clone, Debug, Default)]
+pub struct Writes {
+    writers: HashMap<ValueId, Vec<OpId>>,
+    writing_ops: HashSet<OpId>,
+}
+
+impl Writes {
+    /// Finds every write, in time that is linear in the size of `module`.
+    pub fn of(module: &Module) -> Self {
+        let ops = || module.root().walk();
+        let mut pending: Vec<_> =
+            ops().flat_map(|op| op.written_operands().map(move |value| (op, value))).collect();
+        let (mut writes, mut callers) = (Self::default(), HashMap::<_, Vec<_>>::new());
+        if !pending.is_empty() {
+            let mut symbols = SymbolTables::new();
+            for (call, callee) in ops().filter_map(|op| Some((op, op.callee(&mut symbols)?))) {
+                callers.entry(callee.id()).or_default().push(call);
+            }
+        }
+        while let Some((writer, value)) = pending.pop() {
+            if writes.record(writer.id(), value.id())
+                && let Some(position) = value.argument_index()
+                && let Some(calls) = value.block().and_then(|block| callers.get(&block.parent_op()?.id()))
+            {
+                pending.extend(calls.iter().map(|&call| (call, call.operand(position))));
+            }
+        }
+        writes
+    }
+
+    /// Notes a write, and says whether it is the first to `value`.
+    pub(super) fn record(&mut self, writer: OpId, value: ValueId) -> bool {
+        self.writing_ops.insert(writer);
+        let writers = self.writers.entry(value).or_default();
+        writers.push(writer);
+        writers.len() == 1
+    }
+
+    /// Notes that `new` takes the place of `old`, and so its writes.
+    pub(crate) fn inherit(&mut self, old: ValueId, new: ValueId) {
+        if let Some(writers) = self.writers.remove(&old) {
+            self.writers.entry(new).or_default().extend(writers);
+        }
+    }
+
+    /// The values that are written, in the order of their ids.
+    pub(super) fn values(&self) -> Vec<ValueId> {
+        let mut values: Vec<_> = self.writers.keys().copied().collect();
+        values.sort_unstable();
+        values
+    }
+
+    /// Whether some op writes `value`.
+    pub fn is_written(&self, value: ValueId) -> bool {
+        self.writers.contains_key(&value)
+    }
+
+    /// Whether `op` writes an operand, itself or through a call.
+    pub fn writes(&self, op: OpId) -> bool {
+        self.writing_ops.contains(&op)
+    }
+
+    /// Whether nothing would change if `op` were erased.
+    pub fn is_dead(&self, op: OpRef<'_>) -> bool {
+        let only_makes_results =
+            op.has(Traits::PURE) || op.has(Traits::COMPUTED_EFFECTS) && !op.results().is_empty();
+        only_makes_results && !op.has(Traits::TERMINATOR) && op.is_unused() && !self.writes(op.id())
+    }
+
+    /// Whether `value` is never written, or holds its final contents at `place` and at every op that
+    /// reads it. A new read at `place` then sees what the others see.
+    pub fn is_settled_at(&self, value: ValueRef<'_>, place: OpRef<'_>) -> bool {
+        let Some(writers) = self.writers.get(&value.id()) else { return true };
+        let module = value.module();
+        let mut writers =
+            writers.iter().filter(|&&writer| module.is_live(writer)).map(|&writer| module.op(writer));
+        let Some(first) = writers.next() else { return true };
+        let later = |last: OpRef<'_>, writer: OpRef<'_>| {
+            (last.block() == writer.block()).then(|| last.is_before(writer))
+        };
+        let last =
+            writers.try_fold(first, |last, writer| Some(if later(last, writer)? { writer } else { last }));
+        let is_only_writer = |user: OpRef<'_>| user.written_operands().any(|written| written == value);
+        last.is_some_and(|last| {
+            last.is_before(place) && value.users().all(|user| last.is_before(user) || is_only_writer(user))
+        })
+    }
+}
+
+impl<'m> OpRef<'m> {
+    /// The function that it calls: one that an attribute of its own names, and that takes its operands.
+    pub fn callee(self, symbols: &mut SymbolTables) -> Option<Func<'m>> {
+        let context = self.context();
+        let names =
+            context.dict_entries(self.properties()).iter().filter_map(|entry| context.as_symbol(entry.value));
+        let mut functions = names.filter_map(|name| symbols.lookup(self, name)?.cast::<Func<'m>>());
+        functions.find(|function| function.input_types().len() == self.operands().len())
+    }
+}

@@ -1,0 +1,57 @@
+//! Running and listing passes.
+
+use std::io::{self, Write};
+
+use ttir_ir::pass::{Numerics, Passes};
+use ttir_ir::text::write_module;
+use ttir_ir::{Diagnostic, Module};
+
+use super::options::Options;
+use super::timing::Timing;
+
+pub(super) fn run(module: &mut Module, options: &Options, timing: &mut Timing) -> Result<(), Diagnostic> {
+    let running = &options.running;
+    for step in &running.pipeline.steps {
+        let name = step.pass().name();
+        // A closed stderr should not stop the passes.
+        let dump = |module: &Module, moment: &str| {
+            let mut out = io::stderr().lock();
+            let _ = writeln!(out, "// -----// IR Dump {moment} {name} //----- //")
+                .and_then(|()| write_module(module, &options.print_options(), &mut out))
+                .and_then(|()| writeln!(out, "\n"));
+        };
+        if running.mlir_print_ir_before_all {
+            dump(module, "Before");
+        }
+        step.run(module)?;
+        timing.lap(name);
+        if running.mlir_print_ir_after_all {
+            dump(module, "After");
+        }
+    }
+    Ok(())
+}
+
+/// `--list-passes`.
+pub(super) fn list(passes: &Passes, out: &mut dyn Write) -> io::Result<()> {
+    let mut passes: Vec<_> = passes.iter().collect();
+    passes.sort_by_key(|pass| pass.name());
+    for pass in passes {
+        writeln!(out, "--{}\n    {}", pass.name(), pass.summary())?;
+        if pass.numerics() == Numerics::LowersPrecision {
+            writeln!(
+                out,
+                "    Lowers precision: --check-numerics holds it to the tolerance of the narrower type."
+            )?;
+        }
+        for option in pass.options() {
+            let values = if option.choices.is_empty() { "TEXT".into() } else { option.choices.join("|") };
+            writeln!(
+                out,
+                "      {}={values} (default: {})\n          {}",
+                option.name, option.default, option.doc
+            )?;
+        }
+    }
+    Ok(())
+}
