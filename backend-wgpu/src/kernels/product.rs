@@ -103,14 +103,17 @@ impl Product {
     }
 }
 
+fn products(piece: &Space) -> usize {
+    piece.shape.iter().fold(1, |count, &size| count.saturating_mul(size))
+}
+
 /// The group that keeps a piece from being one dispatch.
 fn too_long(piece: &Space, hardware: bool, most_workgroups: usize) -> Option<&'static str> {
     let longest = |groups: &[&'static str]| groups.iter().copied().max_by_key(|group| piece.count(group));
-    let products = piece.shape.iter().fold(1usize, |count, &size| count.saturating_mul(size));
-    // The tiled kernel loops once for each term, in steps of up to 16.
+    // Neither kernel loops more than once for a term, and tiles pad the depth by up to 16.
     if piece.count("taps") * (piece.count("depth") + 16) > LOOP_BUDGET {
         longest(&["depth", "taps"])
-    } else if products > MOST_PRODUCTS
+    } else if products(piece) > MOST_PRODUCTS
         || Blocking::choose(piece, hardware).workgroups(piece) > most_workgroups
     {
         longest(&["columns", "rows", "batch"])
@@ -132,18 +135,20 @@ enum Blocking {
 impl Blocking {
     fn choose(piece: &Space, hardware: bool) -> Self {
         let (rows, columns) = (piece.count("rows"), piece.count("columns"));
-        let small = piece.operands[0].buffer.dtype().size() == 8;
+        let wide = piece.operands[0].buffer.dtype().size() == 8;
         if hardware && rows.min(columns) > 4 {
             // Large tiles only where there are enough of them to fill a large GPU.
             let plenty = rows.min(columns) >= 128 && piece.count("batch") * rows * columns >= 1 << 21;
-            return Self::Tiles { span: if plenty && !small { 8 } else { 4 } };
+            return Self::Tiles { span: if plenty && !wide { 8 } else { 4 } };
         }
-        // A large block takes the driver up to a second to compile.
-        let worthwhile =
-            rows * columns * piece.count("batch") * piece.count("taps") * piece.count("depth") >= 1 << 26;
-        let most = if hardware || small || !worthwhile { 4 } else { 16 };
-        let side = |count: usize| if count == 1 { 1 } else { count.next_power_of_two().clamp(4, most) };
-        Self::Registers { rows: side(rows), columns: side(columns) }
+        // Larger blocks run faster, but Mesa 22 compiles 8 x 8 in 0.5 s, 16 x 8 in 2 s and 16 x 16 in 12 s.
+        let (most_rows, most_columns) = match products(piece).ilog2() {
+            26.. if !hardware && !wide => (16, 8),
+            22.. if !hardware && !wide => (8, 8),
+            _ => (4, 4),
+        };
+        let side = |count: usize, most| if count == 1 { 1 } else { count.next_power_of_two().clamp(4, most) };
+        Self::Registers { rows: side(rows, most_rows), columns: side(columns, most_columns) }
     }
 
     fn workgroups(self, piece: &Space) -> usize {

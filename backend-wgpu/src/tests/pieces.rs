@@ -120,7 +120,9 @@ fn loops_within_a_long_scatter_run_to_their_end() {
 /// Small tensors get small blocks, so the conformance suite does not reach the large ones.
 #[test]
 fn the_largest_blocks_and_tiles_are_right_at_ragged_edges() {
-    for (hardware_kernels, [m, k, n]) in [(false, [250, 1100, 252]), (true, [1450, 12, 1452])] {
+    for (hardware_kernels, [m, k, n]) in
+        [(false, [250, 1100, 252]), (false, [61, 1100, 68]), (true, [1450, 12, 1452])]
+    {
         let Some(gpu) = open(None, hardware_kernels) else { return };
         let (a, b) = (|at: usize| noise(at) % 8, |at: usize| noise(at + (1 << 30)) % 8);
         let view = |buffer, row: usize| View { buffer, layout: layout(0, &[row as i64, 1]) };
