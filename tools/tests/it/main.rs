@@ -2,4 +2,6 @@
 
 mod examples;
 mod opt;
+mod passes;
+mod random_graphs;
 mod support;
