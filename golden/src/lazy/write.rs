@@ -34,7 +34,7 @@ impl Lazy {
         if values.is_empty() {
             return self;
         }
-        let dtype = storage_for(&self, [&values]);
+        let dtype = self.storage_with(&values);
         let target = values.store_into(self.into_source(dtype, launcher), &origin, launcher);
         Self::whole(&shape, target).cast(scalar.dtype())
     }
@@ -57,7 +57,7 @@ impl Lazy {
         if space.contains(&0) || size == 0 {
             return self;
         }
-        let dtype = if combiner.is_some() { scalar.dtype() } else { storage_for(&self, [&values]) };
+        let dtype = if combiner.is_some() { scalar.dtype() } else { self.storage_with(&values) };
 
         let order: Shape = (0..space.len()).filter(|&other| other != dim).chain([dim]).collect();
         let lanes_and_steps = [count(&space) / space[dim], space[dim]];
@@ -86,6 +86,11 @@ impl Lazy {
             }))
         });
         Self::whole(&shape, target).cast(scalar.dtype())
+    }
+
+    /// The type in which to keep this tensor once it has `values` too. A splat has none of its own yet.
+    fn storage_with(&self, values: &Self) -> DType {
+        if self.constant().is_some() { storage_for(values, [self]) } else { storage_for(self, [values]) }
     }
 
     /// Stands for `layout` while programs are joined, so that it follows their changes of axes.
