@@ -49,6 +49,19 @@ impl Mesh {
         self.shape().iter().product()
     }
 
+    /// The groups of devices that differ only along `axis`: the columns for 0, and the rows for 1.
+    /// Otherwise all devices form one group.
+    pub fn groups(self, axis: Option<usize>) -> Vec<Vec<usize>> {
+        let ([_, columns], devices) = (self.shape(), self.device_count());
+        match axis {
+            Some(0) => (0..columns).map(|first| (first..devices).step_by(columns).collect()).collect(),
+            Some(1) => {
+                (0..devices).step_by(columns).map(|first| (first..first + columns).collect()).collect()
+            }
+            _ => vec![(0..devices).collect()],
+        }
+    }
+
     fn first_of(context: &Context, attr: Attr) -> Result<Option<Self>, OpError> {
         let malformed =
             || op_error!("needs '{}' in the form #ttcore.meshes<[<\"name\" = 2x4>]>", Self::ATTRIBUTE);

@@ -1,6 +1,6 @@
 //! Shape arithmetic that many ops' rules share. Every function refuses bad input rather than panicking.
 
-use ttir_ir::{Dims, OpError, OpRef, TensorType, ensure, op_error};
+use ttir_ir::{Dims, OpError, OpRef, TensorRef, TensorType, ensure, op_error};
 
 /// The type of the op's first operand.
 pub fn like_input(op: OpRef<'_>) -> Result<TensorType, OpError> {
@@ -80,6 +80,18 @@ pub fn forward_axes(dims: &[i64], rank: usize) -> Result<Vec<usize>, OpError> {
 /// The shape of `ty`, which must have `RANK` dimensions. `role` names the tensor in the error.
 pub fn dims_of<const RANK: usize>(ty: &TensorType, role: &str) -> Result<[i64; RANK], OpError> {
     ty.shape().try_into().map_err(|_| op_error!("needs rank {RANK} for {role}, but has {ty}"))
+}
+
+/// Refuses an `operand` of any other shape. `role` names it in the error.
+pub fn has_shape(operand: TensorRef<'_>, shape: &[i64], role: &str) -> Result<(), OpError> {
+    ensure!(operand.shape() == shape, "needs the shape {shape:?} for {role}, but has {}", operand.ty());
+    Ok(())
+}
+
+/// Refuses an `operand` whose elements are not integers. `role` names it in the error.
+pub fn holds_integers(operand: TensorRef<'_>, role: &str) -> Result<(), OpError> {
+    ensure!(operand.element().is_int(), "needs integers for {role}, but has {}", operand.ty());
+    Ok(())
 }
 
 /// `ty` with `size` as the size of dimension `axis`, which must exist.

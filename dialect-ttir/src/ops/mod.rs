@@ -1,9 +1,12 @@
 //! The typed view of every op. Each file declares one family.
 
+mod attention;
 mod cache;
+mod collective;
 mod convolution;
 mod creation;
 mod elementwise;
+mod experts;
 mod indexing;
 mod matmul;
 mod normalization;
@@ -45,10 +48,13 @@ macro_rules! families {
 }
 
 families! {
+    attention: AttentionOps,
     cache: CacheOps,
+    collective: CollectiveOps,
     convolution: ConvolutionOps,
     creation: CreationOps,
     elementwise: ElementwiseOps,
+    experts: ExpertOps,
     indexing: IndexingOps,
     matmul: MatmulOps,
     normalization: NormalizationOps,

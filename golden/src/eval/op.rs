@@ -10,7 +10,7 @@ use ttir_ir::{OpRef, ValueRef};
 use super::{Evaluator, Outputs, Value, stored_type};
 use crate::kernel::Shape;
 use crate::lazy::{Launcher, Lazy};
-use crate::semantics::{ErasedFormula, HostFunction, Output};
+use crate::semantics::{ErasedFormula, HostFunction, MESH_ADVICE, Output};
 use crate::{DType, EvalError, Graph};
 
 /// The most devices that a mesh may have to be simulated.
@@ -160,7 +160,7 @@ impl<'a> Job<'a> {
         let why = format!("on a {} mesh it gives shape {computed:?}, but declares {declared:?}", self.mesh);
         let error = EvalError::at(self.op, why);
         match Mesh::declared_for(self.op) {
-            Ok(None) => error.with_note("the module declares no mesh; give one with --mesh RxC"),
+            Ok(None) => error.with_note(MESH_ADVICE),
             _ => error,
         }
     }

@@ -152,6 +152,11 @@ impl Graph {
         kept.map(|lazy| self.add(lazy))
     }
 
+    /// Whether the backend has failed, so that a long loop of the formula may as well stop.
+    pub fn has_failed(&self) -> bool {
+        self.launcher.outcome().is_err()
+    }
+
     pub(crate) fn launcher(&self) -> &Launcher {
         &self.launcher
     }

@@ -6,7 +6,7 @@ use ttir_ir::TensorRef;
 use crate::{Draw, Expr, Graph, Scalar, SemanticsTable};
 
 /// An index that no write reaches.
-const NOWHERE: i32 = -1;
+pub(super) const NOWHERE: i32 = -1;
 
 pub(super) fn define(table: &mut SemanticsTable) {
     table.define(fill_cache);
@@ -85,10 +85,10 @@ fn per_user(positions: Expr<'_>) -> Expr<'_> {
     positions.reshape(&[positions.count(), 1, 1, 1])
 }
 
-fn lies_below(index: Expr<'_>, limit: usize) -> Expr<'_> {
+pub(super) fn lies_below(index: Expr<'_>, limit: usize) -> Expr<'_> {
     index.ge(0) & index.lt(limit)
 }
 
-fn size(tensor: TensorRef<'_>, dim: usize) -> usize {
+pub(super) fn size(tensor: TensorRef<'_>, dim: usize) -> usize {
     tensor.ty().dim(dim) as usize
 }

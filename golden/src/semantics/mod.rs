@@ -1,9 +1,12 @@
 //! What each op means. The files are named after the dialect's op families.
 
+mod attention;
 mod cache;
+mod collective;
 mod convolution;
 mod creation;
 mod elementwise;
+mod experts;
 mod indexing;
 mod matmul;
 mod normalization;
@@ -31,6 +34,9 @@ use crate::{DType, Draw, Expr, Graph, Tensor};
 
 /// The column that holds each op's meaning.
 pub static SEMANTICS: Column<Semantics> = Column::new("golden");
+
+/// What to tell the user when an op does not fit the mesh, and the module declares none.
+pub(crate) const MESH_ADVICE: &str = "the module declares no mesh; give one with --mesh RxC";
 
 pub(crate) type ErasedFormula =
     dyn for<'g> Fn(&'g Graph, OpRef<'g>) -> Result<Vec<Output<'g>>, String> + Send + Sync;
@@ -124,10 +130,13 @@ pub fn register(registry: &Registry) -> Result<(), RegistryError> {
     table.call::<Call>("callee");
     table.call::<LoadCached>("callee");
     table.call::<Composite>("decomposition");
+    attention::define(&mut table);
     cache::define(&mut table);
+    collective::define(&mut table);
     convolution::define(&mut table);
     creation::define(&mut table);
     elementwise::define(&mut table);
+    experts::define(&mut table);
     indexing::define(&mut table);
     matmul::define(&mut table);
     normalization::define(&mut table);

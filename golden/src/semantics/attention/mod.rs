@@ -1,0 +1,229 @@
+//! Attention, the reshapes around it, and sampling.
+
+mod tiled;
+
+use tiled::{Attention, Band, Memory};
+use ttir_dialect::kinds::AttentionMaskType;
+use ttir_dialect::ops::{
+    ChunkedScaledDotProductAttention, ConcatenateHeads, PagedFlashMultiLatentAttentionDecode,
+    PagedScaledDotProductAttentionDecode, Sampling, ScaledDotProductAttention,
+    ScaledDotProductAttentionDecode, SdpaBw, SdpaFw, SplitQueryKeyValueAndSplitHeads, training_shape,
+};
+use ttir_ir::{OpError, TensorRef, ensure};
+
+use super::cache::size;
+use crate::kernel::Combiner;
+use crate::{Draw, Expr, Graph, Scalar, SemanticsTable};
+
+pub(super) fn define(table: &mut SemanticsTable) {
+    table.define(prefill);
+    table.define(decode).draws("cur_pos_tensor", |op| Draw::Indices(size(op.key(), 2)));
+    table
+        .define(paged_decode)
+        .draws("page_table", |op| Draw::Distinct(size(op.key(), 0)))
+        .draws("cur_pos_tensor", |op| Draw::Indices(paged_keys(op.key(), op.page_table())));
+    table
+        .define(latent_decode)
+        .draws("page_table", |op| Draw::Distinct(size(op.key(), 0)))
+        .draws("cur_pos_tensor", |op| Draw::Indices(paged_keys(op.key(), op.page_table())));
+    table
+        .define(chunked)
+        .draws("page_table", |op| Draw::Distinct(size(op.key(), 0)))
+        .draws("chunk_start_idx", |op| {
+            Draw::Indices(paged_keys(op.key(), op.page_table()).saturating_sub(size(op.query(), 2)) + 1)
+        });
+    table.define(sdpa_fw);
+    table.define(sdpa_bw).draws("intermediates", |op| {
+        let log_keys = (op.key().ty().dim(-2).max(1) as f64).ln();
+        Draw::Between(log_keys, log_keys + 1.0)
+    });
+    table.define(concatenate_heads).moves_data();
+    table.define(split_heads).moves_data();
+    table
+        .define(sampling)
+        .draws("input_indices", |op| Draw::Distinct(size(op.input_indices(), 1)))
+        .draws("p", |_| Draw::Positive)
+        .draws("temp", |_| Draw::Positive);
+}
+
+fn paged_keys(cache: TensorRef<'_>, table: TensorRef<'_>) -> usize {
+    size(cache, 2) * size(table, 1)
+}
+
+type Attended<'g> = Result<Expr<'g>, OpError>;
+
+fn memories<'g>(g: &'g Graph, caches: [TensorRef<'_>; 2], table: Option<TensorRef<'_>>) -> [Memory<'g>; 2] {
+    let pages = table.map(|table| g.operand(table));
+    caches.map(|cache| Memory::new(g.operand(cache), pages))
+}
+
+fn added_mask<'g>(g: &'g Graph, mask: Option<TensorRef<'_>>) -> Result<Option<Expr<'g>>, OpError> {
+    ensure!(
+        !mask.is_some_and(|mask| mask.element().is_bool()),
+        "a mask is added to the scores, so one of booleans has no defined meaning"
+    );
+    Ok(mask.map(|mask| g.operand(mask).stored()))
+}
+
+fn prefill<'g>(g: &'g Graph, op: ScaledDotProductAttention<'_>) -> Attended<'g> {
+    let mut attention =
+        Attention::new(g.operand(op.query()), memories(g, [op.key(), op.value()], None), op.scale());
+    attention.mask = added_mask(g, op.attention_mask())?;
+    attention.sink = op.attention_sink().map(|sink| g.operand(sink));
+    let window = op.sliding_window_size().map(|window| window as usize);
+    let half = window.map(|window| window / 2);
+    attention.band =
+        if op.is_causal() { Band::causal(window) } else { Band { start: None, before: half, after: half } };
+    Ok(attention.output())
+}
+
+/// What the three decode ops have in common.
+struct Decoder<'m> {
+    query: TensorRef<'m>,
+    mask: Option<TensorRef<'m>>,
+    /// Without them, each user is at its last key.
+    positions: Option<TensorRef<'m>>,
+    sink: Option<TensorRef<'m>>,
+    scale: Option<f64>,
+}
+
+impl Decoder<'_> {
+    fn attend<'g>(self, g: &'g Graph, memories: [Memory<'g>; 2], window: Option<usize>) -> Attended<'g> {
+        let query = g.operand(self.query).move_dim(0, 2);
+        let mut attention = Attention::new(query, memories, self.scale);
+        let (scale, heads) = (attention.scale, query.dim(1));
+        attention.mask = added_mask(g, self.mask)?
+            .map(|mask| mask.reshape_dims(0..0, &[1; 4][mask.rank()..]).transpose(1, 2) * scale);
+        attention.sink = (self.sink.map(|sink| g.operand(sink)))
+            .map(|sink| sink.reshape(&[heads, 1, sink.count() / heads]).slice(2, 0..1) * scale);
+        let last_key = || g.full(&[1], attention.key_count() as i64 - 1, Scalar::I64);
+        let start =
+            self.positions.map(|positions| g.operand(positions)).or_else(|| window.map(|_| last_key()));
+        if start.is_some() {
+            attention.band = Band { start, ..Band::causal(window) };
+        }
+        Ok(attention.output().move_dim(2, 0))
+    }
+}
+
+fn decode<'g>(g: &'g Graph, op: ScaledDotProductAttentionDecode<'_>) -> Attended<'g> {
+    let positions = op.is_causal().then(|| op.cur_pos_tensor());
+    Decoder {
+        query: op.query(),
+        mask: op.attention_mask(),
+        positions,
+        sink: op.attention_sink(),
+        scale: op.scale(),
+    }
+    .attend(g, memories(g, [op.key(), op.value()], None), None)
+}
+
+fn paged_decode<'g>(g: &'g Graph, op: PagedScaledDotProductAttentionDecode<'_>) -> Attended<'g> {
+    let positions = op.cur_pos_tensor().filter(|_| op.is_causal());
+    let window = op.sliding_window_size().filter(|&window| window > 0).map(|window| window as usize);
+    Decoder {
+        query: op.query(),
+        mask: op.attention_mask(),
+        positions,
+        sink: op.attention_sink(),
+        scale: op.scale(),
+    }
+    .attend(g, memories(g, [op.key(), op.value()], Some(op.page_table())), window)
+}
+
+fn latent_decode<'g>(g: &'g Graph, op: PagedFlashMultiLatentAttentionDecode<'_>) -> Attended<'g> {
+    let positions = op.cur_pos_tensor().filter(|_| op.is_causal());
+    let (keys, pages) = (g.operand(op.key()).stored(), g.operand(op.page_table()));
+    let values = op.value().map_or(keys, |value| g.operand(value)).slice(3, 0..op.head_dim_v() as usize);
+    Decoder {
+        query: op.query(),
+        mask: op.attention_mask(),
+        positions,
+        sink: op.attention_sink(),
+        scale: op.scale(),
+    }
+    .attend(g, [keys, values].map(|cache| Memory::new(cache, Some(pages))), None)
+}
+
+fn chunked<'g>(g: &'g Graph, op: ChunkedScaledDotProductAttention<'_>) -> Expr<'g> {
+    let memories = memories(g, [op.key(), op.value()], Some(op.page_table()));
+    let mut attention = Attention::new(g.operand(op.query()), memories, op.scale());
+    attention.band = Band { start: Some(g.operand(op.chunk_start_idx())), ..Band::causal(None) };
+    attention.output()
+}
+
+fn by_head<'g>(g: &'g Graph, operand: TensorRef<'_>) -> Attended<'g> {
+    Ok(g.operand(operand).reshape(&training_shape(operand.ty())?.map(|size| size as usize)))
+}
+
+fn training<'g>(
+    g: &'g Graph,
+    [query, key, value]: [TensorRef<'_>; 3],
+    (mask_type, mask): (AttentionMaskType, Option<TensorRef<'_>>),
+    dropout: f64,
+) -> Result<Attention<'g>, OpError> {
+    ensure!(dropout == 0.0, "with dropout it has no defined values");
+    let memories = [by_head(g, key)?, by_head(g, value)?].map(|data| Memory::new(data, None));
+    let mut attention = Attention::new(by_head(g, query)?, memories, None);
+    attention.mask = added_mask(g, mask)?;
+    if mask_type == AttentionMaskType::Causal {
+        attention.band = Band::causal(None);
+    }
+    Ok(attention)
+}
+
+fn sdpa_fw<'g>(g: &'g Graph, op: SdpaFw<'_>) -> Result<Vec<Expr<'g>>, OpError> {
+    let mask = (op.mask_type(), op.attention_mask());
+    let attention = training(g, [op.query(), op.key(), op.value()], mask, op.dropout_probability())?;
+    if !op.return_intermediates() {
+        return Ok(vec![attention.output().reshape(g.result_shape(0))]);
+    }
+    let ((output, log_sum), shape) = (attention.output_and_log_sum(), g.result_shape(1));
+    let column = log_sum.reshape(&shape[..shape.len() - 1]).unsqueeze(shape.len() - 1);
+    Ok(vec![output.reshape(g.result_shape(0)), column.broadcast(shape)])
+}
+
+fn sdpa_bw<'g>(g: &'g Graph, op: SdpaBw<'_>) -> Result<Vec<Expr<'g>>, OpError> {
+    let mask = (op.mask_type(), op.attention_mask());
+    let attention = training(g, [op.query(), op.key(), op.value()], mask, op.dropout_probability())?;
+    let log_sum = by_head(g, op.intermediates())?.slice(3, 0..1);
+    let gradients =
+        attention.gradients(by_head(g, op.grad_output())?, by_head(g, op.attn_output())?, log_sum);
+    Ok(gradients
+        .iter()
+        .enumerate()
+        .map(|(index, gradient)| gradient.reshape(g.result_shape(index)))
+        .collect())
+}
+
+fn concatenate_heads<'g>(g: &'g Graph, op: ConcatenateHeads<'_>) -> Expr<'g> {
+    g.operand(op.input()).transpose(1, 2).flatten(2..4)
+}
+
+fn split_heads<'g>(g: &'g Graph, op: SplitQueryKeyValueAndSplitHeads<'_>) -> (Expr<'g>, Expr<'g>, Expr<'g>) {
+    let (heads, key_heads, width) = (g.result_shape(0)[1], g.result_shape(2)[1], g.result_shape(0)[3]);
+    let cut = |x: Expr<'g>, first: usize, count: usize| {
+        x.slice(2, first * width..(first + count) * width).reshape_dims(2..3, &[count, width]).transpose(1, 2)
+    };
+    let input = g.operand(op.input_tensor());
+    let (rest, first) = op.kv_input_tensor().map_or((input, heads), |rest| (g.operand(rest), 0));
+    let key = cut(rest, first, key_heads);
+    let key = if op.transpose_key() { key.matrix_transpose() } else { key };
+    (cut(input, 0, heads), key, cut(rest, first + key_heads, key_heads))
+}
+
+fn sampling<'g>(g: &'g Graph, op: Sampling<'_>) -> Expr<'g> {
+    const LOWEST_TEMPERATURE: f64 = 1e-6;
+    let [k, p, temperature] = [op.k(), op.p(), op.temp()].map(|per_row| g.operand(per_row).unsqueeze(1));
+    let logits = g.operand(op.input_values()).stored();
+    let (order, rank) = (logits.argsort(1, logits.dim(1), true), g.positions(&[logits.dim(1)]));
+    let sharpened = logits.gather(1, order).float() / temperature.float().maximum(LOWEST_TEMPERATURE);
+    let is_candidate = rank.lt(k.maximum(1));
+    let chances = is_candidate.select(sharpened, f64::NEG_INFINITY).softmax(1).stored();
+    let through = chances.scan(1, Combiner::Sum);
+    let is_kept = (is_candidate & (through - chances).lt(p) | rank.eq(0)).stored();
+    let uniform = g.random_uniform(&[logits.dim(0), 1], op.seed().unwrap_or(0) as u64);
+    let drawn = uniform * is_kept.select(through, 0.0).max(&[1]);
+    let chosen = through.le(drawn).sum(&[1]).minimum(is_kept.sum(&[1]) - 1);
+    g.operand(op.input_indices()).gather(1, order.gather(1, chosen)).squeeze(1)
+}

@@ -1,0 +1,269 @@
+//! The one formula behind every attention op. It works through the scores a tile at a time.
+//!
+//! Tensors are seen as `[users, key heads, query heads for each, positions, width]`, so the query heads
+//! that share a key head are rows of one product, and no key is repeated.
+
+use std::array;
+use std::ops::Range;
+
+use crate::kernel::Combiner;
+use crate::{DType, Expr, Scalar};
+
+/// The elements that a tile aims to hold at most. It always has one query, with all its keys.
+const TILE_ELEMENTS: usize = 1 << 21;
+
+/// The queries of a tile that leaves out the keys that they cannot see. Fewer leave out more.
+const BAND_QUERIES: usize = 128;
+
+/// Keys or values: `[users, heads, positions, width]` or, with a page table, `[blocks, heads, block size, width]`.
+#[derive(Clone, Copy)]
+pub(super) struct Memory<'g> {
+    data: Expr<'g>,
+    pages: Option<Expr<'g>>,
+}
+
+impl<'g> Memory<'g> {
+    pub(super) fn new(data: Expr<'g>, pages: Option<Expr<'g>>) -> Self {
+        Self { data: data.stored(), pages: pages.map(Expr::stored) }
+    }
+
+    pub(super) fn positions(self) -> usize {
+        self.data.dim(2) * self.pages.map_or(1, |pages| pages.dim(1))
+    }
+
+    /// The elements that are copied to read one position of one head.
+    fn copied_width(self) -> usize {
+        self.pages.map_or(0, |_| self.data.dim(3))
+    }
+
+    /// `[users, heads, keys, width]` for a tile.
+    fn read(self, tile: &Tile) -> Expr<'g> {
+        let [users, heads, ..] = tile.rows.clone();
+        let data = self.data.slice(1, heads);
+        let by_user = match self.pages {
+            Some(pages) => data.take(0, pages.slice(0, users)).transpose(1, 2).flatten(2..4),
+            None => data.slice(0, users),
+        };
+        by_user.slice(2, tile.keys.clone()).float()
+    }
+}
+
+/// Query `i` is at position `start + i`, and sees the keys from `before` it to `after` it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Band<'g> {
+    /// One for all users, or one for each. Without it, 0.
+    pub(super) start: Option<Expr<'g>>,
+    pub(super) before: Option<usize>,
+    pub(super) after: Option<usize>,
+}
+
+impl Band<'_> {
+    /// Each query sees no later key, and at most `window` keys.
+    pub(super) fn causal(window: Option<usize>) -> Self {
+        Self { start: None, before: window.map(|window| window - 1), after: Some(0) }
+    }
+
+    /// A range of the `keys` outside which `queries` see nothing, whatever the operands hold.
+    fn reach(self, queries: &Range<usize>, keys: usize) -> Range<usize> {
+        if self.start.is_some() {
+            return 0..keys;
+        }
+        let end = self.after.map_or(keys, |after| keys.min(queries.end + after));
+        self.before.map_or(0, |before| end.min(queries.start.saturating_sub(before)))..end
+    }
+}
+
+/// Some queries, with the keys that they may see.
+struct Tile {
+    /// Users, key heads, query heads for each, and positions.
+    rows: [Range<usize>; 4],
+    keys: Range<usize>,
+}
+
+impl Tile {
+    fn shape(&self, width: usize) -> [usize; 5] {
+        array::from_fn(|dim| self.rows.get(dim).map_or(width, Range::len))
+    }
+
+    fn start(&self) -> [usize; 5] {
+        array::from_fn(|dim| self.rows.get(dim).map_or(0, |range| range.start))
+    }
+
+    /// This tile's part of a tensor that has a row for each query.
+    fn of<'g>(&self, x: Expr<'g>) -> Expr<'g> {
+        self.rows.iter().enumerate().fold(x, |x, (dim, range)| x.slice(dim, range.clone()))
+    }
+
+    /// Multiplies this tile's rows by a matrix for each user and key head.
+    fn product<'g>(&self, rows: Expr<'g>, matrices: Expr<'g>) -> Expr<'g> {
+        rows.flatten(2..4).matmul(matrices).reshape(&self.shape(matrices.dim(3)))
+    }
+}
+
+/// `softmax(scale * query @ keys^T + mask) @ values`.
+pub(super) struct Attention<'g> {
+    /// `[users, heads, positions, width]`.
+    query: Expr<'g>,
+    keys: Memory<'g>,
+    values: Memory<'g>,
+    pub(super) scale: f64,
+    /// Broadcasts to `[users, heads, queries, keys]`.
+    pub(super) mask: Option<Expr<'g>>,
+    /// One more score, without a value. Broadcasts to `[users, heads, queries, 1]`.
+    pub(super) sink: Option<Expr<'g>>,
+    pub(super) band: Band<'g>,
+}
+
+impl<'g> Attention<'g> {
+    /// Every query sees every key.
+    pub(super) fn new(query: Expr<'g>, [keys, values]: [Memory<'g>; 2], scale: Option<f64>) -> Self {
+        let scale = scale.unwrap_or_else(|| (query.dim(3).max(1) as f64).sqrt().recip());
+        Self { query: query.stored(), keys, values, scale, mask: None, sink: None, band: Band::default() }
+    }
+
+    pub(super) fn key_count(&self) -> usize {
+        self.keys.positions()
+    }
+
+    /// The op's first result, `[users, heads, queries, value width]`.
+    pub(super) fn output(&self) -> Expr<'g> {
+        self.forward(None)
+    }
+
+    /// The [`output`](Self::output), and the log-sum-exp of each query's scores.
+    pub(super) fn output_and_log_sum(&self) -> (Expr<'g>, Expr<'g>) {
+        let log_sum = self.blank_rows(1, self.query.graph().float().dtype());
+        (self.forward(Some(log_sum)), log_sum.flatten(1..3))
+    }
+
+    fn forward(&self, log_sum: Option<Expr<'g>>) -> Expr<'g> {
+        let dtype = self.query.graph().result_dtype(0);
+        let output = self.blank_rows(self.values.data.dim(3), dtype);
+        self.for_each_tile(|tile| {
+            let (scores, sink) = (self.scores(tile), self.sink.map(|sink| tile.of(self.per_query(sink, 1))));
+            let peak = sink.iter().fold(scores.max(&[4]), |peak, &sink| peak.maximum(sink));
+            let peak = peak.eq(f64::NEG_INFINITY).select(0.0, peak).stored();
+            let powers = (scores - peak).exp().stored();
+            let total =
+                sink.iter().fold(powers.sum(&[4]), |total, &sink| total + (sink - peak).exp()).stored();
+            let weighted = tile.product(powers, self.values.read(tile));
+            output.write(&tile.start(), total.eq(0).select(0.0, weighted / total).cast(dtype));
+            if let Some(log_sum) = log_sum {
+                log_sum.write(&tile.start(), peak + total.log());
+            }
+        });
+        output.flatten(1..3)
+    }
+
+    /// The gradients of the query, the keys and the values, each in row-major order.
+    pub(super) fn gradients(
+        &self,
+        grad_output: Expr<'g>,
+        output: Expr<'g>,
+        log_sum: Expr<'g>,
+    ) -> [Expr<'g>; 3] {
+        let g = self.query.graph();
+        let [query, grad_output, output, log_sum] =
+            [self.query, grad_output, output, log_sum].map(|x| self.per_query(x.stored().float(), x.dim(3)));
+        let grad_query = self.blank_rows(self.query.dim(3), g.result_dtype(0));
+        let [grad_keys, grad_values] =
+            [self.keys, self.values].map(|memory| g.full(&memory.data.unsqueeze(2).shape(), 0, g.float()));
+        self.for_each_tile(|tile| {
+            let grad = tile.of(grad_output);
+            let weights = (self.scores(tile) - tile.of(log_sum)).exp().stored();
+            let grad_weights = tile.product(grad, self.values.read(tile).matrix_transpose());
+            let grad_scores =
+                (weights * (grad_weights - (grad * tile.of(output)).sum(&[4])) * self.scale).stored();
+            grad_query.write(
+                &tile.start(),
+                tile.product(grad_scores, self.keys.read(tile)).cast(g.result_dtype(0)),
+            );
+            for (total, by_key, rows) in
+                [(grad_keys, grad_scores, tile.of(query)), (grad_values, weights, grad)]
+            {
+                let share = by_key.flatten(2..4).matrix_transpose().matmul(rows.flatten(2..4)).unsqueeze(2);
+                let start = [tile.rows[0].start, tile.rows[1].start, 0, tile.keys.start, 0];
+                total.scatter(&start, 2, g.full(&[1; 5], 0, Scalar::I32), share, Some(Combiner::Sum));
+            }
+        });
+        [grad_query, grad_keys, grad_values]
+    }
+
+    fn scores(&self, tile: &Tile) -> Expr<'g> {
+        let query = tile.of(self.per_query(self.query, self.query.dim(3))).float();
+        let mut scores = tile.product(query, self.keys.read(tile).matrix_transpose()) * self.scale;
+        if let Some(mask) = self.mask {
+            scores = scores + tile.of(self.per_query(mask, self.key_count())).slice(4, tile.keys.clone());
+        }
+        self.visible(tile).map_or(scores, |visible| visible.select(scores, f64::NEG_INFINITY))
+    }
+
+    /// Which keys each query of the tile sees, unless that is all.
+    fn visible(&self, tile: &Tile) -> Option<Expr<'g>> {
+        let (g, [users, .., queries]) = (self.query.graph(), &tile.rows);
+        let keys = g.positions(&[tile.keys.len()]);
+        let limit = |offset: i64| {
+            let own = g.positions(&[queries.len(), 1]).cast(Scalar::I64);
+            let mut limit = own + (offset + queries.start as i64 - tile.keys.start as i64);
+            if let Some(start) = self.band.start {
+                let start = start.broadcast(&[self.query.dim(0)]).slice(0, users.clone());
+                limit = limit + start.reshape(&[users.len(), 1, 1, 1, 1]).cast(Scalar::I64);
+            }
+            // Only one number for each query needs 64 bits, and not each score.
+            limit.clamp(-1, tile.keys.len()).cast(keys.scalar()).stored()
+        };
+        let first = self.band.before.map(|before| keys.ge(limit(-(before as i64))));
+        let last = self.band.after.map(|after| keys.le(limit(after as i64)));
+        first.into_iter().chain(last).reduce(|first, last| first & last)
+    }
+
+    fn rows(&self) -> [usize; 4] {
+        let key_heads = self.keys.data.dim(1);
+        [self.query.dim(0), key_heads, self.query.dim(1) / key_heads, self.query.dim(2)]
+    }
+
+    /// `x` with a row of `width` for each query, and its heads grouped.
+    fn per_query(&self, x: Expr<'g>, width: usize) -> Expr<'g> {
+        let [users, key_heads, sharing, queries] = self.rows();
+        x.broadcast(&[users, key_heads * sharing, queries, width]).reshape_dims(1..2, &[key_heads, sharing])
+    }
+
+    fn blank_rows(&self, width: usize, dtype: DType) -> Expr<'g> {
+        self.query.graph().full(&[&self.rows()[..], &[width]].concat(), 0, dtype)
+    }
+
+    /// How many of each kind of [`rows`](Self::rows) go into a tile.
+    fn tile_size(&self) -> [usize; 4] {
+        let (rows, keys) = (self.rows(), self.key_count().max(1));
+        let fitting = |dim: usize, cost: usize| (TILE_ELEMENTS / cost).clamp(1, rows[dim]);
+        let row = keys.max(self.query.dim(3)).max(self.values.data.dim(3));
+        let is_banded = self.band.start.is_none() && self.band.after.is_some();
+        let queries = fitting(3, row).min(if is_banded { BAND_QUERIES } else { usize::MAX });
+        let sharing = fitting(2, row * queries);
+        let copied = keys.saturating_mul(self.keys.copied_width() + self.values.copied_width());
+        let per_key_head = copied.saturating_add(row * queries * sharing);
+        let key_heads = fitting(1, per_key_head);
+        [fitting(0, per_key_head * key_heads), key_heads, sharing, queries]
+    }
+
+    /// Frees what `compute` made after each tile, so it must write its results to older tensors.
+    fn for_each_tile(&self, compute: impl Fn(&Tile)) {
+        let (g, rows) = (self.query.graph(), self.rows());
+        if rows.contains(&0) {
+            return;
+        }
+        let size = self.tile_size();
+        let counts: [usize; 4] = array::from_fn(|dim| rows[dim].div_ceil(size[dim]));
+        for index in (0..counts.iter().product()).take_while(|_| !g.has_failed()) {
+            let rows: [_; 4] = array::from_fn(|dim| {
+                let start = index / counts[dim + 1..].iter().product::<usize>() % counts[dim] * size[dim];
+                start..rows[dim].min(start + size[dim])
+            });
+            let tile = Tile { keys: self.band.reach(&rows[3], self.key_count()), rows };
+            g.scoped(|| {
+                compute(&tile);
+                []
+            });
+        }
+    }
+}
