@@ -20,6 +20,7 @@ pub use self::element::{ElementType, Signedness};
 pub use self::float::FloatKind;
 pub use self::import::Importer;
 pub use self::locs::LocKind;
+pub(crate) use self::pool::Lookup;
 use self::pool::{ListPool, Pool, StringPool};
 pub use self::tensor::{DYNAMIC, Dims, TensorType};
 pub use self::types::TypeKind;

@@ -7,26 +7,46 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 
 /// Finds an entry's index from its hash. The entries live in the pool that owns the table.
 #[derive(Clone, Default)]
-struct Lookup {
-    table: HashTable<u32>,
+pub(crate) struct Lookup {
+    table: HashTable<Slot>,
     hasher: DefaultHashBuilder,
 }
 
+/// With its hash at hand, growing the table never reads an entry, which would miss the cache.
+#[derive(Clone, Copy)]
+struct Slot {
+    index: u32,
+    hash: u32,
+}
+
+/// The table takes some bits from each end of a hash.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
 impl Lookup {
-    fn find<'a, T: Hash + Eq + ?Sized + 'a>(&self, key: &T, get: impl Fn(u32) -> &'a T) -> Option<u32> {
-        self.table.find(self.hasher.hash_one(key), |&index| get(index) == key).copied()
+    pub(crate) fn find<'a, T: Hash + Eq + ?Sized + 'a>(
+        &self,
+        key: &T,
+        get: impl Fn(u32) -> &'a T,
+    ) -> Option<u32> {
+        let hash = self.hasher.hash_one(key) as u32;
+        self.table
+            .find(widen(hash), |slot| slot.hash == hash && get(slot.index) == key)
+            .map(|slot| slot.index)
     }
 
     /// The index of `key`. If it is new, that is `len`, and the caller must append it.
-    fn insert<'a, T: Hash + Eq + ?Sized + 'a>(
+    pub(crate) fn insert<'a, T: Hash + Eq + ?Sized + 'a>(
         &mut self,
         key: &T,
         len: usize,
         get: impl Fn(u32) -> &'a T,
     ) -> u32 {
-        let hash = |entry: &T| self.hasher.hash_one(entry);
-        let entry = self.table.entry(hash(key), |&index| get(index) == key, |&index| hash(get(index)));
-        *entry.or_insert_with(|| narrow(len)).get()
+        let hash = self.hasher.hash_one(key) as u32;
+        let is_key = |slot: &Slot| slot.hash == hash && get(slot.index) == key;
+        let entry = self.table.entry(widen(hash), is_key, |slot| widen(slot.hash));
+        entry.or_insert_with(|| Slot { index: narrow(len), hash }).get().index
     }
 }
 

@@ -1,9 +1,9 @@
 //! What parsing types, attributes and locations shares: aliases, caches, and the limits on both.
 
 use hashbrown::HashMap;
-use hashbrown::hash_map::Entry;
 
 use super::cursor::{Cursor, ParseError, ParseResult, shown};
+use crate::context::Lookup;
 use crate::text::limits::{MAX_LOCATION_BYTES, MAX_NESTING, max_alias_expansion};
 use crate::{Attr, AttrKind, Context, Loc, Type};
 
@@ -30,12 +30,40 @@ pub(super) struct Measured<T> {
 /// Values by the text that they were parsed from.
 pub(super) type Cache<'s, T> = HashMap<&'s [u8], Measured<T>>;
 
+/// The aliases, with their sigils, in the order of definition.
+#[derive(Default)]
+struct AliasTable<'s> {
+    entries: Vec<(&'s [u8], Measured<Aliased>)>,
+    lookup: Lookup,
+    /// The entry after the last one found. Ops use their locations in about the order of definition.
+    likely: usize,
+}
+
+impl<'s> AliasTable<'s> {
+    /// Says whether the name was free.
+    fn define(&mut self, name: &'s [u8], alias: Measured<Aliased>) -> bool {
+        let len = self.entries.len();
+        let is_new = self.lookup.insert(name, len, |index| self.entries[index as usize].0) as usize == len;
+        self.entries.extend(is_new.then_some((name, alias)));
+        is_new
+    }
+
+    fn get(&mut self, name: &[u8]) -> Option<Measured<Aliased>> {
+        let index = match self.entries.get(self.likely) {
+            Some(&(likely, _)) if likely == name => self.likely,
+            _ => self.lookup.find(name, |index| self.entries[index as usize].0)? as usize,
+        };
+        self.likely = index + 1;
+        Some(self.entries[index].1)
+    }
+}
+
 /// A cursor that can read types, attributes and locations.
 pub(super) struct Reader<'s> {
     pub(super) cursor: Cursor<'s>,
     pub(super) tensors: Cache<'s, Type>,
     pub(super) dicts: Cache<'s, Attr>,
-    aliases: Cache<'s, Aliased>,
+    aliases: AliasTable<'s>,
     depth: u32,
     deepest: u32,
     /// The bytes that uses of aliases have stood for so far.
@@ -50,7 +78,7 @@ impl<'s> Reader<'s> {
             cursor: Cursor::new(text),
             tensors: Cache::new(),
             dicts: Cache::new(),
-            aliases: Cache::new(),
+            aliases: AliasTable::default(),
             depth: 0,
             deepest: 0,
             expanded: 0,
@@ -156,18 +184,15 @@ impl<'s> Reader<'s> {
         if matches!(alias.value, Aliased::Loc(_)) {
             check_loc_size(alias.size.into(), start)?;
         }
-        match self.aliases.entry(name) {
-            Entry::Vacant(slot) => drop(slot.insert(alias)),
-            Entry::Occupied(_) => {
-                return Err(ParseError::new(start, format!("redefinition of alias '{}'", shown(name))));
-            }
+        if !self.aliases.define(name, alias) {
+            return Err(ParseError::new(start, format!("redefinition of alias '{}'", shown(name))));
         }
         Ok(())
     }
 
     /// What the alias `name`, with its sigil, stands for.
     pub(super) fn find_alias(&mut self, name: &[u8]) -> ParseResult<Option<Aliased>> {
-        let Some(&Measured { value, depth, size }) = self.aliases.get(name) else { return Ok(None) };
+        let Some(Measured { value, depth, size }) = self.aliases.get(name) else { return Ok(None) };
         self.charge(depth, size.into())?;
         Ok(Some(value))
     }
@@ -175,7 +200,7 @@ impl<'s> Reader<'s> {
     /// As [`find_alias`](Self::find_alias), for the alias at `offset` where a location must stand.
     pub(super) fn find_loc_alias(&mut self, name: &[u8], offset: usize) -> ParseResult<Option<Loc>> {
         match self.aliases.get(name) {
-            Some(&Measured { value: Aliased::Loc(loc), depth, size }) => {
+            Some(Measured { value: Aliased::Loc(loc), depth, size }) => {
                 self.expanded_locs += u64::from(size);
                 self.charge(depth, 0)?;
                 Ok(Some(loc))

@@ -92,7 +92,7 @@ impl<'a, 'o> Writer<'a, 'o> {
         for &size in shape.unwrap_or_default() {
             match size {
                 DYNAMIC => self.out.str("?"),
-                ..0 => self.list(("[", "]"), [-size], |writer, size| writer.out.signed(size)),
+                _ if size < 0 => self.list(("[", "]"), [-size], |writer, size| writer.out.signed(size)),
                 _ => self.out.signed(size),
             }
             self.out.str("x");
