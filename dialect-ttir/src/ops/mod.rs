@@ -40,9 +40,7 @@ macro_rules! families {
             registry.alias_attributes("#ttcore.metal_layout<", "layout");
             registry.alias_attributes("#ttnn.ttnn_layout<", "ttnn_layout");
             registry.close_dialect("ttir");
-            registry.alias_attributes("#ttcore.metal_layout<", "layout");
-            registry.alias_attributes("#ttnn.ttnn_layout<", "ttnn_layout");
-            Ok(())
+            crate::passes::canonicalize::patterns().register_canonical(registry, "ttir")
         }
     };
 }

@@ -1,0 +1,44 @@
+//! Casts that do nothing, or that follow one another.
+
+use ttir_ir::ElementType;
+use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
+
+use crate::ops::{TtnnMetalLayoutCast, Typecast};
+use crate::passes::support::holds_all_of;
+
+pub(super) fn folds() -> Patterns {
+    Patterns::new().add(drop_idle_cast).add(merge_casts).add(cancel_layout_casts)
+}
+
+/// typecast(x, the type of x) = x
+fn drop_idle_cast(op: Typecast<'_>) -> Option<impl Edit + use<>> {
+    (op.input().type_id() == op.result(0).type_id()).then(|| op.input().id())
+}
+
+/// typecast(typecast(x, via), to) = typecast(x, to), where the stop changes no result
+fn merge_casts(outer: Typecast<'_>) -> Option<impl Edit + use<>> {
+    let inner: Typecast<'_> = outer.input().producer()?;
+    let (x, is_conservative) =
+        (inner.input().id(), inner.conservative_folding() && outer.conservative_folding());
+    can_skip(inner.input().element(), outer.input().element(), outer.result_type(0).element()).then_some(
+        move |b: &mut Rewriter<'_>| {
+            b.set_operand(b.root(), 0, x)?;
+            b.set_attr(b.root(), "conservative_folding", is_conservative)
+        },
+    )
+}
+
+/// Whether converting `from` to `to` gives the same with and without a stop at `via`.
+fn can_skip(from: ElementType, via: ElementType, to: ElementType) -> bool {
+    let wraps = |element: ElementType| element.is_int() && !element.is_bool();
+    // An integer that does not fit wraps, but the same number as a float saturates.
+    let overflows_differently = from.is_int() && via.is_float() && wraps(to) && !holds_all_of(to, from);
+    let keeps_low_bits = [from, via, to].into_iter().all(wraps) && via.width() >= to.width();
+    holds_all_of(via, from) && !overflows_differently || keeps_low_bits
+}
+
+/// A cast to the other kind of layout and back again = x
+fn cancel_layout_casts(outer: TtnnMetalLayoutCast<'_>) -> Option<impl Edit + use<>> {
+    let x = outer.input().producer::<TtnnMetalLayoutCast<'_>>()?.input();
+    (x.type_id() == outer.result(0).type_id()).then(|| x.id())
+}

@@ -1,0 +1,10 @@
+//! Small questions and builders that many passes share.
+
+mod constants;
+mod movement;
+pub(crate) mod permutation;
+mod query;
+
+pub(crate) use constants::*;
+pub(crate) use movement::*;
+pub(crate) use query::*;
