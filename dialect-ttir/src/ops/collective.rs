@@ -73,12 +73,22 @@ ops! {
 }
 
 impl MeshShard<'_> {
-    /// For each axis of the mesh, the dimension that is cut along it, if any.
-    pub fn cut_dims(self) -> [Option<usize>; 2] {
-        match (self.shard_type(), self.shard_dims()) {
-            (ShardType::Devices, &[rows, columns]) => [rows, columns].map(|dim| dim.try_into().ok()),
-            _ => [None; 2],
+    /// For each axis of `mesh`, the dimension that is cut along it, if any. An axis of size 1 cuts none.
+    pub fn cut_dims(self, mesh: Mesh) -> Result<[Option<usize>; 2], OpError> {
+        let (dims, mut cuts) = (self.shard_dims(), [None; 2]);
+        let (ShardType::Devices, Some(input)) = (self.shard_type(), self.input().tensor_type()) else {
+            return Ok(cuts);
+        };
+        ensure!(
+            dims.len() == 2 || dims.iter().all(|&dim| dim == -1),
+            "needs one of 'shard_dims' for each of 2 mesh axes, but has {dims:?}"
+        );
+        for ((cut, &dim), devices) in cuts.iter_mut().zip(dims).zip(mesh.shape()) {
+            if dim != -1 && devices > 1 {
+                *cut = Some(forward_axis(dim, input.rank())?);
+            }
         }
+        Ok(cuts)
     }
 }
 
@@ -133,9 +143,13 @@ pub(super) fn mesh_axis(cluster_axis: i64) -> Result<usize, OpError> {
     Ok(cluster_axis as usize)
 }
 
+fn declared_mesh(op: OpRef<'_>) -> Result<Mesh, OpError> {
+    Ok(Mesh::declared_for(op)?.unwrap_or(Mesh::SINGLE))
+}
+
 /// The size of a group on the declared mesh, for a builder's result types.
 pub(super) fn group_size(op: OpRef<'_>, cluster_axis: Option<i64>) -> Result<i64, OpError> {
-    let mesh = Mesh::declared_for(op)?.unwrap_or(Mesh::SINGLE);
+    let mesh = declared_mesh(op)?;
     let axis = cluster_axis.map(mesh_axis).transpose()?;
     Ok(axis.map_or(mesh.device_count(), |axis| mesh.shape()[axis]) as i64)
 }
@@ -152,11 +166,10 @@ fn joined(ty: &TensorType, dim: usize, parts: i64) -> Result<TensorType, OpError
 }
 
 fn resharded(op: MeshShard<'_>) -> Result<TensorType, OpError> {
-    shard_dims_fit(op)?;
+    let mesh = declared_mesh(*op)?;
     let mut ty = op.input().tensor_type().ok_or(OpError::new("needs a result type for a memref"))?.clone();
-    for (dim, cluster_axis) in op.cut_dims().into_iter().zip(0..) {
+    for (dim, parts) in op.cut_dims(mesh)?.into_iter().zip(mesh.shape().map(|size| size as i64)) {
         let Some(dim) = dim else { continue };
-        let parts = group_size(*op, Some(cluster_axis))?;
         ty = match op.shard_direction() {
             ShardDirection::FullToShard => part_of(&ty, dim, parts)?,
             ShardDirection::ShardToFull => joined(&ty, dim, parts)?,
@@ -167,14 +180,7 @@ fn resharded(op: MeshShard<'_>) -> Result<TensorType, OpError> {
 
 fn shard_dims_fit(op: MeshShard<'_>) -> Result<(), OpError> {
     ensure!(op.shard_type() != ShardType::Maximal, "cannot have the shard type 'maximal'");
-    let (ShardType::Devices, Some(input)) = (op.shard_type(), op.input().tensor_type()) else {
-        return Ok(());
-    };
-    let dims = op.shard_dims();
-    dims.iter().filter(|&&dim| dim != -1).try_for_each(|&dim| {
-        ensure!(dims.len() == 2, "needs one of 'shard_dims' for each of 2 mesh axes, but has {dims:?}");
-        forward_axis(dim, input.rank()).map(drop)
-    })
+    op.cut_dims(declared_mesh(*op)?).map(drop)
 }
 
 fn partitioned(op: MeshPartition<'_>) -> Result<TensorType, OpError> {
@@ -266,4 +272,33 @@ fn normalized(
         ensure!(fits, "needs one row of {width} for a weight or bias, but has {parameter}");
     }
     Ok(input.clone())
+}
+
+#[cfg(test)]
+mod tests {
+    use ttir_ir::{ElementType, InsertPoint, Module, OpBuilder};
+
+    use super::*;
+
+    #[test]
+    fn a_builder_takes_its_sizes_from_the_declared_mesh() -> Result<(), Box<dyn std::error::Error>> {
+        let mut module = Module::new(&crate::registry());
+        let root = module.root().id();
+        Mesh::new(2, 4).unwrap().declare(&mut module, root);
+        let ty = module.context_mut().tensor_type(&TensorType::new([8, 8], ElementType::F32));
+        let function = module.create_function(InsertPoint::End(module.body().id()), "f", &[ty], &[])?;
+        let body = module.op(function).body().unwrap();
+        let (x, end) = (body.argument(0).id(), InsertPoint::End(body.id()));
+
+        let mut b = OpBuilder::new(&mut module, end);
+        let results = [
+            b.mesh_shard(x, ShardType::Devices, ShardDirection::FullToShard, &[4, 2], &[1, 0])?,
+            b.mesh_partition(x, 0)?,
+            b.all_gather(x, -1, 1)?,
+            b.reduce_scatter(x, ReduceType::Sum, 0, 0)?,
+        ];
+        let shapes = results.map(|result| module.value(result).tensor_type().unwrap().shape());
+        assert_eq!(shapes, [[2, 4], [1, 8], [8, 32], [4, 8]]);
+        Ok(())
+    }
 }

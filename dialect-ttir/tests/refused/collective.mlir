@@ -1,4 +1,4 @@
-func.func @f(%a: tensor<4xf32>) {
+func.func @f(%a: tensor<4xf32>) attributes {ttcore.meshes = #ttcore.meshes<[<"mesh" = 1x2>]>} {
   // expected-error @+1 {{out of range for rank 1}}
   %0 = "ttir.mesh_shard"(%a) <{shard_type = #ttcore.shard_type<devices>, shard_direction = #ttcore.shard_direction<full_to_shard>, shard_shape = array<i64: 2>, shard_dims = array<i64: -1, 1>}>
       : (tensor<4xf32>) -> tensor<2xf32>

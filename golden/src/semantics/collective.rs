@@ -101,7 +101,8 @@ pub(super) fn each<'g>(shards: &[Expr<'g>], formula: impl Fn(Expr<'g>) -> Expr<'
 
 fn mesh_shard<'g>(g: &'g Graph, op: MeshShard<'_>) -> Exchanged<'g> {
     let mut shards = g.shards(op.input().into());
-    let cuts = op.cut_dims().into_iter().zip(g.mesh().shape());
+    let dims = op.cut_dims(g.mesh())?;
+    let cuts = dims.into_iter().zip(g.mesh().shape());
     match op.shard_direction() {
         ShardDirection::FullToShard => {
             shards.truncate(1);
@@ -111,7 +112,7 @@ fn mesh_shard<'g>(g: &'g Graph, op: MeshShard<'_>) -> Exchanged<'g> {
             }
         }
         ShardDirection::ShardToFull => {
-            if op.cut_dims()[0].is_none() {
+            if dims[0].is_none() {
                 shards.truncate(g.mesh().shape()[1]);
             }
             for (dim, count) in cuts.rev() {
