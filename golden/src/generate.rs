@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ttir_dialect::Mesh;
 use ttir_ir::dialects::Func;
-use ttir_ir::{ColumnSnapshot, OpRef, SymbolTables, Use, ValueRef, View};
+use ttir_ir::{ColumnSnapshot, Module, OpRef, SymbolTables, Use, ValueRef, View};
 
 use crate::lazy::{Engine, count};
 use crate::{
@@ -34,6 +34,11 @@ pub enum Draw {
 }
 
 impl Draw {
+    /// What suits the ops that consume `value` now.
+    pub fn suiting(value: ValueRef<'_>) -> Self {
+        Wishes::new(value.module()).for_value(value)
+    }
+
     /// Of two wishes for one value, the one that does more harm if it is not met.
     fn stricter(self, other: Self) -> Self {
         let rank = |draw| match draw {
@@ -53,14 +58,17 @@ impl Draw {
 pub fn generate_arguments(function: Func<'_>, seed: u64) -> Result<Vec<Value>, EvalError> {
     let op = function.op();
     let arguments = op.body().ok_or_else(|| EvalError::at(op, "it is only a declaration"))?.arguments();
-    let mut wishes =
-        Wishes { semantics: op.module().registry().snapshot(&SEMANTICS), symbols: SymbolTables::new() };
-    let generate = |(index, argument): (usize, ValueRef<'_>)| {
-        let (dtype, shape) = stored_type(argument).map_err(|why| EvalError::at(op, why))?;
-        let (draw, seed) = (wishes.for_value(argument), seed.rotate_left(32) ^ index as u64);
-        Ok(Value::deferred(dtype, &shape.clone(), move || draw_tensor(draw, dtype, &shape, seed)))
-    };
-    arguments.iter().enumerate().map(generate).collect()
+    let mut wishes = Wishes::new(op.module());
+    let generate = |argument| generate_argument(argument, wishes.for_value(argument), seed);
+    arguments.iter().map(generate).collect::<Result<_, _>>().map_err(|why| EvalError::at(op, why))
+}
+
+/// Makes up one argument, as [`generate_arguments`] does with the draw that [suits](Draw::suiting) it.
+/// The error says why its type has no values.
+pub fn generate_argument(argument: ValueRef<'_>, draw: Draw, seed: u64) -> Result<Value, String> {
+    let (dtype, shape) = stored_type(argument)?;
+    let seed = seed.rotate_left(32) ^ argument.argument_index().unwrap_or(0) as u64;
+    Ok(Value::deferred(dtype, &shape.clone(), move || draw_tensor(draw, dtype, &shape, seed)))
 }
 
 struct Wishes {
@@ -69,6 +77,10 @@ struct Wishes {
 }
 
 impl Wishes {
+    fn new(module: &Module) -> Self {
+        Self { semantics: module.registry().snapshot(&SEMANTICS), symbols: SymbolTables::new() }
+    }
+
     /// What suits all consumers of `value`, looking through calls and ops that only move data.
     fn for_value(&mut self, value: ValueRef<'_>) -> Draw {
         /// Many arguments may flow into one long chain, which should not be walked for each.

@@ -116,6 +116,13 @@ impl Evaluator {
         execution::eval_alone(self, op, operands)
     }
 
+    /// Computes `value` if that is still to do, and leaves it on the backend for many readers.
+    pub fn store(&self, value: Value) -> Result<Value, BackendError> {
+        let launcher = Launcher::new(&self.engine);
+        let value = value.map(|shard| if shard.is_computed() { shard.stored(&launcher) } else { shard });
+        launcher.outcome().map(|()| value)
+    }
+
     /// Computes `value` if that is still to do, and copies it to the host: one tensor that all
     /// devices hold, or one for each.
     pub fn fetch(&self, value: &Value) -> Result<Vec<Tensor>, BackendError> {

@@ -50,3 +50,14 @@ impl From<InputError> for Failure {
         }
     }
 }
+
+impl From<ttir_builder::Error> for Failure {
+    fn from(error: ttir_builder::Error) -> Self {
+        match error {
+            ttir_builder::Error::Eval(error) => error.into(),
+            ttir_builder::Error::File(error) => error.into(),
+            ttir_builder::Error::Invalid(diagnostic) => Self::Diagnostic(diagnostic.to_string()),
+            other => Self::Message(other.to_string()),
+        }
+    }
+}

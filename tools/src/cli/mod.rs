@@ -5,6 +5,7 @@ mod failure;
 mod ops;
 mod options;
 mod run;
+mod split;
 mod table;
 
 use std::ffi::OsString;
@@ -32,6 +33,8 @@ const EXIT_STATUS: &str =
 enum Command {
     /// Compute the goldens of every public function
     Run(run::Run),
+    /// Write each op as a module of its own, with its arguments and expected results
+    Split(split::Split),
     /// List the registered ops, or describe one
     Ops(ops::Ops),
     /// List the GPU adapters, their limits, and which one `auto` would take
@@ -65,6 +68,7 @@ impl Cli {
     fn dispatch(&self, registry: &Registry, out: &mut dyn Write) -> Result<ExitCode, Failure> {
         match &self.command {
             Command::Run(run) => run.execute(registry, &self.options, out)?,
+            Command::Split(split) => split.execute(registry, &self.options, out)?,
             Command::Ops(ops) => ops.execute(registry, out)?,
             Command::Devices => devices::list(out)?,
         }

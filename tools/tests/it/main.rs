@@ -4,4 +4,6 @@ mod examples;
 mod opt;
 mod passes;
 mod random_graphs;
+mod rebuild;
+mod split;
 mod support;

@@ -1,0 +1,212 @@
+//! Starting a builder, and building ops.
+
+use std::fmt;
+
+use hashbrown::HashMap;
+use ttir_dialect::Mesh;
+use ttir_dialect::prelude::CreationOps;
+use ttir_golden::{Entry, Evaluator, Tensor};
+use ttir_ir::dialects::Func;
+use ttir_ir::text::{ParseOptions, UnknownOps, parse_module};
+use ttir_ir::{
+    Attr, BlockId, BlockRef, Build, Context, Cursor, DenseElements, InsertPoint, Module, OpError, OpId,
+    OpRef, OpRequest, RegionId, Traits, Type, ValueId, ensure,
+};
+
+use crate::error::misuse;
+use crate::functions::end_of;
+use crate::goldens::Goldens;
+use crate::input::type_of;
+use crate::{Config, Error, Result};
+
+/// Builds a module, and knows the golden of each of its values.
+///
+/// It implements [`Build`], so it has a method for each op of every family that is in scope. Goldens
+/// are computed when they are first read, and kept.
+pub struct Builder {
+    pub(crate) module: Module,
+    pub(crate) goldens: Goldens,
+    pub(crate) skips_goldens: bool,
+    /// The function that gets new inputs and results.
+    pub(crate) function: OpId,
+    pub(crate) cursor: Cursor,
+    /// The functions that this builder made.
+    pub(crate) started: Vec<OpId>,
+    /// The attributes of each argument that a function's signature lacks so far. Extending the
+    /// signature for each input would take quadratic time.
+    pub(crate) new_arguments: HashMap<OpId, Vec<Attr>>,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Builder {
+    /// A builder with the default [`Config`], in an empty function `main`.
+    pub fn new() -> Self {
+        Self::with_config(Config::new()).expect("an empty module takes a function `main`")
+    }
+
+    /// A builder in an empty function of a new module.
+    pub fn with_config(config: Config) -> Result<Self> {
+        let mut module = Module::new(&config.registry.clone().unwrap_or_else(ttir_golden::registry));
+        let (end, name) = (InsertPoint::End(module.body().id()), config.name.as_deref().unwrap_or("main"));
+        let function = module.create_function(end, name, &[], &[])?;
+        Ok(Self { started: vec![function], ..Self::start(module, function, config)? })
+    }
+
+    /// Reads `text`, which may hold ops of unknown dialects, and goes on as [`from_module`](Self::from_module).
+    pub fn parse(text: impl AsRef<[u8]>, inputs: &[Tensor], config: Config) -> Result<Self> {
+        let registry = config.registry.clone().unwrap_or_else(ttir_golden::registry);
+        let options = ParseOptions::default().with_unknown_ops(UnknownOps::AllowInOpenDialects);
+        Self::from_module(parse_module(&registry, text, &options)?, inputs, config)
+    }
+
+    /// Verifies `module`, and gives a builder that stands before the return of its first public function,
+    /// or of the one that `config` names. `inputs` are that function's first arguments; the others are
+    /// generated, unless they are [set](Self::set_golden) or [loaded](Self::load_inputs).
+    pub fn from_module(module: Module, inputs: &[Tensor], config: Config) -> Result<Self> {
+        module.verify()?;
+        let name = config.name.as_deref();
+        let is_wanted =
+            |entry: &Entry<'_>| name.map_or(entry.function().is_public(), |name| entry.name() == name);
+        let function = Entry::all(&module).into_iter().find(is_wanted).map(|entry| entry.function().id());
+        let function = function.ok_or_else(|| match name {
+            Some(name) => misuse!("the module has no function @{name}"),
+            None => misuse!("the module has no public function"),
+        })?;
+        let mut builder = Self::start(module, function, config)?;
+        let arguments = builder.arguments();
+        if inputs.len() > arguments.len() {
+            return Err(misuse!(
+                "{} inputs were given, but the function takes {}",
+                inputs.len(),
+                arguments.len()
+            ));
+        }
+        for (argument, tensor) in arguments.into_iter().zip(inputs) {
+            builder.set_golden(argument, tensor.clone())?;
+        }
+        Ok(builder)
+    }
+
+    fn start(mut module: Module, function: OpId, config: Config) -> Result<Self> {
+        let Config { evaluator, mesh, seed, skips_goldens, .. } = config;
+        let root = module.root().id();
+        if Mesh::declared_for(module.op(function))?.is_none() {
+            let default = Some(evaluator.mesh_of(module.root())?).filter(|&mesh| mesh != Mesh::SINGLE);
+            mesh.or(default).inspect(|mesh| mesh.declare(&mut module, root));
+        }
+        let (goldens, cursor) = (Goldens::new(&module, evaluator, seed), end_of(&module, function));
+        let (started, new_arguments) = Default::default();
+        Ok(Self { module, goldens, skips_goldens, function, cursor, started, new_arguments })
+    }
+
+    /// The module as it is now. It verifies only after [`finish`](Self::finish).
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    /// Gives up the goldens, and keeps the module.
+    pub fn into_module(mut self) -> Module {
+        self.update_signatures();
+        self.module
+    }
+
+    /// The module's context, for interning and parsing types, attributes and locations.
+    pub fn context_mut(&mut self) -> &mut Context {
+        self.module.context_mut()
+    }
+
+    /// What computes the goldens.
+    pub fn evaluator(&self) -> &Evaluator {
+        self.goldens.evaluator()
+    }
+
+    /// The mesh of the current function.
+    pub fn mesh(&self) -> Result<Mesh> {
+        Ok(self.evaluator().mesh_of(self.module.op(self.function))?)
+    }
+
+    /// Where the next op goes, and the location that it gets.
+    pub fn cursor_mut(&mut self) -> &mut Cursor {
+        &mut self.cursor
+    }
+
+    /// A region with one block, for an op that is yet to be built. Values inside have no goldens.
+    pub fn create_region(&mut self, argument_types: &[Type]) -> (RegionId, BlockId) {
+        self.module.create_region_with_block(argument_types)
+    }
+
+    /// Builds a `ttir.constant` that holds `tensor`.
+    pub fn constant_from(&mut self, tensor: &Tensor) -> Result<ValueId> {
+        let elements = DenseElements::from_bytes(type_of(tensor), tensor.bytes().to_vec());
+        self.constant(&elements.ok_or_else(|| misuse!("a constant cannot be a {}", type_of(tensor)))?)
+    }
+}
+
+impl Build for Builder {
+    type Error = Error;
+
+    fn module(&self) -> &Module {
+        &self.module
+    }
+
+    fn build(&mut self, request: OpRequest<'_>) -> Result<OpId> {
+        if let Some((block, previous)) =
+            place(&self.module, request.options.point.unwrap_or(self.cursor.point))
+        {
+            let operands = request.operands.iter().copied().flatten().copied();
+            check_place(block, previous, operands).map_err(|error| error.about(request.name))?;
+        }
+        let op = self.module.build_op(request, &mut self.cursor)?;
+        self.goldens.note_op(self.module.op(op));
+        Ok(op)
+    }
+}
+
+impl fmt::Debug for Builder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Builder({:?})", self.module)
+    }
+}
+
+/// The block that `point` lies in and the op before it, if there is such a point.
+fn place(module: &Module, point: InsertPoint) -> Option<(BlockRef<'_>, Option<OpRef<'_>>)> {
+    let op = |op| module.is_live(op).then(|| module.op(op));
+    let block = |block| module.is_block_live(block).then(|| module.block(block));
+    Some(match point {
+        InsertPoint::Before(next) => (op(next)?.block()?, op(next)?.prev()),
+        InsertPoint::After(previous) => (op(previous)?.block()?, op(previous)),
+        InsertPoint::Start(id) => (block(id)?, None),
+        InsertPoint::End(id) => (block(id)?, block(id)?.last_op()),
+    })
+}
+
+/// Refuses at once what the verifier would find only at the end, when no op can be taken back.
+pub(crate) fn check_place(
+    block: BlockRef<'_>,
+    previous: Option<OpRef<'_>>,
+    operands: impl Iterator<Item = ValueId>,
+) -> Result<(), OpError> {
+    ensure!(!previous.is_some_and(|op| op.has(Traits::TERMINATOR)), "cannot follow the end of its block");
+    let (module, is_isolated) = (block.module(), function_of(block).is_some());
+    for (index, operand) in operands.enumerate() {
+        ensure!(module.is_value_live(operand), "has no value of this module for operand {index}");
+        let operand = module.value(operand);
+        if operand.block() == Some(block) {
+            let is_earlier = |producer| previous.is_some_and(|previous| !previous.is_before(producer));
+            ensure!(operand.defining_op().is_none_or(is_earlier), "would come before its operand {index}");
+        } else {
+            ensure!(!is_isolated, "takes operand {index} from another function or region");
+        }
+    }
+    Ok(())
+}
+
+/// The function whose entry block is `block`. Only the values of such blocks have goldens.
+pub(crate) fn function_of(block: BlockRef<'_>) -> Option<Func<'_>> {
+    block.parent_op().filter(|_| block.is_entry())?.cast()
+}

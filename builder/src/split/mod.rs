@@ -1,0 +1,282 @@
+//! Splitting functions into one module per op.
+
+mod frame;
+mod piece;
+mod selection;
+
+use std::collections::VecDeque;
+use std::iter::FusedIterator;
+
+use frame::{Frame, overlay};
+use hashbrown::{HashMap, HashSet};
+pub use piece::Piece;
+use selection::Selection;
+use ttir_golden::files::{Shards, TensorSet};
+use ttir_golden::{Entry, EvalError, Evaluator, Outputs, Tensor, Value};
+use ttir_ir::dialects::Func;
+use ttir_ir::{OpId, OpRef, ValueId};
+
+use crate::goldens::Goldens;
+use crate::writes::Writes;
+use crate::{Builder, Result};
+
+/// Runs functions, and yields a [`Piece`] for each op on the way, inside callees too.
+///
+/// It holds only the values that are still to be used. It ends after an error.
+#[must_use]
+pub struct Split<'a> {
+    evaluator: &'a Evaluator,
+    runs: VecDeque<(Entry<'a>, Vec<Value>)>,
+    /// The function that is running, and its callers below it.
+    frames: Vec<Frame<'a>>,
+    /// The functions whose keys no run or call has taken yet.
+    unkeyed: HashMap<OpId, Entry<'a>>,
+    writes: Writes,
+    /// The goldens of a builder, of which those that were set stand in for computed ones.
+    goldens: Option<&'a Goldens>,
+    selection: Option<Selection>,
+    dump: Option<&'a TensorSet>,
+    ops_passed: usize,
+}
+
+impl Builder {
+    /// Splits every public function, all of which must have been ended. Goldens that were set carry over.
+    pub fn split(&mut self) -> Result<Split<'_>> {
+        self.ensure_goldens()?;
+        self.verify()?;
+        let mut runs = Vec::new();
+        for entry in Entry::all(&self.module).into_iter().filter(|entry| entry.function().is_public()) {
+            let arguments = entry.function().body().into_iter().flat_map(|body| body.arguments());
+            runs.push((
+                entry,
+                arguments.map(|argument| self.goldens.argument(argument)).collect::<Result<_>>()?,
+            ));
+        }
+        Ok(Split { goldens: Some(&self.goldens), ..Split::new(self.goldens.evaluator(), runs) })
+    }
+}
+
+impl<'a> Split<'a> {
+    /// Splits functions of one verified module, each with its arguments, in turn.
+    pub fn new(evaluator: &'a Evaluator, runs: Vec<(Entry<'a>, Vec<Value>)>) -> Self {
+        let all = runs.first().map_or(Vec::new(), |(entry, _)| Entry::all(entry.function().module()));
+        let mut unkeyed: HashMap<_, _> =
+            all.into_iter().map(|entry| (entry.function().id(), entry)).collect();
+        runs.iter().for_each(|(entry, _)| _ = unkeyed.remove(&entry.function().id()));
+        let (frames, writes, goldens, selection, dump) = Default::default();
+        Self {
+            evaluator,
+            runs: runs.into(),
+            frames,
+            unkeyed,
+            writes,
+            goldens,
+            selection,
+            dump,
+            ops_passed: 0,
+        }
+    }
+
+    /// Yields only the ops that define or write these values, spelled as in tensor files: `%7`, `%cache.1`,
+    /// or `FUNC/%7`, which also reaches into a callee's first call. For a call, all ops inside count.
+    /// A name that no op gives is an error at the end.
+    pub fn only(self, values: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { selection: Some(Selection::new(values.into_iter().map(Into::into))), ..self }
+    }
+
+    /// Takes each piece's inputs from `dump` where it has them under `FUNC/%NAME`, and computes the
+    /// expected outputs from those. Later pieces are not affected.
+    pub fn operands_from(self, dump: &'a TensorSet) -> Self {
+        Self { dump: Some(dump), ..self }
+    }
+
+    fn advance(&mut self) -> Result<Option<Piece>> {
+        while !self.has_all_selected() {
+            let Some(frame) = self.frames.last_mut() else {
+                let Some((entry, arguments)) = self.runs.pop_front() else { break };
+                let execution = self.evaluator.start(entry.function(), arguments)?;
+                self.frames.push(Frame::new(execution, Some(entry), self.selection.is_none()));
+                continue;
+            };
+            let (Some(op), callee) = (frame.execution.next_op(), frame.execution.callee()) else {
+                self.leave()?;
+                continue;
+            };
+            let (dumped, written) = (self.dumped_operands(op)?, self.writes.of(op));
+            let is_selected = self.select(op, &written);
+            if let Some(callee) = callee {
+                self.enter(callee, dumped, is_selected)?;
+                continue;
+            }
+            self.ops_passed += 1;
+            if is_selected {
+                return self.piece(op, &written, dumped).map(Some);
+            }
+            self.pass(op)?;
+        }
+        self.selection.take().map_or(Ok(()), |selection| selection.ensure_complete()).map(|()| None)
+    }
+
+    fn has_all_selected(&self) -> bool {
+        self.selection.as_ref().is_some_and(Selection::is_complete)
+            && self.runs.is_empty()
+            && !self.frames.last().is_some_and(|frame| frame.is_selected)
+    }
+
+    fn frame(&mut self) -> &mut Frame<'a> {
+        self.frames.last_mut().expect("a function is running")
+    }
+
+    /// One entry for each operand, or none without a dump.
+    fn dumped_operands(&mut self, op: OpRef<'_>) -> Result<Vec<Option<Shards>>> {
+        let Some(dump) = self.dump else { return Ok(Vec::new()) };
+        op.operands().iter().map(|operand| self.frame().dumped(dump, operand)).collect()
+    }
+
+    /// Names the outputs of `op`, and says whether it is wanted.
+    fn select(&mut self, op: OpRef<'_>, written: &[ValueId]) -> bool {
+        let is_callee = self.frames.len() > 1;
+        let frame = self.frames.last_mut().expect("a function is running");
+        let written = written.iter().map(|&value| op.module().value(value));
+        written.clone().for_each(|value| frame.note_write(value));
+        let Some((selection, (function, names))) = self.selection.as_mut().zip(frame.keys.as_ref()) else {
+            return frame.is_selected;
+        };
+        let outputs = op.results().iter().chain(written);
+        outputs.fold(frame.is_selected, |is_selected, value| {
+            selection.claim(function, &names.name(value), is_callee) || is_selected
+        })
+    }
+
+    fn enter(
+        &mut self,
+        callee: Func<'a>,
+        dumped_arguments: Vec<Option<Shards>>,
+        is_selected: bool,
+    ) -> Result<()> {
+        let (execution, entry) = (self.frame().execution.enter_callee()?, self.unkeyed.remove(&callee.id()));
+        self.frames.push(Frame { dumped_arguments, ..Frame::new(execution, entry, is_selected) });
+        Ok(())
+    }
+
+    fn leave(&mut self) -> Result<()> {
+        let mut outputs = self.frames.pop().expect("a function is running").execution.finish()?;
+        let Some(call) = self.frames.last().and_then(|caller| caller.execution.next_op()) else {
+            return Ok(());
+        };
+        self.substitute(call, &mut outputs);
+        Ok(self.frame().execution.step_with(outputs)?)
+    }
+
+    fn pass(&mut self, op: OpRef<'_>) -> Result<()> {
+        if op.results().ids().all(|result| self.given(result).is_none()) {
+            return Ok(self.frame().execution.step().map(drop)?);
+        }
+        let operands = self.frame().execution.operands();
+        let outputs = self.evaluate(op, operands)?;
+        Ok(self.frame().execution.step_with(outputs)?)
+    }
+
+    /// The golden that was set for `value`. Those inside a callee belong to its own inputs, not to a call.
+    fn given(&self, value: ValueId) -> Option<&'a Value> {
+        self.goldens.filter(|_| self.frames.len() == 1)?.given(value)
+    }
+
+    fn substitute(&self, op: OpRef<'_>, outputs: &mut Outputs) {
+        for (result, golden) in op.results().ids().zip(&mut outputs.results) {
+            self.given(result).inspect(|given| golden.clone_from(given));
+        }
+    }
+
+    /// An op whose outputs were all set needs no semantics.
+    fn evaluate(&self, op: OpRef<'_>, operands: Vec<Value>) -> Result<Outputs> {
+        let given: Option<Vec<_>> = op.results().ids().map(|result| self.given(result).cloned()).collect();
+        let mut outputs = match given {
+            Some(results) if !results.is_empty() && op.written_operands().next().is_none() => {
+                Outputs { results, written: Vec::new() }
+            }
+            _ => self.evaluator.eval(op, operands)?,
+        };
+        self.substitute(op, &mut outputs);
+        Ok(outputs)
+    }
+
+    fn fetch(&self, op: OpRef<'_>, value: &Value) -> Result<Vec<Tensor>> {
+        Ok(self.evaluator.fetch(value).map_err(|error| EvalError::backend(op, error))?)
+    }
+
+    /// The distinct operands of `op`, with their tensors.
+    fn inputs(
+        &mut self,
+        op: OpRef<'_>,
+        dumped: &[Option<Shards>],
+    ) -> Result<(Vec<ValueId>, Vec<Vec<Tensor>>)> {
+        let (goldens, mut seen) = (self.frame().execution.operands(), HashSet::new());
+        let devices = self.evaluator.mesh_of(op)?.device_count();
+        let distinct = op.operands().ids().enumerate().filter(|&(_, operand)| seen.insert(operand));
+        let input = |(position, operand): (usize, ValueId)| {
+            let golden = self.fetch(op, &goldens[position])?;
+            match dumped.get(position) {
+                Some(Some(dumped)) => Ok((operand, overlay(&golden, dumped, devices)?)),
+                _ => Ok((operand, golden)),
+            }
+        };
+        distinct.map(input).collect()
+    }
+
+    /// The outputs are computed from the very tensors that the piece holds, rather than from views of other
+    /// values, so that running the piece gives the same bits.
+    fn piece(&mut self, op: OpRef<'_>, written: &[ValueId], dumped: Vec<Option<Shards>>) -> Result<Piece> {
+        let (operands, inputs) = self.inputs(op, &dumped)?;
+        let values: HashMap<_, _> =
+            operands.iter().copied().zip(inputs.iter().map(|it| joined(it))).collect();
+        let mut computed = self.evaluate(op, op.operands().ids().map(|id| values[&id].clone()).collect())?;
+        let mut outputs = HashMap::new();
+        let writes = computed.written.iter_mut().map(|(position, value)| (op.operand(*position).id(), value));
+        for (id, value) in op.results().ids().zip(&mut computed.results).chain(writes) {
+            let tensors = self.fetch(op, value)?;
+            *value = joined(&tensors);
+            outputs.insert(id, tensors);
+        }
+        let outputs =
+            op.results().ids().chain(written.iter().copied()).filter_map(|id| outputs.remove(&id)).collect();
+
+        let mut builder = piece::isolate(op, &operands, written, self.evaluator)?;
+        for (argument, operand) in builder.arguments().into_iter().zip(&operands) {
+            builder.goldens.set(&builder.module, argument, values[operand].clone());
+        }
+        for (copy, result) in builder.results().into_iter().zip(op.results().ids()) {
+            self.given(result).inspect(|&given| builder.goldens.set(&builder.module, copy, given.clone()));
+        }
+        match dumped.iter().any(Option::is_some) {
+            true => self.pass(op)?,
+            false => self.frame().execution.step_with(computed)?,
+        }
+        Ok(Piece {
+            index: self.ops_passed - 1,
+            source: op.id(),
+            op_name: op.name().into(),
+            inputs,
+            outputs,
+            builder,
+        })
+    }
+}
+
+fn joined(shards: &[Tensor]) -> Value {
+    Value::per_device(shards).expect("the tensors of a value have one type")
+}
+
+impl Iterator for Split<'_> {
+    type Item = Result<Piece>;
+
+    fn next(&mut self) -> Option<Result<Piece>> {
+        let next = self.advance().transpose();
+        if !matches!(next, Some(Ok(_))) {
+            (self.runs, self.frames, self.selection) = Default::default();
+        }
+        next
+    }
+}
+
+impl FusedIterator for Split<'_> {}

@@ -1,0 +1,45 @@
+//! Which ops get a piece.
+
+use std::collections::BTreeSet;
+
+use ttir_golden::files::Key;
+
+use crate::Result;
+use crate::error::misuse;
+
+/// The values whose ops are wanted, each as `%NAME` or `FUNC/%NAME`.
+pub(super) struct Selection {
+    wanted: BTreeSet<String>,
+    missing: BTreeSet<String>,
+}
+
+impl Selection {
+    pub(super) fn new(names: impl Iterator<Item = String>) -> Self {
+        let spell = |name: String| if name.contains('%') { name } else { format!("%{name}") };
+        let wanted: BTreeSet<_> = names.map(spell).collect();
+        Self { missing: wanted.clone(), wanted }
+    }
+
+    /// Whether this value is wanted. A name without a function never reaches into a callee.
+    pub(super) fn claim(&mut self, function: &str, value: &str, is_callee: bool) -> bool {
+        let key = Key::value(function, value).to_string();
+        let spellings = [key.as_str()].into_iter().chain((!is_callee).then_some(value));
+        spellings.fold(false, |is_wanted, name| {
+            self.missing.remove(name);
+            is_wanted || self.wanted.contains(name)
+        })
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        self.missing.is_empty()
+    }
+
+    pub(super) fn ensure_complete(&self) -> Result<()> {
+        let missing: Vec<_> = self.missing.iter().map(String::as_str).collect();
+        if missing.is_empty() {
+            Ok(())
+        } else {
+            Err(misuse!("no op defines or writes {}", missing.join(", ")))
+        }
+    }
+}

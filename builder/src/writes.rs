@@ -1,0 +1,61 @@
+//! Which ops write which values in place, directly or through calls.
+
+use hashbrown::{HashMap, HashSet};
+use ttir_golden::{MAX_CALL_DEPTH, SEMANTICS};
+use ttir_ir::{OpId, OpRef, SymbolTables, ValueId};
+
+/// Finds the operands that an op writes, and remembers that of each function that is called.
+#[derive(Default)]
+pub(crate) struct Writes {
+    symbols: SymbolTables,
+    written_arguments: HashMap<OpId, Vec<usize>>,
+}
+
+impl Writes {
+    /// The distinct operands that `op` writes, in order.
+    pub(crate) fn of(&mut self, op: OpRef<'_>) -> Vec<ValueId> {
+        self.at_depth(op, 0)
+    }
+
+    /// Whether an op that was asked about calls `function`.
+    pub(crate) fn is_called(&self, function: OpId) -> bool {
+        self.written_arguments.contains_key(&function)
+    }
+
+    fn at_depth(&mut self, op: OpRef<'_>, depth: usize) -> Vec<ValueId> {
+        let mut written: Vec<_> = op.written_operands().map(|value| value.id()).collect();
+        // Evaluation refuses a deeper call.
+        if let Some(callee) = self.callee(op).filter(|_| depth < MAX_CALL_DEPTH) {
+            let positions = self.arguments_of(callee, depth);
+            written.extend(positions.iter().filter_map(|&position| Some(op.operands().get(position)?.id())));
+        }
+        let mut seen = HashSet::new();
+        written.retain(|&value| seen.insert(value));
+        written
+    }
+
+    fn arguments_of(&mut self, function: OpRef<'_>, depth: usize) -> &[usize] {
+        if !self.is_called(function.id()) {
+            // This entry stops a function that calls itself.
+            self.written_arguments.insert(function.id(), Vec::new());
+            let ops = function.body().into_iter().flat_map(|body| body.ops());
+            let written = ops.flat_map(|op| self.at_depth(op, depth + 1));
+            let mut positions: Vec<_> =
+                written.filter_map(|value| function.module().value(value).argument_index()).collect();
+            positions.sort_unstable();
+            positions.dedup();
+            self.written_arguments.insert(function.id(), positions);
+        }
+        &self.written_arguments[&function.id()]
+    }
+
+    fn callee<'m>(&mut self, op: OpRef<'m>) -> Option<OpRef<'m>> {
+        let semantics = op.module().registry().snapshot(&SEMANTICS);
+        let name = op.context().as_symbol(op.attr(semantics.get(op.def()?)?.callee_attribute()?)?)?;
+        self.symbols.lookup(op, name).or_else(|| {
+            // The function may be newer than the index.
+            self.symbols = SymbolTables::new();
+            self.symbols.lookup(op, name)
+        })
+    }
+}

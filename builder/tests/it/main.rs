@@ -1,0 +1,8 @@
+//! Tests of the builder through its public API.
+
+mod building;
+mod goldens;
+mod mesh;
+mod saving;
+mod splitting;
+mod support;

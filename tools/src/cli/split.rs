@@ -1,0 +1,98 @@
+//! `ttir split`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use ttir_golden::files::TensorSet;
+use ttir_golden::{Entry, Evaluator};
+use ttir_ir::{Module, Registry};
+
+use super::options::{Options, select_functions};
+use super::{Failure, notice};
+
+#[derive(clap::Args)]
+pub(super) struct Split {
+    /// The module, or - for standard input
+    file: PathBuf,
+    /// The folder for NNNN-OP.mlir and NNNN-OP.safetensors, which is made if it is missing
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// A tensor file or a folder with the arguments; those that it lacks are generated
+    #[arg(long, value_name = "PATH")]
+    inputs: Option<PathBuf>,
+    /// Split only this function, which may be private
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// Write only the op that defines or writes this value, such as %7, %cache.1 or callee/%3; may be repeated
+    #[arg(long = "value", value_name = "%NAME")]
+    values: Vec<String>,
+    /// Take each op's operands from this dump, where it has them under FUNC/%NAME
+    #[arg(long, value_name = "PATH")]
+    actual: Option<PathBuf>,
+}
+
+/// The tensor files that the options name.
+struct Files {
+    inputs: Option<TensorSet>,
+    dump: Option<TensorSet>,
+}
+
+impl Split {
+    pub(super) fn execute(
+        &self,
+        registry: &Registry,
+        options: &Options,
+        out: &mut dyn Write,
+    ) -> Result<(), Failure> {
+        let (source, module) = options.load(&self.file, registry)?;
+        let open = |path: &Option<PathBuf>| path.as_ref().map(TensorSet::open).transpose();
+        let files = Files { inputs: open(&self.inputs)?, dump: open(&self.actual)? };
+        let job = |evaluator: &Evaluator| {
+            self.split(&module, &files, options, evaluator).map_err(|failure| failure.located(&source))
+        };
+        let count = options.with_evaluator(job)?;
+        if let Some(dump) = files.dump.filter(|dump| dump.unclaimed().count() == dump.names().len()) {
+            notice(format_args!("note: no operand was found in {}", dump.path().display()));
+        }
+        let plural = if count == 1 { "" } else { "s" };
+        Ok(writeln!(out, "wrote {count} piece{plural} to {}", self.output.display())?)
+    }
+
+    /// Writes the pieces, and gives their number.
+    fn split(
+        &self,
+        module: &Module,
+        files: &Files,
+        options: &Options,
+        evaluator: &Evaluator,
+    ) -> Result<usize, Failure> {
+        let entries = select_functions(module, self.function.as_deref())?;
+        let inputs = files.arguments(&entries, evaluator)?;
+        let run = |entry: &Entry<'_>| options.arguments(entry, evaluator, inputs);
+        let arguments = entries.iter().map(run).collect::<Result<Vec<_>, _>>()?;
+        options.save_inputs(&entries, inputs)?;
+
+        let mut pieces = ttir_builder::Split::new(evaluator, entries.into_iter().zip(arguments).collect());
+        if !self.values.is_empty() {
+            pieces = pieces.only(&self.values);
+        }
+        if let Some(dump) = &files.dump {
+            pieces = pieces.operands_from(dump);
+        }
+        Ok(pieces.try_fold(0, |count, piece| piece?.save(&self.output).map(|()| count + 1))?)
+    }
+}
+
+impl Files {
+    /// Where the arguments come from: `--inputs`, or else a dump that holds some for every function.
+    fn arguments(&self, entries: &[Entry<'_>], evaluator: &Evaluator) -> Result<Option<&TensorSet>, Failure> {
+        let dump = self.dump.as_ref().filter(|dump| self.inputs.is_none() && !dump.is_list());
+        let Some(dump) = dump else { return Ok(self.inputs.as_ref()) };
+        for entry in entries {
+            if dump.arguments(&entry.signature(evaluator)?)?.require_any().is_err() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(dump))
+    }
+}

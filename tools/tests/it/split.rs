@@ -1,0 +1,71 @@
+//! `ttir split`, as a user runs it.
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use ttir_golden::Tensor;
+use ttir_golden::files::{TensorSet, TensorWriter};
+
+const MODEL: &str = r#"func.func @f(%x: tensor<2xi32>) -> tensor<2xi32> {
+  %twice = "ttir.add"(%x, %x) : (tensor<2xi32>, tensor<2xi32>) -> tensor<2xi32>
+  %product = "ttir.multiply"(%twice, %x) : (tensor<2xi32>, tensor<2xi32>) -> tensor<2xi32>
+  return %product : tensor<2xi32>
+}"#;
+
+/// A folder with the model, and a dump of its argument and of a wrong `%twice`.
+fn workspace() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("model.mlir"), MODEL).unwrap();
+    let mut dump = TensorWriter::create(folder.path().join("dump")).unwrap();
+    for (key, values) in [("f/arg0", [3, 4]), ("f/%twice", [10, 20])] {
+        dump.add(key, &Tensor::from_slice(&[2], &values).unwrap()).unwrap();
+    }
+    dump.finish().unwrap();
+    folder
+}
+
+fn split(folder: &Path, options: &str) -> Output {
+    let arguments = "split model.mlir -o pieces --backend cpu".split(' ').chain(options.split(' '));
+    Command::new(env!("CARGO_BIN_EXE_ttir")).current_dir(folder).args(arguments).output().unwrap()
+}
+
+fn written_files(folder: &Path) -> Vec<String> {
+    let entries = std::fs::read_dir(folder.join("pieces")).into_iter().flatten();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+fn product(folder: &Path) -> Vec<f64> {
+    let tensors = TensorSet::open(folder.join("pieces/0001-multiply.safetensors")).unwrap();
+    tensors.get("main/result0").unwrap().unwrap().load().unwrap()[0].to_f64_vec()
+}
+
+#[test]
+fn writes_a_module_and_its_tensors_for_each_op() {
+    let folder = workspace();
+    assert_eq!(split(folder.path(), "--inputs dump").stdout, b"wrote 2 pieces to pieces\n");
+    let expected =
+        ["0000-add.mlir", "0000-add.safetensors", "0001-multiply.mlir", "0001-multiply.safetensors"];
+    assert_eq!(written_files(folder.path()), expected);
+    assert_eq!(product(folder.path()), [18.0, 32.0]);
+}
+
+#[test]
+fn reproduces_one_op_on_dumped_operands() {
+    let folder = workspace();
+    assert!(split(folder.path(), "--value %product --actual dump").status.success());
+    assert_eq!(written_files(folder.path()), ["0001-multiply.mlir", "0001-multiply.safetensors"]);
+    assert_eq!(product(folder.path()), [30.0, 80.0]);
+}
+
+#[test]
+fn an_unknown_value_is_an_error() {
+    let folder = workspace();
+    let output = split(folder.path(), "--value %sum");
+    assert_eq!(
+        (output.status.code(), &output.stderr[..]),
+        (Some(2), &b"error: no op defines or writes %sum\n"[..])
+    );
+    assert!(written_files(folder.path()).is_empty());
+}
