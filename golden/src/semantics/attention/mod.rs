@@ -3,13 +3,13 @@
 mod tiled;
 
 use tiled::{Attention, Band, Memory};
-use ttir_dialect::kinds::AttentionMaskType;
+use ttir_dialect::kinds::{AttentionMaskType, Bool, F32};
 use ttir_dialect::ops::{
     ChunkedScaledDotProductAttention, ConcatenateHeads, PagedFlashMultiLatentAttentionDecode,
     PagedScaledDotProductAttentionDecode, Sampling, ScaledDotProductAttention,
     ScaledDotProductAttentionDecode, SdpaBw, SdpaFw, SplitQueryKeyValueAndSplitHeads, training_shape,
 };
-use ttir_ir::{OpError, TensorRef, ensure};
+use ttir_ir::{OpError, OpRef, TensorRef, ensure};
 
 use super::cache::size;
 use crate::kernel::Combiner;
@@ -77,72 +77,45 @@ fn prefill<'g>(g: &'g Graph, op: ScaledDotProductAttention<'_>) -> Attended<'g> 
     Ok(attention.output())
 }
 
-/// What the three decode ops have in common.
-struct Decoder<'m> {
-    query: TensorRef<'m>,
-    mask: Option<TensorRef<'m>>,
-    /// Without them, each user is at its last key.
-    positions: Option<TensorRef<'m>>,
-    sink: Option<TensorRef<'m>>,
-    scale: Option<f64>,
-}
-
-impl Decoder<'_> {
-    fn attend<'g>(self, g: &'g Graph, memories: [Memory<'g>; 2], window: Option<usize>) -> Attended<'g> {
-        let query = g.operand(self.query).move_dim(0, 2);
-        let mut attention = Attention::new(query, memories, self.scale);
-        let (scale, heads) = (attention.scale, query.dim(1));
-        attention.mask = added_mask(g, self.mask)?
-            .map(|mask| mask.reshape_dims(0..0, &[1; 4][mask.rank()..]).transpose(1, 2) * scale);
-        attention.sink = (self.sink.map(|sink| g.operand(sink)))
-            .map(|sink| sink.reshape(&[heads, 1, sink.count() / heads]).slice(2, 0..1) * scale);
-        let last_key = || g.full(&[1], attention.key_count() as i64 - 1, Scalar::I64);
-        let start =
-            self.positions.map(|positions| g.operand(positions)).or_else(|| window.map(|_| last_key()));
-        if start.is_some() {
-            attention.band = Band { start, ..Band::causal(window) };
-        }
-        Ok(attention.output().move_dim(2, 0))
+/// Any of the three decode ops, whose other operands and attributes have the same names.
+fn one_step<'g>(
+    g: &'g Graph,
+    op: OpRef<'_>,
+    memories: [Memory<'g>; 2],
+    window: Option<usize>,
+) -> Attended<'g> {
+    let optional = |name| op.operand_group(name)?.tensors().first();
+    let query = g.operand(op.operand(0).into()).move_dim(0, 2);
+    let mut attention = Attention::new(query, memories, op.read::<F32>("scale"));
+    let (scale, heads) = (attention.scale, query.dim(1));
+    attention.mask = added_mask(g, optional("attention_mask"))?
+        .map(|mask| mask.reshape_dims(0..0, &[1; 4][mask.rank()..]).transpose(1, 2) * scale);
+    attention.sink = optional("attention_sink").map(|sink| {
+        let sink = g.operand(sink);
+        sink.reshape(&[heads, 1, sink.count() / heads]).slice(2, 0..1) * scale
+    });
+    let positions = optional("cur_pos_tensor").filter(|_| op.read::<Bool>("is_causal") != Some(false));
+    if positions.is_some() || window.is_some() {
+        let last_key = g.full(&[1], attention.key_count() as i64 - 1, Scalar::I64);
+        let start = positions.map_or(last_key, |positions| g.operand(positions));
+        attention.band = Band { start: Some(start), ..Band::causal(window) };
     }
+    Ok(attention.output().move_dim(2, 0))
 }
 
 fn decode<'g>(g: &'g Graph, op: ScaledDotProductAttentionDecode<'_>) -> Attended<'g> {
-    let positions = op.is_causal().then(|| op.cur_pos_tensor());
-    Decoder {
-        query: op.query(),
-        mask: op.attention_mask(),
-        positions,
-        sink: op.attention_sink(),
-        scale: op.scale(),
-    }
-    .attend(g, memories(g, [op.key(), op.value()], None), None)
+    one_step(g, *op, memories(g, [op.key(), op.value()], None), None)
 }
 
 fn paged_decode<'g>(g: &'g Graph, op: PagedScaledDotProductAttentionDecode<'_>) -> Attended<'g> {
-    let positions = op.cur_pos_tensor().filter(|_| op.is_causal());
     let window = op.sliding_window_size().filter(|&window| window > 0).map(|window| window as usize);
-    Decoder {
-        query: op.query(),
-        mask: op.attention_mask(),
-        positions,
-        sink: op.attention_sink(),
-        scale: op.scale(),
-    }
-    .attend(g, memories(g, [op.key(), op.value()], Some(op.page_table())), window)
+    one_step(g, *op, memories(g, [op.key(), op.value()], Some(op.page_table())), window)
 }
 
 fn latent_decode<'g>(g: &'g Graph, op: PagedFlashMultiLatentAttentionDecode<'_>) -> Attended<'g> {
-    let positions = op.cur_pos_tensor().filter(|_| op.is_causal());
     let (keys, pages) = (g.operand(op.key()).stored(), g.operand(op.page_table()));
     let values = op.value().map_or(keys, |value| g.operand(value)).slice(3, 0..op.head_dim_v() as usize);
-    Decoder {
-        query: op.query(),
-        mask: op.attention_mask(),
-        positions,
-        sink: op.attention_sink(),
-        scale: op.scale(),
-    }
-    .attend(g, [keys, values].map(|cache| Memory::new(cache, Some(pages))), None)
+    one_step(g, *op, [keys, values].map(|cache| Memory::new(cache, Some(pages))), None)
 }
 
 fn chunked<'g>(g: &'g Graph, op: ChunkedScaledDotProductAttention<'_>) -> Expr<'g> {
