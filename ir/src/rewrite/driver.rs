@@ -25,6 +25,7 @@ pub(super) struct Driver<'a> {
     queue: VecDeque<OpId>,
     queued: EntitySet<OpId>,
     changes: usize,
+    is_backwards: bool,
 }
 
 /// Patterns that converge make a few edits for each op. These many mean that they do not.
@@ -34,7 +35,12 @@ const EDITS_BESIDES: usize = 10_000;
 impl<'a> Driver<'a> {
     pub(super) fn new(module: &'a mut Module, select: &'a dyn Fn(OpRef<'_>) -> Vec<Pattern>) -> Self {
         let (selected, writes, queue, queued) = Default::default();
-        Self { module, select, selected, writes, queue, queued, changes: 0 }
+        Self { module, select, selected, writes, queue, queued, changes: 0, is_backwards: false }
+    }
+
+    /// Makes the worklist a stack.
+    pub(super) fn backwards(self) -> Self {
+        Self { is_backwards: true, ..self }
     }
 
     pub(super) fn run(mut self, revisit: Revisit) -> Result<bool, Diagnostic> {
@@ -195,7 +201,7 @@ impl<'a> Driver<'a> {
 
     fn enqueue(&mut self, op: OpId) {
         if self.queued.insert(op) {
-            self.queue.push_back(op);
+            if self.is_backwards { self.queue.push_front(op) } else { self.queue.push_back(op) }
         }
     }
 }

@@ -136,6 +136,12 @@ impl Patterns {
         Driver::new(module, &|op| self.select(op)).run(Revisit::UntilFixedPoint)
     }
 
+    /// As [`apply`](Self::apply), but in MLIR's usual order: from the last op to the first, going back at
+    /// once to the ops that an edit changes.
+    pub fn apply_backwards(&self, module: &mut Module) -> Result<bool, Diagnostic> {
+        Driver::new(module, &|op| self.select(op)).backwards().run(Revisit::UntilFixedPoint)
+    }
+
     /// Offers each op that is there now to the patterns once, in program order.
     pub fn apply_once(&self, module: &mut Module) -> Result<bool, Diagnostic> {
         Driver::new(module, &|op| self.select(op)).run(Revisit::Never)

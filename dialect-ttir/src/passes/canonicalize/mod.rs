@@ -6,7 +6,7 @@ mod clamps;
 mod concat;
 mod constants;
 mod elementwise;
-mod movement;
+pub(super) mod movement;
 mod structured;
 
 use ttir_ir::pass::hoist_constants;

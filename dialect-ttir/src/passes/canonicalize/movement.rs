@@ -7,7 +7,8 @@ use crate::ops::*;
 use crate::passes::support::{broadcast_to, is_static, keeps_element, only_moves, permutation};
 use crate::prelude::*;
 
-pub(super) fn folds() -> Patterns {
+/// The folds of ops that only move elements.
+pub(crate) fn folds() -> Patterns {
     Patterns::new().add(drop_idle_move).add(merge_reshapes).add(merge_permutes).add(merge_slices)
 }
 

@@ -1,15 +1,16 @@
-//! Products, lookups, reductions, pools and cache updates that have a plainer form.
+//! Products, lookups, reductions, pools, shardings and cache updates that have a plainer form.
 
 use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
-use ttir_ir::{Dims, OpId, OpRef, TensorRef, Type, ValueId};
+use ttir_ir::{Dims, OpRef, TensorRef};
 
-use crate::kinds::I32OrArray;
+use crate::Mesh;
+use crate::kinds::{I32OrArray, ShardType};
 use crate::ops::*;
-use crate::passes::support::{broadcast_to, filled, is_static, is_zero_or_one, keeps_element, reshape_to};
+use crate::passes::support::*;
 use crate::prelude::*;
 
 pub(super) fn folds() -> Patterns {
-    Patterns::new().add(drop_idle_pool).add(drop_idle_topk)
+    Patterns::new().add(drop_idle_pool).add(drop_idle_topk).add(drop_idle_shard)
 }
 
 pub(super) fn rewrites() -> Patterns {
@@ -19,18 +20,6 @@ pub(super) fn rewrites() -> Patterns {
         .add(unwrap_embedding)
         .add(product_of_truths_to_min)
         .add(update_cache_to_paged)
-}
-
-/// The tensor that `value` is a plain reshape of.
-fn before_reshape(value: TensorRef<'_>) -> Option<TensorRef<'_>> {
-    Some(value.producer::<Reshape<'_>>().filter(|reshape| keeps_element(**reshape))?.input())
-}
-
-/// Replaces the root by a copy of `op` on other operands, with a result of type `ty`.
-fn copy_on(op: OpId, operands: [ValueId; 2], ty: Type) -> impl Edit {
-    move |b: &mut Rewriter<'_>| {
-        b.clone_op(op, &operands, &[ty]).map(|copy| b.module().op(copy).result(0).id())
-    }
 }
 
 /// A pool whose windows are the single pixels = x
@@ -51,15 +40,21 @@ fn drop_idle_topk(op: Topk<'_>) -> Option<impl Edit + use<>> {
     (size == 1).then_some(move |b: &mut Rewriter<'_>| Ok((x, filled(b, &indices, 0.0)?)))
 }
 
+/// mesh_shard(x) = x, on a single device. Along an axis that cuts nothing, a larger mesh copies from its first.
+fn drop_idle_shard(op: MeshShard<'_>) -> Option<impl Edit + use<>> {
+    let is_one_part =
+        op.shard_type() == ShardType::Devices && op.shard_shape().iter().all(|&parts| parts == 1);
+    let is_alone = match Mesh::declared_for(*op).ok()? {
+        Some(mesh) => mesh.device_count() == 1,
+        None => !op.shard_dims().contains(&-1),
+    };
+    (is_one_part && is_alone).then(|| op.input().id())
+}
+
 /// linear(a, b) = matmul(a, b)
 fn linear_to_matmul(op: Linear<'_>) -> Option<impl Edit + use<>> {
     let (left, right) = op.bias().is_none().then(|| (op.a().id(), op.b().id()))?;
-    let mut like_old = Options::new().output(op.result_type(0));
-    for dictionary in [op.properties(), op.attributes()] {
-        for entry in op.context().dict_entries(dictionary) {
-            like_old = like_old.attr(op.context().str(entry.name).to_owned(), entry.value);
-        }
-    }
+    let like_old = attributes_of(*op).output(op.result_type(0));
     Some(move |b: &mut Rewriter<'_>| b.with(like_old).matmul(left, right))
 }
 
@@ -76,9 +71,10 @@ fn unmerge_matmul_batch(split: Reshape<'_>) -> Option<impl Edit + use<>> {
         let (source, (own_batch, own_matrix)) = (before_reshape(factor)?, parts(factor.shape())?);
         (own_batch == merged && parts(source.shape())? == (batch, own_matrix)).then(|| source.id())
     };
-    let factors = [unmerged(matmul.a())?, unmerged(matmul.b())?];
+    let (factors, ty, matmul) =
+        ([unmerged(matmul.a())?, unmerged(matmul.b())?], split.result(0).type_id(), matmul.id());
     (matrix == product && batch.len() > merged.len() && keeps_element(*split))
-        .then(|| copy_on(matmul.id(), factors, split.result(0).type_id()))
+        .then_some(move |b: &mut Rewriter<'_>| copy_op(b, matmul, &factors, ty))
 }
 
 /// reshape(embedding(reshape(i), w)) = embedding(i, w), where the reshapes add a dimension and drop it again
@@ -87,15 +83,16 @@ fn unwrap_embedding(outer: Reshape<'_>) -> Option<impl Edit + use<>> {
     let indices = before_reshape(lookup.input())?;
     let restores =
         outer.result_type(0).shape().split_last() == Some((outer.input().shape().last()?, indices.shape()));
-    (restores && indices.ty().rank() < lookup.input().ty().rank() && keeps_element(*outer))
-        .then(|| copy_on(lookup.id(), [indices.id(), lookup.weight().id()], outer.result(0).type_id()))
+    (restores && indices.ty().rank() < lookup.input().ty().rank() && keeps_element(*outer)).then_some(())?;
+    let (operands, ty, lookup) =
+        ([indices.id(), lookup.weight().id()], outer.result(0).type_id(), lookup.id());
+    Some(move |b: &mut Rewriter<'_>| copy_op(b, lookup, &operands, ty))
 }
 
 /// prod(x) = min(x), where x has elements and each is 0 or 1
 fn product_of_truths_to_min(op: Prod<'_>) -> Option<impl Edit + use<>> {
     let (x, keeps_dims) = (op.input().id(), op.keep_dim());
-    let like_old =
-        op.dim_arg().into_iter().fold(Options::new(), |options, dims| options.attr("dim_arg", dims));
+    let like_old = attributes_of(*op);
     (keeps_element(*op) && op.input().ty().element_count()? > 0 && is_zero_or_one(*op.input()))
         .then_some(move |b: &mut Rewriter<'_>| b.with(like_old).min(x, keeps_dims))
 }

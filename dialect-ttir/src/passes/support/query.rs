@@ -1,6 +1,6 @@
 //! What a pattern asks before it trusts an op.
 
-use ttir_ir::{ElementType, FloatKind, OpRef, Signedness, ValueRef};
+use ttir_ir::{ElementType, FloatKind, OpRef, Signedness, TensorRef, Traits, ValueRef};
 
 use super::splat;
 use crate::ops::*;
@@ -40,6 +40,19 @@ pub(crate) fn origin(value: ValueRef<'_>) -> ValueRef<'_> {
         Some(value.defining_op().filter(|&op| only_moves(op))?.operand(0))
     });
     sources.take(MAX_LOOK_THROUGH).last().unwrap_or(value)
+}
+
+/// The tensor that `value` is a plain reshape of.
+pub(crate) fn before_reshape(value: TensorRef<'_>) -> Option<TensorRef<'_>> {
+    Some(value.producer::<Reshape<'_>>().filter(|reshape| keeps_element(**reshape))?.input())
+}
+
+/// Whether `op` is a static elementwise op that broadcasts several operands against each other.
+pub(crate) fn broadcasts_operands(op: OpRef<'_>) -> bool {
+    op.has(Traits::PURE | Traits::ELEMENTWISE | Traits::BROADCASTABLE)
+        && op.operands().len() > 1
+        && op.results().len() == 1
+        && is_static(op)
 }
 
 /// Whether `op` is a comparison or a logical op, which gives only 0 and 1.

@@ -1,0 +1,260 @@
+// RUN: --canonicalize
+
+// CHECK-NOT: ttir.
+// CHECK: return %arg0
+func.func @moves_that_cancel(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
+  %a = "ttir.reshape"(%x) <{shape = [6 : i32]}> : (tensor<2x3xf32>) -> tensor<6xf32>
+  %b = "ttir.reshape"(%a) <{shape = [2 : i32, 3 : i32]}> : (tensor<6xf32>) -> tensor<2x3xf32>
+  %c = "ttir.transpose"(%b) <{dim0 = -1 : si32, dim1 = 0 : si32}> : (tensor<2x3xf32>) -> tensor<3x2xf32>
+  %d = "ttir.permute"(%c) <{permutation = array<i64: 1, 0>}> : (tensor<3x2xf32>) -> tensor<2x3xf32>
+  %e = "ttir.reverse"(%d) <{dimensions = array<i64: 1>}> : (tensor<2x3xf32>) -> tensor<2x3xf32>
+  %f = "ttir.reverse"(%e) <{dimensions = array<i64: 1>}> : (tensor<2x3xf32>) -> tensor<2x3xf32>
+  %g = "ttir.pad"(%f) <{padding = array<i32: 0, 0, 0, 0>, value = 1.0 : f32}> : (tensor<2x3xf32>) -> tensor<2x3xf32>
+  %h = "ttir.repeat"(%g) <{repeat_dimensions = array<i64: 1, 1>}> : (tensor<2x3xf32>) -> tensor<2x3xf32>
+  %i = "ttir.concat"(%h) <{dim = 0 : si32}> : (tensor<2x3xf32>) -> tensor<2x3xf32>
+  return %i : tensor<2x3xf32>
+}
+
+// -----
+
+// CHECK: (%arg0) <{permutation = array<i64: 2, 1, 0>
+// CHECK: (%arg1) <{begins = [3 : i32], ends = [8 : i32], step = [4 : i32]
+// CHECK: (%arg2) <{broadcast_dimensions = array<i64: 2, 3>
+func.func @moves_that_merge(%x: tensor<2x2x2xf32>, %y: tensor<9xf32>, %z: tensor<1x1xf32>) -> (tensor<2x2x2xf32>, tensor<2xf32>, tensor<2x3xf32>) {
+  %a = "ttir.permute"(%x) <{permutation = array<i64: 1, 2, 0>}> : (tensor<2x2x2xf32>) -> tensor<2x2x2xf32>
+  %b = "ttir.permute"(%a) <{permutation = array<i64: 1, 0, 2>}> : (tensor<2x2x2xf32>) -> tensor<2x2x2xf32>
+  %c = "ttir.slice_static"(%y) <{begins = [1 : i32], ends = [9 : i32], step = [2 : i32]}> : (tensor<9xf32>) -> tensor<4xf32>
+  %d = "ttir.slice_static"(%c) <{begins = [1 : i32], ends = [4 : i32], step = [2 : i32]}> : (tensor<4xf32>) -> tensor<2xf32>
+  %e = "ttir.broadcast"(%z) <{broadcast_dimensions = array<i64: 2, 1>}> : (tensor<1x1xf32>) -> tensor<2x1xf32>
+  %f = "ttir.broadcast"(%e) <{broadcast_dimensions = array<i64: 1, 3>}> : (tensor<2x1xf32>) -> tensor<2x3xf32>
+  return %b, %d, %f : tensor<2x2x2xf32>, tensor<2xf32>, tensor<2x3xf32>
+}
+
+// -----
+
+// CHECK: ttir.reshape
+// CHECK: ttir.reshape
+func.func @a_reshape_that_converts_stays(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %a = "ttir.reshape"(%x) <{shape = [2 : i32, 2 : i32]}> : (tensor<4xf32>) -> tensor<2x2xi32>
+  %b = "ttir.reshape"(%a) <{shape = [4 : i32]}> : (tensor<2x2xi32>) -> tensor<4xf32>
+  return %b : tensor<4xf32>
+}
+
+// -----
+
+// CHECK: "ttir.concat"(%arg1, %arg0, %arg1)
+// CHECK: ttir.slice_static
+// CHECK: return %arg0, %1
+func.func @concats(%x: tensor<1xf32>, %y: tensor<2xf32>, %none: tensor<0xf32>) -> (tensor<1xf32>, tensor<2xf32>) {
+  %a = "ttir.concat"(%x, %none, %y) <{dim = 0 : si32}> : (tensor<1xf32>, tensor<0xf32>, tensor<2xf32>) -> tensor<3xf32>
+  %b = "ttir.concat"(%y, %a) <{dim = -1 : si32}> : (tensor<2xf32>, tensor<3xf32>) -> tensor<5xf32>
+  %whole = "ttir.slice_static"(%b) <{begins = [2 : i32], ends = [3 : i32], step = [1 : i32]}> : (tensor<5xf32>) -> tensor<1xf32>
+  %across = "ttir.slice_static"(%b) <{begins = [1 : i32], ends = [3 : i32], step = [1 : i32]}> : (tensor<5xf32>) -> tensor<2xf32>
+  return %whole, %across : tensor<1xf32>, tensor<2xf32>
+}
+
+// -----
+
+// CHECK: (tensor<4xi64>) -> tensor<4xui8>
+// CHECK: return %arg0, %0
+func.func @casts_that_merge(%x: tensor<4xbf16>, %n: tensor<4xi64>) -> (tensor<4xbf16>, tensor<4xui8>) {
+  %a = "ttir.typecast"(%x) : (tensor<4xbf16>) -> tensor<4xf32>
+  %b = "ttir.typecast"(%a) : (tensor<4xf32>) -> tensor<4xbf16>
+  %c = "ttir.typecast"(%n) : (tensor<4xi64>) -> tensor<4xi32>
+  %d = "ttir.typecast"(%c) : (tensor<4xi32>) -> tensor<4xui8>
+  return %b, %d : tensor<4xbf16>, tensor<4xui8>
+}
+
+// -----
+
+// CHECK: (tensor<4xbf16>) -> tensor<4xf32>
+// CHECK: (tensor<4xi32>) -> tensor<4xf32>
+// CHECK: (tensor<4xf32>) -> tensor<4xui8>
+func.func @casts_that_round_truncate_or_saturate(%x: tensor<4xf32>, %n: tensor<4xi8>) -> (tensor<4xf32>, tensor<4xf32>, tensor<4xui8>) {
+  %a = "ttir.typecast"(%x) : (tensor<4xf32>) -> tensor<4xbf16>
+  %b = "ttir.typecast"(%a) : (tensor<4xbf16>) -> tensor<4xf32>
+  %c = "ttir.typecast"(%x) : (tensor<4xf32>) -> tensor<4xi32>
+  %d = "ttir.typecast"(%c) : (tensor<4xi32>) -> tensor<4xf32>
+  %e = "ttir.typecast"(%n) : (tensor<4xi8>) -> tensor<4xf32>
+  %f = "ttir.typecast"(%e) : (tensor<4xf32>) -> tensor<4xui8>
+  return %b, %d, %f : tensor<4xf32>, tensor<4xf32>, tensor<4xui8>
+}
+
+// -----
+
+// CHECK: ttir.zeros
+// CHECK: ttir.ones
+// CHECK: %2 = "ttir.relu"(%arg0)
+// CHECK: return %2, %1, %0, %0
+func.func @algebra(%x: tensor<4xf32>, %n: tensor<4xi32>) -> (tensor<4xf32>, tensor<4xi1>, tensor<4xi32>, tensor<4xi32>) {
+  %a = "ttir.neg"(%x) : (tensor<4xf32>) -> tensor<4xf32>
+  %b = "ttir.neg"(%a) : (tensor<4xf32>) -> tensor<4xf32>
+  %c = "ttir.minimum"(%b, %b) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  %d = "ttir.relu"(%c) : (tensor<4xf32>) -> tensor<4xf32>
+  %e = "ttir.relu"(%d) : (tensor<4xf32>) -> tensor<4xf32>
+  %same = "ttir.eq"(%n, %n) : (tensor<4xi32>, tensor<4xi32>) -> tensor<4xi1>
+  %width = "ttir.full"() <{shape = array<i32: 4>, fill_value = 32 : i32}> : () -> tensor<4xi32>
+  %gone = "ttir.logical_right_shift"(%n, %width) : (tensor<4xi32>, tensor<4xi32>) -> tensor<4xi32>
+  %bits = "ttir.bitwise_xor"(%n, %n) : (tensor<4xi32>, tensor<4xi32>) -> tensor<4xi32>
+  return %e, %same, %gone, %bits : tensor<4xf32>, tensor<4xi1>, tensor<4xi32>, tensor<4xi32>
+}
+
+// -----
+
+// CHECK: ttir.reciprocal
+// CHECK: ttir.reciprocal
+// CHECK: ttir.eq
+// CHECK: ttir.logical_and
+func.func @algebra_that_fails_for_some_numbers(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xi1>, tensor<4xf32>) {
+  %a = "ttir.reciprocal"(%x) : (tensor<4xf32>) -> tensor<4xf32>
+  %b = "ttir.reciprocal"(%a) : (tensor<4xf32>) -> tensor<4xf32>
+  %same = "ttir.eq"(%x, %x) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xi1>
+  %truth = "ttir.logical_and"(%x, %x) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return %b, %same, %truth : tensor<4xf32>, tensor<4xi1>, tensor<4xf32>
+}
+
+// -----
+
+// CHECK: ttir.ones
+// CHECK: %1 = "ttir.gt"(%arg1, %arg0)
+// CHECK: "ttir.ge"(%arg1, %arg0)
+// CHECK: ttir.min
+// CHECK: return %1, %0, %3
+func.func @logic(%x: tensor<4xf32>, %y: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>, tensor<1xf32>) {
+  %two = "ttir.full"() <{shape = array<i32: 1>, fill_value = 2.0 : f32}> : () -> tensor<1xf32>
+  %less = "ttir.lt"(%x, %y) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  %kept = "ttir.logical_and"(%less, %two) : (tensor<4xf32>, tensor<1xf32>) -> tensor<4xf32>
+  %always = "ttir.logical_or"(%x, %two) : (tensor<4xf32>, tensor<1xf32>) -> tensor<4xf32>
+  %at_most = "ttir.le"(%x, %y) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  %all = "ttir.prod"(%at_most) <{keep_dim = true}> : (tensor<4xf32>) -> tensor<1xf32>
+  return %kept, %always, %all : tensor<4xf32>, tensor<4xf32>, tensor<1xf32>
+}
+
+// -----
+
+// CHECK: "ttir.relu6"(%arg0)
+// CHECK: "ttir.broadcast"(%arg1)
+// CHECK: ttir.clamp_tensor
+func.func @clamps(%x: tensor<4xf32>, %top: tensor<1xf32>) -> (tensor<4xf32>, tensor<4xf32>) {
+  %low = "ttir.zeros"() <{shape = array<i32: 1>}> : () -> tensor<1xf32>
+  %high = "ttir.constant"() <{value = dense<9.0> : tensor<4xf32>}> : () -> tensor<4xf32>
+  %a = "ttir.clamp_tensor"(%x, %low, %high) : (tensor<4xf32>, tensor<1xf32>, tensor<4xf32>) -> tensor<4xf32>
+  %b = "ttir.clamp_scalar"(%a) <{min = -1.0 : f32, max = 6.0 : f32}> : (tensor<4xf32>) -> tensor<4xf32>
+  %c = "ttir.clamp_tensor"(%x, %low, %top) : (tensor<4xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<4xf32>
+  return %b, %c : tensor<4xf32>, tensor<4xf32>
+}
+
+// -----
+
+// CHECK: ttir.clamp_scalar
+// CHECK: ttir.clamp_scalar
+func.func @clamps_that_do_not_overlap(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %a = "ttir.clamp_scalar"(%x) <{min = -2.0 : f32, max = -1.0 : f32}> : (tensor<4xf32>) -> tensor<4xf32>
+  %b = "ttir.clamp_scalar"(%a) <{min = 1.0 : f32, max = 2.0 : f32}> : (tensor<4xf32>) -> tensor<4xf32>
+  return %b : tensor<4xf32>
+}
+
+// -----
+
+// CHECK: dense<[[5, 15], [10, 20]]>
+// CHECK-NOT: ttir.
+func.func @constants(%x: tensor<2x5xf32>) -> tensor<2x2xi32> {
+  %list = "ttir.constant"() <{value = dense<[[1, 2], [3, 4]]> : tensor<2x2xi32>}> : () -> tensor<2x2xi32>
+  %turned = "ttir.permute"(%list) <{permutation = array<i64: 1, 0>}> : (tensor<2x2xi32>) -> tensor<2x2xi32>
+  %size = "ttir.get_dimension_size"(%x) <{dimension = 1 : i32}> : (tensor<2x5xf32>) -> tensor<1xi32>
+  %scaled = "ttir.multiply"(%turned, %size) : (tensor<2x2xi32>, tensor<1xi32>) -> tensor<2x2xi32>
+  return %scaled : tensor<2x2xi32>
+}
+
+// -----
+
+// CHECK: dense<-4294967298>
+// CHECK: fill_value = 3.0
+func.func @splats() -> (tensor<f32>, tensor<2xi64>) {
+  %half = "ttir.constant"() <{value = dense<0.5> : tensor<2x3xf32>}> : () -> tensor<2x3xf32>
+  %total = "ttir.sum"(%half) <{keep_dim = false}> : (tensor<2x3xf32>) -> tensor<f32>
+  %wide = "ttir.constant"() <{value = dense<4294967298> : tensor<2xi64>}> : () -> tensor<2xi64>
+  %minus = "ttir.neg"(%wide) : (tensor<2xi64>) -> tensor<2xi64>
+  return %total, %minus : tensor<f32>, tensor<2xi64>
+}
+
+// -----
+
+// CHECK: ttir.broadcast
+// CHECK: ttir.typecast
+func.func @constants_that_stay() -> (tensor<4x2xi32>, tensor<1x2xui8>) {
+  %row = "ttir.constant"() <{value = dense<[[300, 1]]> : tensor<1x2xi32>}> : () -> tensor<1x2xi32>
+  %rows = "ttir.broadcast"(%row) <{broadcast_dimensions = array<i64: 4, 1>}> : (tensor<1x2xi32>) -> tensor<4x2xi32>
+  %bytes = "ttir.typecast"(%row) : (tensor<1x2xi32>) -> tensor<1x2xui8>
+  return %rows, %bytes : tensor<4x2xi32>, tensor<1x2xui8>
+}
+
+// -----
+
+// CHECK: "ttir.matmul"(%arg0, %arg1) <{transpose_a = false, transpose_b = true}>
+// CHECK-NOT: ttir.
+func.func @products(%x: tensor<2x2x3x2xf32>, %y: tensor<2x2x3x2xf32>) -> tensor<2x2x3x3xf32> {
+  %a = "ttir.reshape"(%x) <{shape = [4 : i32, 3 : i32, 2 : i32]}> : (tensor<2x2x3x2xf32>) -> tensor<4x3x2xf32>
+  %b = "ttir.reshape"(%y) <{shape = [4 : i32, 3 : i32, 2 : i32]}> : (tensor<2x2x3x2xf32>) -> tensor<4x3x2xf32>
+  %c = "ttir.linear"(%a, %b) <{transpose_b = true}> : (tensor<4x3x2xf32>, tensor<4x3x2xf32>) -> tensor<4x3x3xf32>
+  %d = "ttir.reshape"(%c) <{shape = [2 : i32, 2 : i32, 3 : i32, 3 : i32]}> : (tensor<4x3x3xf32>) -> tensor<2x2x3x3xf32>
+  return %d : tensor<2x2x3x3xf32>
+}
+
+// -----
+
+// CHECK: ttir.reshape
+// CHECK: ttir.matmul
+// CHECK: ttir.reshape
+func.func @products_whose_batches_broadcast(%x: tensor<1x1x2x2x2xf32>, %y: tensor<1x1x2x2x2xf32>) -> tensor<1x1x4x2x2xf32> {
+  %a = "ttir.reshape"(%x) <{shape = [2 : i32, 1 : i32, 2 : i32, 2 : i32]}> : (tensor<1x1x2x2x2xf32>) -> tensor<2x1x2x2xf32>
+  %b = "ttir.reshape"(%y) <{shape = [1 : i32, 2 : i32, 2 : i32, 2 : i32]}> : (tensor<1x1x2x2x2xf32>) -> tensor<1x2x2x2xf32>
+  %c = "ttir.matmul"(%a, %b) : (tensor<2x1x2x2xf32>, tensor<1x2x2x2xf32>) -> tensor<2x2x2x2xf32>
+  %d = "ttir.reshape"(%c) <{shape = [1 : i32, 1 : i32, 4 : i32, 2 : i32, 2 : i32]}> : (tensor<2x2x2x2xf32>) -> tensor<1x1x4x2x2xf32>
+  return %d : tensor<1x1x4x2x2xf32>
+}
+
+// -----
+
+// CHECK: "ttir.embedding"(%arg0, %arg1)
+// CHECK-NOT: ttir.
+func.func @lookup(%ids: tensor<3xi32>, %table: tensor<4x2xf32>) -> tensor<3x2xf32> {
+  %a = "ttir.reshape"(%ids) <{shape = [3 : i32, 1 : i32]}> : (tensor<3xi32>) -> tensor<3x1xi32>
+  %b = "ttir.embedding"(%a, %table) : (tensor<3x1xi32>, tensor<4x2xf32>) -> tensor<3x1x2xf32>
+  %c = "ttir.reshape"(%b) <{shape = [3 : i32, 2 : i32]}> : (tensor<3x1x2xf32>) -> tensor<3x2xf32>
+  return %c : tensor<3x2xf32>
+}
+
+// -----
+
+// CHECK: ttir.zeros
+// CHECK: return %arg0, %0
+func.func @windows_and_choices_of_one(%x: tensor<1x2x2x1xf32>) -> (tensor<1x2x2x1xf32>, tensor<1x2x2x1xi32>) {
+  %a = "ttir.max_pool2d"(%x) <{kernel = 1 : i32, stride = 1 : i32, dilation = 1 : i32, padding = 0 : i32, ceil_mode = false}> : (tensor<1x2x2x1xf32>) -> tensor<1x2x2x1xf32>
+  %b = "ttir.avg_pool2d"(%a) <{kernel = 1 : i32, stride = 1 : i32, dilation = 1 : i32, padding = 0 : i32, ceil_mode = false}> : (tensor<1x2x2x1xf32>) -> tensor<1x2x2x1xf32>
+  %best, %at = "ttir.topk"(%b) <{k = 1 : i32}> : (tensor<1x2x2x1xf32>) -> (tensor<1x2x2x1xf32>, tensor<1x2x2x1xi32>)
+  return %best, %at : tensor<1x2x2x1xf32>, tensor<1x2x2x1xi32>
+}
+
+// -----
+
+// CHECK: ttir.permute
+// CHECK: ttir.broadcast
+// CHECK: ttir.paged_update_cache
+// CHECK: ttir.update_cache
+func.func @cache_updates(%cache: tensor<3x2x4x2xf32>, %tokens: tensor<1x2x2x2xf32>, %at: tensor<1xi32>) -> tensor<3x2x4x2xf32> {
+  "ttir.update_cache"(%cache, %tokens, %at) <{batch_offset = 0 : i32}> : (tensor<3x2x4x2xf32>, tensor<1x2x2x2xf32>, tensor<1xi32>) -> ()
+  "ttir.update_cache"(%cache, %tokens, %at) <{batch_offset = 1 : i32}> : (tensor<3x2x4x2xf32>, tensor<1x2x2x2xf32>, tensor<1xi32>) -> ()
+  return %cache : tensor<3x2x4x2xf32>
+}
+
+// -----
+
+// CHECK: ttir.fill_cache
+// CHECK: ttir.neg
+func.func @a_written_constant_is_not_folded(%tokens: tensor<1x1x1x2xf32>) -> tensor<1x1x2x2xf32> {
+  %cache = "ttir.zeros"() <{shape = array<i32: 1, 1, 2, 2>}> : () -> tensor<1x1x2x2xf32>
+  "ttir.fill_cache"(%cache, %tokens) <{batch_offset = 0 : i32}> : (tensor<1x1x2x2xf32>, tensor<1x1x1x2xf32>) -> ()
+  %minus = "ttir.neg"(%cache) : (tensor<1x1x2x2xf32>) -> tensor<1x1x2x2xf32>
+  return %minus : tensor<1x1x2x2xf32>
+}
