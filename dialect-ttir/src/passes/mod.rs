@@ -3,6 +3,7 @@
 pub(crate) mod canonicalize;
 mod constant_reshapes;
 mod full_to_scalar;
+mod fusing;
 mod implicit_broadcast;
 mod support;
 
@@ -16,5 +17,6 @@ pub fn passes() -> Passes {
     passes.add(full_to_scalar::pass());
     passes.add(implicit_broadcast::explicate_pass());
     passes.add(implicit_broadcast::fold_pass());
+    passes.add(fusing::pass());
     passes
 }

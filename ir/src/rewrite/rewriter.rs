@@ -42,6 +42,11 @@ impl<'m> Rewriter<'m> {
         self.root
     }
 
+    /// Whether some op writes `value` in place.
+    pub fn is_written(&self, value: ValueId) -> bool {
+        self.writes.is_written(value)
+    }
+
     /// The context, for interning.
     pub fn context_mut(&mut self) -> &mut Context {
         self.module.context_mut()
