@@ -57,6 +57,11 @@ impl<'m> Entry<'m> {
         functions.into_iter().zip(names).map(entry).collect()
     }
 
+    /// The public ones of [`all`](Self::all).
+    pub fn public(module: &'m Module) -> Vec<Self> {
+        Self::all(module).into_iter().filter(|entry| entry.function.is_public()).collect()
+    }
+
     /// The function.
     pub fn function(&self) -> Func<'m> {
         self.function

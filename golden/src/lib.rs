@@ -1,6 +1,7 @@
 //! Reference values for TTIR ops: semantics, CPU backends, checking and tensor files.
 
 mod backend;
+pub mod check;
 pub mod compare;
 mod cpu;
 mod entry;
@@ -27,6 +28,7 @@ pub use generate::{Draw, generate_argument, generate_arguments};
 pub use graph::{Expr, Graph, IntoExpr};
 pub use reference::Reference;
 pub use semantics::{
-    Definition, Formula, IntoOutputs, SEMANTICS, Semantics, SemanticsTable, Shards, register, registry,
+    Definition, Formula, IntoOutputs, Picks, SEMANTICS, Semantics, SemanticsTable, Shards, Terms, register,
+    registry,
 };
 pub use tensor::{DType, Element, Number, Scalar, Storage, Tensor, TensorError};

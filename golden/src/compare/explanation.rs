@@ -38,8 +38,9 @@ pub struct Explanation {
     pub heat_map: HeatMap,
 }
 
-/// A number with three significant digits.
-pub(super) struct Brief(pub(super) f64);
+/// Displays a number with three significant digits.
+#[derive(Debug, Clone, Copy)]
+pub struct Brief(pub f64);
 
 impl fmt::Display for Brief {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -37,8 +37,17 @@ pub struct Metrics {
     pub infinity_mismatches: usize,
     /// The elements that are past their bound, those two kinds included.
     pub bad_elements: usize,
+    /// The largest finite difference, as a multiple of its bound.
+    pub severity: f64,
     /// The few elements that differ most for their bound, the worst first.
     pub worst: Vec<Offender>,
+}
+
+impl Metrics {
+    /// The figures of a tensor against itself.
+    pub(crate) fn identical(elements: usize) -> Self {
+        Self { elements, pcc: 1.0, ..Self::default() }
+    }
 }
 
 /// An element that differs.
@@ -62,7 +71,7 @@ fn as_text<S: Serializer>(number: &Number, serializer: S) -> Result<S::Ok, S::Er
 pub(super) fn measure(judge: &Judge<'_>) -> (Metrics, Vec<Violation>) {
     let elements = judge.golden.len();
     if judge.identical || elements == 0 {
-        return (Metrics { elements, pcc: 1.0, ..Metrics::default() }, Vec::new());
+        return (Metrics::identical(elements), Vec::new());
     }
     let blocks: Vec<_> =
         (0..elements.div_ceil(BLOCK)).into_par_iter().map(|block| Totals::of(judge, block)).collect();
@@ -78,6 +87,7 @@ pub(super) fn measure(judge: &Judge<'_>) -> (Metrics, Vec<Violation>) {
         nan_mismatches: totals.nans,
         infinity_mismatches: totals.infinities,
         bad_elements: totals.bad,
+        severity: totals.severity,
         worst: totals.worst.iter().map(|&(_, index)| offender(judge, index)).collect(),
     };
     let excess = totals.body.relative(totals.body.excess).max(totals.masks.relative(totals.masks.excess));
@@ -115,6 +125,7 @@ struct Totals {
     moments: Moments,
     max_abs: f64,
     max_ulp: f64,
+    severity: f64,
     nans: usize,
     infinities: usize,
     bad: usize,
@@ -148,6 +159,9 @@ impl Totals {
         if error > self.max_abs {
             self.max_abs = error;
         }
+        if error > self.severity * pair.bound {
+            self.severity = self.severity.max(pair.severity());
+        }
         let step = judge.precision.step_at(golden);
         if error > self.max_ulp * step {
             self.max_ulp = error / step;
@@ -178,6 +192,7 @@ impl Totals {
             moments: self.moments.merge(later.moments),
             max_abs: self.max_abs.max(later.max_abs),
             max_ulp: self.max_ulp.max(later.max_ulp),
+            severity: self.severity.max(later.severity),
             nans: self.nans + later.nans,
             infinities: self.infinities + later.infinities,
             bad: self.bad + later.bad,

@@ -23,11 +23,13 @@ mod precision;
 mod scale;
 mod tolerance;
 
-pub use explanation::{Explanation, Violation};
+pub use explanation::{Brief, Explanation, Violation};
 pub use hint::Hint;
 pub use levels::HeatMap;
 pub use metrics::{Metrics, Offender};
+pub(crate) use precision::coarser;
 pub use scale::Magnitude;
+pub(crate) use tolerance::Sensitivity;
 pub use tolerance::{Limits, Tolerance};
 
 use crate::Tensor;

@@ -40,6 +40,6 @@ impl Precision {
 }
 
 /// The type that rounds more. A float counts before an integer.
-pub(super) fn coarser(a: DType, b: DType) -> DType {
+pub(crate) fn coarser(a: DType, b: DType) -> DType {
     if Precision::of(b).epsilon > Precision::of(a).epsilon { b } else { a }
 }

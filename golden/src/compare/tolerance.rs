@@ -18,6 +18,8 @@ pub struct Tolerance {
     pub low_fidelity: bool,
     /// A float type that the value passed through, which counts if it is coarser than the value's own.
     pub computed_in: Option<DType>,
+    /// How far rounding alone is known to move the value. The default limits make room for it.
+    pub(crate) sensitivity: Sensitivity,
     /// The least correlation.
     pub pcc: Option<f64>,
     /// The greatest relative L2 error.
@@ -26,6 +28,20 @@ pub struct Tolerance {
     pub atol: Option<f64>,
     /// See `atol`.
     pub rtol: Option<f64>,
+}
+
+/// The [`Metrics`](super::Metrics) of a value against itself, computed at another precision.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub(crate) struct Sensitivity {
+    pub(crate) rel_l2: f64,
+    pub(crate) severity: f64,
+}
+
+impl Sensitivity {
+    /// Two runs that round differently each stray about as far as the one that was measured.
+    pub(crate) const MARGIN: f64 = 3.0;
+    /// However sensitive a value is, it must still resemble its golden.
+    const MOST_REL_L2: f64 = 0.5;
 }
 
 /// The limits for one pair of tensors. An element may be off by
@@ -65,6 +81,11 @@ impl Tolerance {
         Self { computed_in: Some(self.computed_in.map_or(dtype, |other| coarser(other, dtype))), ..self }
     }
 
+    /// Whether limits were given that replace the default ones.
+    pub fn is_custom(&self) -> bool {
+        self.pcc.or(self.rel_l2).or(self.atol).or(self.rtol).is_some()
+    }
+
     /// The limits for tensors of these types.
     pub fn limits(&self, golden: DType, actual: DType) -> Limits {
         if !golden.is_float() || !actual.is_float() {
@@ -93,6 +114,9 @@ impl Tolerance {
         };
         let [rel_l2, rtol, spread, noise] = table[usize::from(self.accumulated)];
         let atol = dtypes.map(|dtype| Precision::of(dtype).underflow).into_iter().fold(0.0, f64::max);
+        let rel_l2 = (Sensitivity::MARGIN * self.sensitivity.rel_l2).clamp(rel_l2, Sensitivity::MOST_REL_L2);
+        let room = (Sensitivity::MARGIN * self.sensitivity.severity).max(1.0);
+        let [rtol, spread] = [rtol, spread].map(|limit| limit * room);
         Limits { pcc: None, rel_l2: Some(rel_l2), bounds_elements: true, atol, rtol, spread, noise }
     }
 }

@@ -58,8 +58,16 @@ impl<'e> Scope<'e> {
         Some(self.semantics.get(op.def()?)?.meaning())
     }
 
-    fn eval(&mut self, op: OpRef<'_>, operands: Vec<Value>) -> Result<Outputs, EvalError> {
-        let job = || Job::new(self.evaluator, op, self.mesh);
+    fn eval(&mut self, op: OpRef<'_>, mut operands: Vec<Value>) -> Result<Outputs, EvalError> {
+        let mut job = || {
+            let mut job = Job::new(self.evaluator, op, self.mesh)?;
+            if let Some(dtype) = self.evaluator.floats
+                && let Some(semantics) = op.def().and_then(|def| self.semantics.get(def))
+            {
+                job.round_to(dtype, semantics, &mut operands);
+            }
+            Ok::<_, EvalError>(job)
+        };
         match self.meaning(op) {
             Some(Meaning::Formula(formula)) => job()?.run_formula(&**formula, operands),
             Some(Meaning::Host(function)) => job()?.run_on_host(&**function, &operands),
@@ -104,7 +112,7 @@ impl<'e> Scope<'e> {
             return Err(EvalError::at(op, why));
         }
         declared.zip(given).enumerate().try_for_each(|(index, (declared, given))| {
-            check_fit(declared, given, self.mesh)
+            check_fit(declared, given, self.mesh, self.evaluator.floats)
                 .map_err(|why| EvalError::at(op, format_args!("{what} {index}: {why}")))
         })
     }

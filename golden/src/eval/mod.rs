@@ -15,7 +15,7 @@ use ttir_ir::dialects::Func;
 pub use value::{MAX_ELEMENTS, MAX_RANK, Value, stored_type};
 
 use crate::lazy::{Engine, Launcher};
-use crate::{Backend, BackendError, Cpu, EvalError, Tensor};
+use crate::{Backend, BackendError, Cpu, DType, EvalError, Tensor};
 
 /// Computes goldens: the values that ops should produce.
 ///
@@ -27,6 +27,8 @@ pub struct Evaluator {
     /// False for constant folding, which must hold on whatever mesh the module is later given.
     knows_mesh: bool,
     fuses: bool,
+    /// The type to which computed floats are rounded, in place of their own.
+    floats: Option<DType>,
     allows_fallback: bool,
     fallbacks: Arc<Mutex<BTreeSet<String>>>,
 }
@@ -57,6 +59,7 @@ impl Evaluator {
             default_mesh: Mesh::SINGLE,
             knows_mesh: true,
             fuses: true,
+            floats: None,
             allows_fallback: true,
             fallbacks,
         }
@@ -79,6 +82,12 @@ impl Evaluator {
 
     pub(crate) fn without_mesh(self) -> Self {
         Self { knows_mesh: false, ..self }
+    }
+
+    /// Rounds computed floats, other than `f64`, to `dtype`. How far that moves a result shows how
+    /// sensitive it is to rounding.
+    pub(crate) fn rounding_to(self, dtype: DType) -> Self {
+        Self { floats: Some(dtype), ..self }
     }
 
     /// The backend.

@@ -11,14 +11,20 @@ use super::{Evaluator, Outputs, Value, stored_type};
 use crate::kernel::Shape;
 use crate::lazy::{Launcher, Lazy};
 use crate::semantics::{ErasedFormula, HostFunction, MESH_ADVICE, Output};
-use crate::{DType, EvalError, Graph};
+use crate::{DType, EvalError, Graph, Semantics};
 
 /// The most devices that a mesh may have to be simulated.
 const MAX_DEVICES: usize = 1024;
 
-/// Refuses a `given` value that `declared` cannot take on `mesh`.
-pub(super) fn check_fit(declared: ValueRef<'_>, given: &Value, mesh: Mesh) -> Result<(), String> {
+/// Refuses a `given` value that `declared` cannot take on `mesh`. Any float may have the type `floats`.
+pub(super) fn check_fit(
+    declared: ValueRef<'_>,
+    given: &Value,
+    mesh: Mesh,
+    floats: Option<DType>,
+) -> Result<(), String> {
     let (dtype, shape) = stored_type(declared)?;
+    let dtype = floats.filter(|&floats| dtype.is_float() && given.dtype() == floats).unwrap_or(dtype);
     if (given.dtype(), given.shape()) != (dtype, &shape[..]) {
         return Err(format!("is {}{:?}, not {dtype}{shape:?}", given.dtype(), given.shape()));
     }
@@ -55,6 +61,22 @@ impl<'a> Job<'a> {
         let outputs =
             outputs.map(stored_type).collect::<Result<_, _>>().map_err(|why| EvalError::at(op, why))?;
         Ok(Self { evaluator, op, mesh, written, outputs })
+    }
+
+    /// Carries out [`Evaluator::rounding_to`]. Floats that are only moved keep their type.
+    pub(super) fn round_to(&mut self, dtype: DType, semantics: &Semantics, operands: &mut [Value]) {
+        if semantics.leeway.reads_bits {
+            for (value, declared) in operands.iter_mut().zip(self.op.operands()) {
+                *value = value.clone().cast(stored_type(declared).map_or(value.dtype(), |stored| stored.0));
+            }
+            return;
+        }
+        for (output, _) in self.outputs.iter_mut().filter(|(output, _)| output.is_float()) {
+            let mut floats = operands.iter().map(Value::dtype).filter(|operand| operand.is_float());
+            if *output != DType::F64 && floats.any(|operand| !semantics.moves_data || operand != *output) {
+                *output = dtype;
+            }
+        }
     }
 
     pub(super) fn run_formula(

@@ -93,6 +93,10 @@ impl Value {
         }
     }
 
+    pub(crate) fn cast(self, dtype: DType) -> Self {
+        if dtype == self.dtype { self } else { Self { dtype, ..self.map(|shard| shard.cast(dtype)) } }
+    }
+
     pub(super) fn map(self, change: impl FnMut(Lazy) -> Lazy) -> Self {
         Self { dtype: self.dtype, shards: self.shards.into_iter().map(change).collect() }
     }

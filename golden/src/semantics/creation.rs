@@ -13,8 +13,8 @@ pub(super) fn define(table: &mut SemanticsTable) {
     table.define(constant);
     table.define(arange);
     table.define(get_dimension_size);
-    table.define(rand);
-    table.define(dropout);
+    table.define(rand).is_arbitrary();
+    table.define(dropout).is_arbitrary();
 }
 
 /// The result, full of `value`.

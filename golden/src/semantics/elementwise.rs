@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, LN_2, PI};
 
 use ttir_dialect::ops::*;
 
-use crate::{DType, Draw, Expr, Graph, Scalar, SemanticsTable};
+use crate::{DType, Draw, Expr, Graph, Scalar, SemanticsTable, Terms};
 
 pub(super) fn define(table: &mut SemanticsTable) {
     arithmetic(table);
@@ -28,8 +28,8 @@ fn arithmetic(table: &mut SemanticsTable) {
     table.unary::<Trunc>(|x| x.trunc());
     table.unary::<Frac>(|x| x - x.trunc());
     table.unary::<Reciprocal>(|x| x.recip()).draws("input", |_| Draw::Positive);
-    table.binary::<Add>(|a, b| a + b);
-    table.binary::<Subtract>(|a, b| a - b);
+    table.binary::<Add>(|a, b| a + b).adds(|_| Terms::Operands);
+    table.binary::<Subtract>(|a, b| a - b).adds(|_| Terms::Operands);
     table.binary::<Multiply>(|a, b| a * b);
     table.binary::<Div>(|a, b| a / b).draws("rhs", |_| Draw::Positive);
     table.binary::<Remainder>(remainder).draws("rhs", |_| Draw::Positive);
@@ -110,7 +110,7 @@ fn bits(table: &mut SemanticsTable) {
         let ((x, dtype), amount) = (x[0], x[1].0);
         within_width(amount, dtype).select(x >> amount, -x.lt(0))
     });
-    table.elementwise::<BitcastConvert>(|x, result| x[0].0.bitcast(x[0].1, result));
+    table.elementwise::<BitcastConvert>(|x, result| x[0].0.bitcast(x[0].1, result)).reads_bits();
 }
 
 /// The remainder has the divisor's sign.

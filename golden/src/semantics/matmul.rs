@@ -6,19 +6,22 @@ use ttir_dialect::ops::{DotGeneral, Factor, Linear, Matmul, product_shape};
 use ttir_ir::{OpError, OpRef, ValueRef};
 
 use crate::kernel::Shape;
-use crate::{Draw, Expr, Graph, SemanticsTable};
+use crate::{Draw, Expr, Graph, SemanticsTable, Terms};
 
 pub(super) fn define(table: &mut SemanticsTable) {
     table
         .define(matmul)
+        .adds(|op| Terms::Products(terms(*op)))
         .draws("a", |op| left_draw(*op, terms(*op)))
         .draws("b", |op| Draw::Weights(terms(*op)));
     table
         .define(linear)
+        .adds(|op| Terms::Products(terms(*op)))
         .draws("a", |op| left_draw(*op, terms(*op)))
         .draws("b", |op| Draw::Weights(terms(*op)));
     table
         .define(dot_general)
+        .adds(|op| Terms::Products(dot_terms(op)))
         .draws("lhs", |op| left_draw(*op, dot_terms(op)))
         .draws("rhs", |op| Draw::Weights(dot_terms(op)));
 }

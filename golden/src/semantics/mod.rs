@@ -8,6 +8,7 @@ mod creation;
 mod elementwise;
 mod experts;
 mod indexing;
+mod leeway;
 mod matmul;
 mod normalization;
 mod outputs;
@@ -22,6 +23,8 @@ mod training;
 
 use std::sync::Arc;
 
+pub(crate) use leeway::Leeway;
+pub use leeway::{Picks, Terms};
 pub(crate) use outputs::Output;
 pub use outputs::{Formula, IntoOutputs, Shards};
 pub use table::{Definition, SemanticsTable};
@@ -55,6 +58,7 @@ pub struct Semantics {
     /// What suits each of these operand groups.
     pub(crate) draws: Vec<(&'static str, Arc<DrawFor>)>,
     pub(crate) moves_data: bool,
+    pub(crate) leeway: Leeway,
 }
 
 #[derive(Clone)]
@@ -116,7 +120,13 @@ impl Semantics {
     }
 
     fn new(meaning: Meaning) -> Self {
-        Self { meaning, scalar_formula: None, draws: Vec::new(), moves_data: false }
+        Self {
+            meaning,
+            scalar_formula: None,
+            draws: Vec::new(),
+            moves_data: false,
+            leeway: Leeway::default(),
+        }
     }
 
     pub(crate) fn meaning(&self) -> &Meaning {

@@ -6,7 +6,7 @@ use ttir_ir::{OpError, ensure};
 
 use super::convolution::{as_result, channels_last};
 use crate::kernel::Combiner;
-use crate::{Expr, Graph, IntoExpr, Scalar, SemanticsTable};
+use crate::{Expr, Graph, IntoExpr, Picks, Scalar, SemanticsTable, Terms};
 
 /// The dimensions of [`patches`] that hold one window.
 const TAPS: &[usize] = &[4, 5];
@@ -14,8 +14,8 @@ const TAPS: &[usize] = &[4, 5];
 pub(super) fn define(table: &mut SemanticsTable) {
     table.define(avg_pool2d);
     table.define(max_pool2d);
-    table.define(max_pool2d_with_indices);
-    table.define(global_avg_pool2d);
+    table.define(max_pool2d_with_indices).picks(pixels);
+    table.define(global_avg_pool2d).adds(|_| Terms::Mean);
     table.define(upsample2d);
 }
 
@@ -55,6 +55,12 @@ fn max_pool2d_with_indices<'g>(
     let wins = values.eq(largest) | values.ne(values);
     let first = wins.select(patches(positions, &sliding, nowhere), nowhere).min(TAPS);
     Ok([largest, first].map(|pooled| as_result(pooled.reshape_dims(4..6, &[]), &sliding.images)).into())
+}
+
+/// Positions count through an image's pixels, which a flattened input has no dimensions for.
+fn pixels(op: MaxPool2dWithIndices<'_>) -> Picks {
+    let images = op.sliding().ok().map(|sliding| sliding.images).filter(|images| !images.is_flattened);
+    Picks::along(images.into_iter().flat_map(|images| [images.order[1], images.order[2]]))
 }
 
 /// The [`patches`] of an input, padded with a value that never wins.

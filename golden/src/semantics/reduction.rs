@@ -6,24 +6,28 @@ use ttir_dialect::ops::{
 use ttir_ir::{OpError, OpRef};
 
 use crate::kernel::Combiner;
-use crate::{DType, Draw, Expr, Graph, Scalar, SemanticsTable};
+use crate::{DType, Draw, Expr, Graph, Picks, Scalar, SemanticsTable, Terms};
 
 /// Factors whose long products neither vanish nor overflow.
 const NEAR_ONE: Draw = Draw::Between(0.9, 1.1);
 
 pub(super) fn define(table: &mut SemanticsTable) {
-    table.define(sum);
-    table.define(mean);
+    table.define(sum).adds(|_| Terms::Sum);
+    table.define(mean).adds(|_| Terms::Mean);
     table.define(prod).draws("input", |op| factors(op.input().element().is_float()));
     table.define(max);
     table.define(min);
     table.define(reduce_and);
     table.define(reduce_or);
-    table.define(argmax);
+    table.define(argmax).picks(|op| Picks::along(reduced_dims(*op).unwrap_or_default()));
     table.define(cumsum);
     table.define(cumprod).draws("input", |op| factors(op.input().element().is_float()));
-    table.define(sort);
-    table.define(topk);
+    table.define(sort).picks(|op| picks_along(*op, op.dim()));
+    table.define(topk).picks(|op| picks_along(*op, op.dim()).ordered(op.sorted()));
+}
+
+fn picks_along(op: OpRef<'_>, dim: i64) -> Picks {
+    Picks::along(dim.checked_rem_euclid(op.result_type(0).rank() as i64).map(|dim| dim as usize))
 }
 
 fn factors(are_floats: bool) -> Draw {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ttir_ir::{OpRef, Registry, RegistryError, View};
 
-use super::{Formula, IntoOutputs, Meaning, ScalarFormula, Semantics};
+use super::{Formula, IntoOutputs, Meaning, Picks, ScalarFormula, Semantics, Terms};
 use crate::{DType, Draw, Expr, Graph};
 
 /// Meanings of ops, on their way into a registry.
@@ -14,7 +14,7 @@ pub struct SemanticsTable {
     entries: Vec<(&'static str, Semantics)>,
 }
 
-/// The meaning of the op `V`, just added, to which hints for generated inputs can be attached.
+/// The meaning of the op `V`, just added, to which hints for generated inputs and for checks can be attached.
 pub struct Definition<'t, V>(&'t mut Semantics, PhantomData<V>);
 
 impl SemanticsTable {
@@ -106,6 +106,30 @@ impl<V: View<'static> + 'static> Definition<'_, V> {
     /// Says that the op only moves or converts elements, so that what suits its result suits its operands.
     pub fn moves_data(self) -> Self {
         self.0.moves_data = true;
+        self
+    }
+
+    /// Says what the op adds up, so that a check does not take cancellation for a fault.
+    pub fn adds(self, terms: for<'m> fn(V::At<'m>) -> Terms) -> Self {
+        self.0.leeway.terms = Some(Arc::new(move |op: OpRef<'_>| terms(View::wrap(op))));
+        self
+    }
+
+    /// Says how the op picks elements, so that a check does not take a tie for a fault.
+    pub fn picks(self, picks: for<'m> fn(V::At<'m>) -> Picks) -> Self {
+        self.0.leeway.picks = Some(Arc::new(move |op: OpRef<'_>| picks(View::wrap(op))));
+        self
+    }
+
+    /// Says that another runtime may give any values, as for random numbers. A check takes them as given.
+    pub fn is_arbitrary(self) -> Self {
+        self.0.leeway.is_arbitrary = true;
+        self
+    }
+
+    /// Says that the op depends on how its floats are encoded, so that it cannot run at another precision.
+    pub fn reads_bits(self) -> Self {
+        self.0.leeway.reads_bits = true;
         self
     }
 }

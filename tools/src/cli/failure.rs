@@ -2,6 +2,7 @@
 
 use std::io;
 
+use ttir_golden::check::CheckError;
 use ttir_golden::files::FileError;
 use ttir_golden::{BackendError, EvalError, InputError};
 
@@ -57,6 +58,16 @@ impl From<ttir_builder::Error> for Failure {
             ttir_builder::Error::Eval(error) => error.into(),
             ttir_builder::Error::File(error) => error.into(),
             ttir_builder::Error::Invalid(diagnostic) => Self::Diagnostic(diagnostic.to_string()),
+            other => Self::Message(other.to_string()),
+        }
+    }
+}
+
+impl From<CheckError> for Failure {
+    fn from(error: CheckError) -> Self {
+        match error {
+            CheckError::File(error) => error.into(),
+            CheckError::Eval(error) => error.into(),
             other => Self::Message(other.to_string()),
         }
     }

@@ -1,5 +1,6 @@
 //! The `ttir` command.
 
+mod check;
 mod devices;
 mod failure;
 mod ops;
@@ -33,6 +34,8 @@ const EXIT_STATUS: &str =
 enum Command {
     /// Compute the goldens of every public function
     Run(run::Run),
+    /// Compare a backend, a device's dump or another module with the goldens, op by op
+    Check(check::Check),
     /// Write each op as a module of its own, with its arguments and expected results
     Split(split::Split),
     /// List the registered ops, or describe one
@@ -69,6 +72,7 @@ impl Cli {
         match &self.command {
             Command::Run(run) => run.execute(registry, &self.options, out)?,
             Command::Split(split) => split.execute(registry, &self.options, out)?,
+            Command::Check(check) => return check.execute(registry, &self.options, out),
             Command::Ops(ops) => ops.execute(registry, out)?,
             Command::Devices => devices::list(out)?,
         }

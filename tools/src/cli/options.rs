@@ -121,8 +121,19 @@ impl Options {
                 names.join(", ")
             ));
         }
-        evaluator.peak_memory(entry.function(), &values, self.max_memory.unwrap_or_else(machine_memory))?;
+        self.check_memory(entry, evaluator, &values)?;
         Ok(values)
+    }
+
+    /// Refuses a function that cannot run on `arguments`, or that does not fit in memory.
+    pub(super) fn check_memory(
+        &self,
+        entry: &Entry<'_>,
+        evaluator: &Evaluator,
+        arguments: &[Value],
+    ) -> Result<(), EvalError> {
+        let limit = self.max_memory.unwrap_or_else(machine_memory);
+        evaluator.peak_memory(entry.function(), arguments, limit).map(drop)
     }
 
     /// Carries out `--save-inputs`. One argument at a time is in memory.

@@ -1,5 +1,6 @@
 //! Tests of the tools, and of what needs every crate.
 
+mod check;
 mod examples;
 mod opt;
 mod passes;

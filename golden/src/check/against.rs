@@ -1,0 +1,241 @@
+//! Another module that should compute the same, such as this one after a pass.
+
+use std::collections::{HashMap, HashSet};
+
+use ttir_ir::{Module, OpId, OpRef, ValueRef, View};
+
+use super::side::{Located, Lookup, Observed, Side, location_spellings, observe};
+use super::{CheckError, Checker, Report, Rigour};
+use crate::compare::{Tolerance, coarser};
+use crate::lazy::count;
+use crate::{DType, Entry, EvalError, Evaluator, Execution, Value, stored_type};
+
+/// How two modules are compared.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub struct Against {
+    /// Compare only the results and what is written to arguments, and do not look for where the two part.
+    pub results_only: bool,
+    /// Judge at the tolerance of the other module's narrowest float type, as for a pass that lowers precision.
+    pub narrower: bool,
+}
+
+impl Against {
+    /// Only the verdict, at the least cost.
+    pub fn results_only() -> Self {
+        Self { results_only: true, ..Self::default() }
+    }
+
+    /// Sets [`narrower`](Self::narrower).
+    pub fn with_narrower(self, narrower: bool) -> Self {
+        Self { narrower, ..self }
+    }
+}
+
+impl Checker<'_> {
+    /// Checks that the functions of `other` give what `entries` of the same names do, and leave the same
+    /// in their arguments. Element types may differ: the arguments are then converted.
+    ///
+    /// Only those values decide. Others are compared where locations pair them, to show where the two part.
+    pub fn against(&self, entries: &[Entry<'_>], other: &Module, how: Against) -> Result<Report, CheckError> {
+        let twins = Entry::all(other);
+        let by_name: HashMap<_, _> = twins.iter().map(|twin| (twin.name(), twin)).collect();
+        let mut report = Report::default();
+        for entry in entries {
+            let missing =
+                || CheckError::Mismatch(format!("the other module has no function @{}", entry.name()));
+            report.append(self.against_function(
+                entry,
+                by_name.get(entry.name()).ok_or_else(missing)?,
+                how,
+            )?);
+        }
+        report.unless_empty(|| "the functions return nothing, and write to no argument".into())
+    }
+
+    fn against_function(
+        &self,
+        entry: &Entry<'_>,
+        twin: &Entry<'_>,
+        how: Against,
+    ) -> Result<Report, CheckError> {
+        let mut narrowest = narrowed_interface(entry, twin)?;
+        if how.narrower {
+            narrowest = element_types(twin.function().op().module()).fold(narrowest, coarser);
+        }
+        let probe = if narrowest.size() < DType::F32.size() && is_mostly_wide(entry) {
+            narrowest
+        } else {
+            DType::F32
+        };
+        let rigour = Rigour::quick(Tolerance { accumulated: true, ..self.tolerance }.through(narrowest));
+
+        let start = || self.start(entry, twin);
+        let outputs = Finished::new(self, entry, twin, start()?)?;
+        let (verdict, _) = self.walk(entry, rigour, probe, || Ok(&outputs))?;
+        if how.results_only {
+            return Ok(verdict);
+        }
+        let side = || -> Result<_, CheckError> { Ok(Running::new(self.evaluator, twin, start()?)) };
+        let rigour = Rigour::quick(self.tolerance.through(narrowest));
+        let mut findings = self.walk(entry, rigour, probe, side)?.0.findings;
+        for finding in &mut findings {
+            if verdict.passed() {
+                finding.excuse("it differs at this location, but the results agree");
+            }
+            finding.decides = false;
+        }
+        findings.extend(verdict.findings);
+        Ok(Report { findings, ..Report::default() })
+    }
+
+    fn twin_arguments(&self, entry: &Entry<'_>, twin: &Entry<'_>) -> Result<Vec<Value>, CheckError> {
+        let convert = |(value, declared): (Value, _)| match stored_type(declared) {
+            Ok((dtype, _)) => value.cast(dtype),
+            Err(_) => value,
+        };
+        Ok((self.arguments)(entry)?.into_iter().zip(arguments(twin)).map(convert).collect())
+    }
+
+    fn start<'m>(&self, entry: &Entry<'_>, twin: &Entry<'m>) -> Result<Execution<'_, 'm>, CheckError> {
+        self.evaluator
+            .start(twin.function(), self.twin_arguments(entry, twin)?)
+            .map_err(CheckError::OtherModule)
+    }
+}
+
+fn arguments<'m>(entry: &Entry<'m>) -> Vec<ValueRef<'m>> {
+    entry.function().op().body().into_iter().flat_map(|body| body.arguments()).collect()
+}
+
+fn results<'m>(entry: &Entry<'m>) -> Vec<ValueRef<'m>> {
+    entry.function().return_op().into_iter().flat_map(|op| op.operands()).collect()
+}
+
+/// The coarsest float type that `twin` takes or gives in place of another, or else `f64`.
+/// It is an error if the two differ in more than element types.
+fn narrowed_interface(entry: &Entry<'_>, twin: &Entry<'_>) -> Result<DType, CheckError> {
+    let differs =
+        |what: String| CheckError::Mismatch(format!("@{} {what} in the other module", entry.name()));
+    let mut narrowest = DType::F64;
+    for (what, ours, theirs) in
+        [("argument", arguments(entry), arguments(twin)), ("result", results(entry), results(twin))]
+    {
+        if ours.len() != theirs.len() {
+            return Err(differs(format!("has {} {what}s, but {}", ours.len(), theirs.len())));
+        }
+        for (index, (ours, theirs)) in ours.into_iter().zip(theirs).enumerate() {
+            let (Ok((ours, shape)), Ok((theirs, other))) = (stored_type(ours), stored_type(theirs)) else {
+                continue;
+            };
+            if shape != other {
+                return Err(differs(format!("has {what} {index} of shape {shape:?}, but {other:?}")));
+            }
+            if ours.is_float() && !theirs.holds(ours) {
+                narrowest = coarser(narrowest, theirs);
+            }
+        }
+    }
+    Ok(narrowest)
+}
+
+fn element_types(module: &Module) -> impl Iterator<Item = DType> {
+    let values = module.root().walk().flat_map(OpRef::defined_values);
+    values.filter_map(|value| DType::of(value.tensor_type()?.element()))
+}
+
+/// Whether most floats of the module have 32 bits or more, so that widening them would show little.
+fn is_mostly_wide(entry: &Entry<'_>) -> bool {
+    let floats = element_types(entry.function().op().module()).filter(|dtype| dtype.is_float());
+    floats.map(|dtype| if dtype.size() < DType::F32.size() { -1 } else { 1 }).sum::<i64>() > 0
+}
+
+/// What the other function gave.
+struct Finished<'a> {
+    evaluator: &'a Evaluator,
+    function: OpRef<'a>,
+    results: Vec<Observed>,
+    written: HashMap<usize, Observed>,
+    /// As they were given. None is loaded unless it is asked for.
+    arguments: Vec<Value>,
+}
+
+impl<'a> Finished<'a> {
+    fn new(
+        checker: &Checker<'a>,
+        entry: &Entry<'_>,
+        twin: &Entry<'a>,
+        execution: Execution<'_, '_>,
+    ) -> Result<Self, CheckError> {
+        let (evaluator, function) = (checker.evaluator, twin.function().op());
+        let outputs = execution.finish().map_err(CheckError::OtherModule)?;
+        let read = |value| observe(evaluator, &value, function).map_err(CheckError::OtherModule);
+        let written = outputs.written.into_iter().map(|(index, value)| Ok((index, read(value)?)));
+        Ok(Self {
+            evaluator,
+            function,
+            written: written.collect::<Result<_, CheckError>>()?,
+            results: outputs.results.into_iter().map(read).collect::<Result<_, _>>()?,
+            arguments: checker.twin_arguments(entry, twin)?,
+        })
+    }
+}
+
+impl Side for &Finished<'_> {
+    fn result(&mut self, index: usize, _: ValueRef<'_>, _: &Value) -> Lookup {
+        Ok(self.results.get(index).cloned())
+    }
+
+    fn argument(&mut self, index: usize, is_written: bool) -> Lookup {
+        match self.written.get(&index) {
+            None if is_written => observe(self.evaluator, &self.arguments[index], self.function)
+                .map(Some)
+                .map_err(CheckError::OtherModule),
+            written => Ok(written.cloned()),
+        }
+    }
+}
+
+/// The other function, which runs only as far as its values are asked for.
+struct Running<'a> {
+    evaluator: &'a Evaluator,
+    execution: Execution<'a, 'a>,
+    /// The last op at each location.
+    ops: HashMap<String, OpRef<'a>>,
+    wanted: HashSet<OpId>,
+    ready: HashMap<OpId, Value>,
+}
+
+impl<'a> Running<'a> {
+    fn new(evaluator: &'a Evaluator, twin: &Entry<'a>, execution: Execution<'a, 'a>) -> Self {
+        let ops = twin.function().op().body().into_iter().flat_map(|body| body.ops());
+        let ops = ops.filter(|op| !op.results().is_empty());
+        let ops = ops.filter_map(|op| Some((location_spellings(op).next()?, op))).collect();
+        Self { evaluator, execution, ops, wanted: HashSet::new(), ready: HashMap::new() }
+    }
+
+    fn run_to(&mut self, target: OpRef<'_>) -> Result<Option<Observed>, EvalError> {
+        while !self.ready.contains_key(&target.id())
+            && let Some((op, mut outputs)) = self.execution.step()?
+        {
+            if self.wanted.contains(&op.id()) {
+                self.ready.insert(op.id(), outputs.results.swap_remove(0));
+            }
+        }
+        self.ready.remove(&target.id()).map(|value| observe(self.evaluator, &value, target)).transpose()
+    }
+}
+
+impl Side for Running<'_> {
+    fn locate(&mut self, op: OpRef<'_>) -> Result<Option<Located>, CheckError> {
+        Ok(location_spellings(op).next().and_then(|name| {
+            let twin = self.ops.get(&name)?;
+            self.wanted.insert(twin.id());
+            Some(Located { name, len: count(&stored_type(twin.result(0)).ok()?.1) })
+        }))
+    }
+
+    fn load(&mut self, name: &str) -> Lookup {
+        self.run_to(self.ops[name]).map_err(CheckError::OtherModule)
+    }
+}

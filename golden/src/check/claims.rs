@@ -1,0 +1,257 @@
+//! Tensors that are named after a location, and the values that each of them may hold.
+//!
+//! Several ops can share a location, and the last of them to run leaves the tensor. A fused op has the
+//! location of its first op, but the value of a later one.
+
+use std::collections::hash_map::Entry::Vacant;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::iter::successors;
+
+use ttir_ir::{ColumnSnapshot, OpId, OpRef, SymbolTables, ValueId, ValueRef};
+
+use super::origin::Origin;
+use super::runs::Slot;
+use super::side::{Observed, Side, Step};
+use super::verdict::Judge;
+use super::{CheckError, Finding, Report};
+use crate::lazy::count;
+use crate::{MAX_CALL_DEPTH, Semantics, Value, stored_type};
+
+/// The most ops that are tried as one fused op.
+const LONGEST_FUSION: usize = 12;
+/// If no value matches, a later one is taken to be meant only if its error is below this share.
+const CLEARLY_CLOSER: f64 = 0.8;
+
+#[derive(Default)]
+pub(super) struct Claims {
+    claims: Vec<Claim>,
+    roles: HashMap<ValueId, Vec<(usize, Role)>>,
+    /// The call through which each function runs for the last time.
+    last_calls: HashMap<OpId, OpId>,
+}
+
+#[derive(Clone, Copy)]
+enum Role {
+    /// An earlier value at the location, which another order of ops would have left in the file.
+    Rival,
+    /// The location's last value, or one down its chain of single uses, with the operand that leads to it.
+    Link { operand: Option<usize>, is_last: bool },
+}
+
+#[derive(Default)]
+struct Claim {
+    name: String,
+    len: usize,
+    /// The number of ops at the location.
+    sharers: usize,
+    is_settled: bool,
+    observed: Option<Observed>,
+    /// The mark of the chain's first value.
+    head: Option<usize>,
+    /// A rival that matches.
+    alibi: Option<Finding>,
+    /// The link that came closest without matching, and the current link as it follows from that one.
+    closest: Option<(Finding, Value)>,
+}
+
+impl Claims {
+    /// Finds the values that each of the side's tensors may hold while `function` runs.
+    pub(super) fn plan(
+        function: OpRef<'_>,
+        semantics: &ColumnSnapshot<Semantics>,
+        side: &mut dyn Side,
+        report: &mut Report,
+    ) -> Result<Self, CheckError> {
+        let mut order =
+            LastRuns { semantics, symbols: SymbolTables::new(), ops: Vec::new(), calls: HashMap::new() };
+        order.visit(function, 0);
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for op in &order.ops {
+            if let Some(located) = side.locate(*op)? {
+                groups.entry((located.name, located.len)).or_default().push(op.result(0));
+            }
+        }
+        let head =
+            |len, group: &[ValueRef<'_>]| group.iter().position(|&value| holds(value, len)).unwrap_or(0);
+        let heads: HashSet<_> =
+            groups.iter().map(|((_, len), group)| group[head(*len, group)].id()).collect();
+        let mut claims = Self::default();
+        for ((name, len), group) in groups {
+            let (head, earlier) = group[head(len, &group)..].split_first().expect("a group has an op");
+            let is_link = |value: &ValueRef<'_>| !heads.contains(&value.id());
+            let chain = successors(Some((*head, None)), |(value, _)| {
+                order.link_after(*value).filter(|link| is_link(&link.0))
+            });
+            let chain: Vec<_> = chain.take(LONGEST_FUSION).collect();
+            let Some(last) = chain.iter().rposition(|&(value, _)| holds(value, len)) else {
+                report.unmatched.push(format!("{name} ({len} elements, which no value at its location has)"));
+                continue;
+            };
+            for (position, &(value, operand)) in chain[..=last].iter().enumerate() {
+                claims.cast(value, Role::Link { operand, is_last: position == last });
+            }
+            // A value that another op at the location reads cannot have been the last.
+            let members: HashSet<_> =
+                group.iter().filter_map(|value| Some(value.defining_op()?.id())).collect();
+            let could_be_last =
+                |value: &&ValueRef<'_>| value.users().all(|user| !members.contains(&user.id()));
+            for rival in earlier.iter().filter(|_| side.is_foreign()).filter(could_be_last) {
+                claims.cast(*rival, Role::Rival);
+            }
+            claims.claims.push(Claim { name, len, sharers: group.len(), ..Claim::default() });
+        }
+        Ok(Self { last_calls: order.calls, ..claims })
+    }
+
+    /// Gives `value` a role in the claim that is added next.
+    fn cast(&mut self, value: ValueRef<'_>, role: Role) {
+        self.roles.entry(value.id()).or_default().push((self.claims.len(), role));
+    }
+
+    /// Whether `call` is the one through which `callee` leaves its tensors.
+    pub(super) fn is_last_call(&self, call: OpRef<'_>, callee: OpRef<'_>) -> bool {
+        self.last_calls.get(&callee.id()) == Some(&call.id())
+    }
+
+    /// Tries the tensors that `value` may hold, and reports those whose last chance it was.
+    pub(super) fn offer<'m>(
+        &mut self,
+        (value, slot): (ValueRef<'_>, &mut Slot<'m>),
+        step: Step<'_>,
+        judge: &Judge<'_, 'm>,
+        side: &mut dyn Side,
+        report: &mut Report,
+    ) -> Result<(), CheckError> {
+        let mark = slot.origin.mark;
+        for &(claim, role) in self.roles.get(&value.id()).into_iter().flatten() {
+            let claim = &mut self.claims[claim];
+            // Another claim may have made the value known.
+            let mut own = Slot { origin: Origin { mark, ..slot.origin.clone() }, ..slot.clone() };
+            match role {
+                _ if claim.is_settled => {}
+                Role::Rival if claim.alibi.is_some() => {}
+                Role::Rival => {
+                    claim.alibi = claim.compare(&own, judge, side)?.filter(|finding| finding.passed)
+                }
+                Role::Link { operand, is_last } => {
+                    if let Some(finding) = claim.follow(&mut own, (step, operand, is_last), judge, side)? {
+                        claim.settle(finding, report);
+                        *slot = own;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Claim {
+    fn compare(
+        &mut self,
+        slot: &Slot<'_>,
+        judge: &Judge<'_, '_>,
+        side: &mut dyn Side,
+    ) -> Result<Option<Finding>, CheckError> {
+        if count(slot.replay.shape()) != self.len {
+            return Ok(None);
+        }
+        if self.observed.is_none() {
+            self.observed = side.load(&self.name)?;
+        }
+        self.observed.as_ref().map(|observed| judge.judge(slot, observed)).transpose()
+    }
+
+    /// Goes a link down the chain. Once the tensor's value is found, gives the verdict and updates `slot`.
+    fn follow<'m>(
+        &mut self,
+        slot: &mut Slot<'m>,
+        (step, operand, is_last): (Step<'_>, Option<usize>, bool),
+        judge: &Judge<'_, 'm>,
+        side: &mut dyn Side,
+    ) -> Result<Option<Finding>, CheckError> {
+        self.head = self.head.or(slot.origin.mark);
+        if let Some(((_, carried), operand)) = self.closest.as_mut().zip(operand) {
+            let mut operands = step.operands.to_vec();
+            operands[operand] = carried.clone();
+            *carried = judge.evaluator.eval(step.op, operands)?.results.swap_remove(0);
+        }
+        if let Some(mut finding) = self.compare(slot, judge, side)?
+            && self.closest.as_ref().is_none_or(|(closest, _)| is_closer(&finding, closest))
+        {
+            if let Some(head) = self.head.filter(|_| operand.is_some()) {
+                let mark = judge.trail.get(head);
+                finding.fused_through = Some(std::mem::replace(&mut finding.site, mark.site.clone()).value);
+                (finding.types, finding.step) = (mark.types(), head);
+            }
+            let mut adopted = slot.clone();
+            judge.adopt(&mut adopted, self.observed.as_deref().unwrap_or_default(), &finding)?;
+            if finding.passed || is_last && self.alibi.is_none() {
+                *slot = adopted;
+                return Ok(Some(finding));
+            }
+            self.closest = Some((finding, adopted.replay));
+        }
+        if !is_last {
+            return Ok(None);
+        }
+        Ok(self.alibi.take().or_else(|| {
+            let (finding, carried) = self.closest.take()?;
+            slot.replace(carried, Origin { has_diverged: true, recipe: None, ..slot.origin.clone() });
+            Some(finding)
+        }))
+    }
+
+    fn settle(&mut self, finding: Finding, report: &mut Report) {
+        let Self { name, sharers, .. } =
+            std::mem::replace(self, Self { is_settled: true, ..Self::default() });
+        if sharers > 1 {
+            let value = &finding.site.value;
+            report.ambiguous.push(format!("{name}: {sharers} ops have this location; taken to be {value}"));
+        }
+        report.findings.push(finding);
+    }
+}
+
+fn is_closer(finding: &Finding, other: &Finding) -> bool {
+    finding.passed || finding.isolated.rel_l2 < CLEARLY_CLOSER * other.isolated.rel_l2
+}
+
+fn holds(value: ValueRef<'_>, len: usize) -> bool {
+    stored_type(value).is_ok_and(|(_, shape)| count(&shape) == len)
+}
+
+/// Lists the ops that have results, from the last to run to the first, each at its last run.
+struct LastRuns<'a, 'm> {
+    semantics: &'a ColumnSnapshot<Semantics>,
+    symbols: SymbolTables,
+    ops: Vec<OpRef<'m>>,
+    calls: HashMap<OpId, OpId>,
+}
+
+impl<'m> LastRuns<'_, 'm> {
+    fn visit(&mut self, function: OpRef<'m>, depth: usize) {
+        for op in function.body().into_iter().flat_map(|body| body.ops_reversed()) {
+            self.ops.extend(Some(op).filter(|op| !op.results().is_empty()));
+            if let Some(symbol) = self.callee_symbol(op).filter(|_| depth < MAX_CALL_DEPTH)
+                && let Some(callee) =
+                    op.context().as_symbol(symbol).and_then(|name| self.symbols.lookup(op, name))
+                && let Vacant(call) = self.calls.entry(callee.id())
+            {
+                call.insert(op.id());
+                self.visit(callee, depth + 1);
+            }
+        }
+    }
+
+    fn callee_symbol(&self, op: OpRef<'_>) -> Option<ttir_ir::Attr> {
+        op.attr(self.semantics.get(op.def()?)?.callee_attribute()?)
+    }
+
+    /// The result of the only op that uses `value`, and which operand of that op `value` is.
+    fn link_after(&self, value: ValueRef<'m>) -> Option<(ValueRef<'m>, Option<usize>)> {
+        let operand = value.uses().next().filter(|_| value.has_one_use())?;
+        let user = operand.user();
+        let is_plain = user.results().len() == 1 && self.callee_symbol(user).is_none();
+        is_plain.then(|| (user.result(0), Some(operand.operand_index())))
+    }
+}

@@ -1,0 +1,121 @@
+//! What is compared with the goldens.
+
+use ttir_ir::{OpRef, ValueRef};
+
+use super::CheckError;
+use crate::{Entry, EvalError, Evaluator, Tensor, Value};
+
+/// The other side's tensors for a value: one that all devices hold, or a place for each device.
+pub(super) type Observed = Vec<Option<Tensor>>;
+pub(super) type Lookup = Result<Option<Observed>, CheckError>;
+
+/// A tensor that is known only by the location of its op.
+pub(super) struct Located {
+    /// What [`Side::load`] takes. Locations that share it share the tensor.
+    pub(super) name: String,
+    /// The number of elements.
+    pub(super) len: usize,
+}
+
+/// One op of the replay.
+#[derive(Clone, Copy)]
+pub(super) struct Step<'a> {
+    pub(super) op: OpRef<'a>,
+    pub(super) operands: &'a [Value],
+    pub(super) is_call: bool,
+}
+
+/// A source of the other side's values. By default it has none.
+pub(super) trait Side {
+    /// Whether it is another runtime's, which makes its own random numbers and orders ops as it likes.
+    fn is_foreign(&self) -> bool {
+        false
+    }
+
+    /// Notes that `function` starts to run, and says whether [`value`](Self::value) speaks of this run.
+    fn enter(&mut self, _function: &Entry<'_>) -> bool {
+        false
+    }
+
+    /// The value with this name in `function`.
+    fn value(&mut self, _function: &str, _name: &str, _shape: &[usize]) -> Lookup {
+        Ok(None)
+    }
+
+    /// The results of an op and then what it wrote, if this side computes them on request.
+    fn compute(&mut self, _step: Step<'_>) -> Result<Vec<Observed>, CheckError> {
+        Ok(Vec::new())
+    }
+
+    /// The tensor for the location of `op`.
+    fn locate(&mut self, _op: OpRef<'_>) -> Result<Option<Located>, CheckError> {
+        Ok(None)
+    }
+
+    /// A tensor that [`locate`](Self::locate) found, in any shape.
+    fn load(&mut self, _name: &str) -> Lookup {
+        Ok(None)
+    }
+
+    /// The checked function's result `index`, which is `declared` and which the replay has as `replayed`.
+    fn result(&mut self, _index: usize, _declared: ValueRef<'_>, _replayed: &Value) -> Lookup {
+        Ok(None)
+    }
+
+    /// What an argument holds in the end, if this side wrote it or the checked function `is_written` to do so.
+    fn argument(&mut self, _index: usize, _is_written: bool) -> Lookup {
+        Ok(None)
+    }
+}
+
+/// A backend, which runs each op on the values that it gave for the operands.
+pub(super) struct OtherBackend<'a> {
+    pub(super) subject: &'a Evaluator,
+    pub(super) host: &'a Evaluator,
+}
+
+impl OtherBackend<'_> {
+    /// A value of the replay, apart from the buffers of the backend that holds it.
+    fn detached(&self, value: &Value, op: OpRef<'_>) -> Result<Value, EvalError> {
+        Ok(Value::per_device(&fetch(self.host, value, op)?).expect("a value's tensors are alike"))
+    }
+}
+
+impl Side for OtherBackend<'_> {
+    fn compute(&mut self, Step { op, operands, is_call }: Step<'_>) -> Result<Vec<Observed>, CheckError> {
+        if is_call {
+            return Ok(Vec::new());
+        }
+        let operands = operands.iter().map(|operand| self.detached(operand, op)).collect::<Result<_, _>>()?;
+        let outputs = self.subject.eval(op, operands)?;
+        let values = outputs.results.iter().chain(outputs.written.iter().map(|(_, value)| value));
+        Ok(values.map(|value| observe(self.subject, value, op)).collect::<Result<_, _>>()?)
+    }
+
+    /// No op vouches for an argument that is returned as it is.
+    fn result(&mut self, _: usize, declared: ValueRef<'_>, replayed: &Value) -> Lookup {
+        let function = declared.argument_index().and_then(|_| declared.block()?.parent_op());
+        Ok(function.map(|op| observe(self.subject, &self.detached(replayed, op)?, op)).transpose()?)
+    }
+}
+
+/// The tensors of `value`. An error names `op`.
+pub(super) fn fetch(evaluator: &Evaluator, value: &Value, op: OpRef<'_>) -> Result<Vec<Tensor>, EvalError> {
+    evaluator.fetch(value).map_err(|error| EvalError::backend(op, error))
+}
+
+pub(super) fn observe(evaluator: &Evaluator, value: &Value, op: OpRef<'_>) -> Result<Observed, EvalError> {
+    Ok(fetch(evaluator, value, op)?.into_iter().map(Some).collect())
+}
+
+/// What `device` holds, where one item stands for all devices.
+pub(super) fn on_device<T>(items: &[T], device: usize) -> &T {
+    &items[device % items.len()]
+}
+
+/// The ways in which the location of `op` can be spelled: its name, and then its whole text.
+pub(super) fn location_spellings(op: OpRef<'_>) -> impl Iterator<Item = String> {
+    let name = op.context().loc_name(op.loc()).map(String::from);
+    let whole = (op.loc() != ttir_ir::Loc::UNKNOWN).then_some(op).into_iter();
+    name.into_iter().chain(whole.map(|op| op.context().display(op.loc())))
+}

@@ -1,0 +1,1 @@
+//! `ttir check`.
