@@ -1,7 +1,7 @@
 //! Adding arguments to a function.
 
 use ttir_golden::Tensor;
-use ttir_ir::{AttrValue, Context, ElementType, Loc, Location, TensorType, Type, ValueId};
+use ttir_ir::{Attr, AttrValue, Context, DYNAMIC, ElementType, Loc, Location, TensorType, Type, ValueId};
 
 use crate::error::misuse;
 use crate::sharding::{Sharding, presharded};
@@ -99,14 +99,7 @@ impl Builder {
         let sharding = shard_dims.map(|dims| self.mesh().map(|mesh| Sharding { mesh, dims })).transpose()?;
         let context = self.module.context_mut();
         let ty = argument_type(context, ty, sharding)?;
-        let mut dictionary = ttir_ir::Attr::EMPTY_DICT;
-        for (name, value) in &attributes {
-            if !name.contains('.') {
-                return Err(misuse!("an input's attribute needs a dialect's prefix, which '{name}' lacks"));
-            }
-            let value = value.intern(context);
-            dictionary = context.dict_with(dictionary, name, Some(value));
-        }
+        let mut dictionary = argument_attributes(context, &attributes)?;
         if sharding.is_some() || tensors.as_ref().is_some_and(|tensors| tensors.len() > 1) {
             dictionary = presharded(context, dictionary, ty)?;
         }
@@ -136,11 +129,21 @@ fn argument_type(context: &mut Context, ty: InputType, sharding: Option<Sharding
             context.as_tensor(ty).cloned().ok_or_else(|| misuse!("only a ranked tensor can be sharded"))?
         }
     };
-    if whole.shape().iter().any(|&size| size < 0 && size != ttir_ir::DYNAMIC) {
+    if whole.shape().iter().any(|&size| size < 0 && size != DYNAMIC) {
         return Err(misuse!("an input cannot have a negative size, as in {whole}"));
     }
     Ok(match sharding {
         Some(sharding) => context.tensor_type(&whole.with_shape(sharding.local_shape(whole.shape())?)),
         None => context.tensor_type(&whole),
+    })
+}
+
+fn argument_attributes(context: &mut Context, attributes: &[(String, AttrValue)]) -> Result<Attr> {
+    attributes.iter().try_fold(Attr::EMPTY_DICT, |dictionary, (name, value)| {
+        if !name.contains('.') {
+            return Err(misuse!("an input's attribute needs a dialect's prefix, which '{name}' lacks"));
+        }
+        let value = value.intern(context);
+        Ok(context.dict_with(dictionary, name, Some(value)))
     })
 }

@@ -6,6 +6,7 @@ use ttir_ir::{Attr, Context, Dims, TensorType, Type};
 
 use crate::Result;
 use crate::error::misuse;
+use crate::input::type_of;
 
 /// For each axis of `mesh`, the dimension that is cut along it, or `None` for copies.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +34,7 @@ impl Sharding {
 
     /// Each device's part of `whole`.
     pub(crate) fn cut(self, whole: &Tensor) -> Result<Vec<Tensor>> {
-        self.local_shape(crate::input::type_of(whole).shape())?;
+        self.local_shape(type_of(whole).shape())?;
         self.spread(whole.clone(), |tensor, dim, part, parts| Ok(chunk(tensor, dim, part, parts)?))
     }
 

@@ -22,7 +22,9 @@ pub use backend::{Backend, Buffer};
 pub use cpu::Cpu;
 pub use entry::{Entry, InputError, Inputs, ValueNames};
 pub use error::{BackendError, EvalError};
-pub use eval::{Evaluator, Execution, MAX_CALL_DEPTH, MAX_ELEMENTS, MAX_RANK, Outputs, Value, stored_type};
+pub use eval::{
+    Evaluator, Execution, MAX_CALL_DEPTH, MAX_DEVICES, MAX_ELEMENTS, MAX_RANK, Outputs, Value, stored_type,
+};
 pub use fold::MAX_FOLDED_ELEMENTS;
 pub use generate::{Draw, generate_argument, generate_arguments};
 pub use graph::{Expr, Graph, IntoExpr};

@@ -57,3 +57,12 @@ fn a_piece_keeps_the_mesh_and_is_presharded() -> Result<()> {
     assert!(text.contains(r#"<"mesh" = 1x2>"#) && text.matches(marks).count() == 2, "{text}");
     Ok(())
 }
+
+#[test]
+fn a_huge_mesh_is_refused_before_anything_is_spread() -> Result<()> {
+    let mut b = on_mesh(60_000, 60_000)?;
+    let x = b.input(Input::new([1], ElementType::F32))?;
+    assert_fails(b.device_goldens(x), "1024 devices at most");
+    assert_fails(b.input(Input::new([1], ElementType::F32).shard_dims([None, None])), "1024 devices at most");
+    Ok(())
+}

@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use execution::{Execution, MAX_CALL_DEPTH};
+pub use op::MAX_DEVICES;
 use ttir_dialect::Mesh;
 use ttir_ir::OpRef;
 use ttir_ir::dialects::Func;

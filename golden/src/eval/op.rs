@@ -14,7 +14,7 @@ use crate::semantics::{ErasedFormula, HostFunction, MESH_ADVICE, Output};
 use crate::{DType, EvalError, Graph, Semantics};
 
 /// The most devices that a mesh may have to be simulated.
-const MAX_DEVICES: usize = 1024;
+pub const MAX_DEVICES: usize = 1024;
 
 /// Refuses a `given` value that `declared` cannot take on `mesh`. Any float may have the type `floats`.
 pub(super) fn check_fit(
