@@ -89,15 +89,21 @@ fn check_goldens(b: &mut Builder, function: Func<'_>) -> Outcome {
     Ok(())
 }
 
+/// Nested modules may have different meshes, so each gets its own builder.
 fn rebuild(module: &Module, inferred_lead: &Cell<i32>) -> Outcome {
     let mut entries = Entry::all(module);
     // Callees come first, since a call needs their types.
-    entries.sort_by_key(|entry| entry.function().is_public());
+    entries.sort_by_key(|entry| (entry.function().parent().map(OpRef::id), entry.function().is_public()));
+    let mut modules = entries.chunk_by(|a, b| a.function().parent() == b.function().parent());
+    modules.try_for_each(|entries| rebuild_functions(entries, inferred_lead))
+}
+
+fn rebuild_functions(entries: &[Entry<'_>], inferred_lead: &Cell<i32>) -> Outcome {
     let mesh = Evaluator::default().mesh_of(entries[0].function().op())?;
     let mut b = Builder::with_config(Config::new().registry(&REGISTRY).mesh(mesh).name("rebuilt"))?;
     b.end_function(&[])?;
-    for entry in &entries {
-        let (function, copy) = (entry.function(), b.start_function(entry.name())?);
+    for entry in entries {
+        let (function, copy) = (entry.function(), b.start_function(entry.function().sym_name())?);
         Rebuild { b: &mut b, copies: HashMap::new(), inferred_lead }.function(function)?;
         let text = body_text(b.verify()?.op(copy));
         if text != body_text(function.op()) {
