@@ -2,6 +2,10 @@
 
 pub(crate) mod canonicalize;
 mod constant_reshapes;
+mod decompose_composites;
+mod decomposition;
+mod element_types;
+mod force_keep_dim;
 mod full_to_scalar;
 mod fusing;
 mod implicit_broadcast;
@@ -18,5 +22,12 @@ pub fn passes() -> Passes {
     passes.add(implicit_broadcast::explicate_pass());
     passes.add(implicit_broadcast::fold_pass());
     passes.add(fusing::pass());
+    passes.add(decompose_composites::pass());
+    passes.add(decomposition::pass());
+    passes.add(element_types::boolean_narrowing::pass());
+    passes.add(element_types::data_format::pass());
+    passes.add(element_types::normalization::pass());
+    passes.add(element_types::predicate_alignment::pass());
+    passes.add(force_keep_dim::pass());
     passes
 }

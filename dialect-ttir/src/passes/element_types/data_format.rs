@@ -1,0 +1,29 @@
+//! `ttir-global-data-format-conversion`.
+
+use ttir_ir::pass::{Numerics, Pass};
+use ttir_ir::{ElementType, OpRef, TypeKind};
+
+use super::retyping::{Plan, retype};
+use crate::ops::BitcastConvert;
+
+pub(in crate::passes) fn pass() -> Pass {
+    let summary = "Computes all floats in one format. Signatures and integers stay, with casts at the edges.";
+    Pass::new("ttir-global-data-format-conversion", summary, |module, options| {
+        let name = options.text("target-format");
+        let format = ElementType::from_name(name).unwrap_or_else(|| {
+            let tile = format!("!ttcore.tile<32x32, {name}>");
+            ElementType::Other(module.context_mut().intern_type(TypeKind::Opaque(&tile)))
+        });
+        retype(module, |op, _| convert(op, format))
+    })
+    .choice("target-format", &["bf16", "f32", "bfp_bf8"], "The format to compute in.")
+    .with_numerics(Numerics::LowersPrecision)
+}
+
+/// A bitcast keeps its types, since they say what the bits mean.
+fn convert(op: OpRef<'_>, format: ElementType) -> Option<Plan> {
+    let [operands, results] = [op.operands(), op.results()].map(|values| {
+        values.tensors().iter().map(|x| if x.element().is_float() { format } else { x.element() }).collect()
+    });
+    (!op.is::<BitcastConvert<'_>>()).then_some(Plan { operands, results })
+}
