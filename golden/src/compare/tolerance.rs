@@ -42,6 +42,7 @@ impl Sensitivity {
     pub(crate) const MARGIN: f64 = 3.0;
     /// However sensitive a value is, it must still resemble its golden.
     const MOST_REL_L2: f64 = 0.5;
+    const MOST_ROOM: f64 = 64.0;
 }
 
 /// The limits for one pair of tensors. An element may be off by
@@ -115,7 +116,7 @@ impl Tolerance {
         let [rel_l2, rtol, spread, noise] = table[usize::from(self.accumulated)];
         let atol = dtypes.map(|dtype| Precision::of(dtype).underflow).into_iter().fold(0.0, f64::max);
         let rel_l2 = (Sensitivity::MARGIN * self.sensitivity.rel_l2).clamp(rel_l2, Sensitivity::MOST_REL_L2);
-        let room = (Sensitivity::MARGIN * self.sensitivity.severity).max(1.0);
+        let room = (Sensitivity::MARGIN * self.sensitivity.severity).clamp(1.0, Sensitivity::MOST_ROOM);
         let [rtol, spread] = [rtol, spread].map(|limit| limit * room);
         Limits { pcc: None, rel_l2: Some(rel_l2), bounds_elements: true, atol, rtol, spread, noise }
     }

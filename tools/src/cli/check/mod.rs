@@ -186,28 +186,28 @@ impl Check {
         options.with_evaluator(|evaluator| job(evaluator).map_err(|failure| failure.located(&source)))
     }
 
-    /// The `ttir split` command for the first failure, if an op is at fault.
+    /// The `ttir split` command for the ops of the first failure, if any op is at fault.
     fn reproducer(&self, found: &Found, report: &Report, options: &Options) -> Option<String> {
-        let site = &report.failures().next().filter(|finding| finding.site.value.starts_with('%'))?.site;
+        /// For a longer span, the whole module is split.
+        const MOST_VALUES: usize = 8;
+        let span = &report.failures().next().filter(|finding| finding.site.value.starts_with('%'))?.span;
+        let mut sites = report.findings.iter().map(|finding| &finding.site).chain(span);
+        let is_one_function = sites.all(|site| site.function == span[0].function);
+        let values = span.iter().filter(|_| span.len() <= MOST_VALUES).map(|site| match is_one_function {
+            true => ("--value", Some(site.value.as_str().into())),
+            false => ("--value", Some(format!("{}/{}", site.function, site.value).into())),
+        });
         let inputs = self.inputs.as_ref().or(self.actual.as_ref().filter(|_| options.seed.is_none()));
-        let is_alone = report.findings.iter().all(|finding| finding.site.function == site.function);
-        let value = if is_alone { site.value.clone() } else { format!("{}/{}", site.function, site.value) };
-        let flags: [(&str, Option<OsString>); 6] = [
-            ("--inputs", inputs.map(Into::into)),
-            ("--value", Some(value.into())),
-            ("--function", self.function.as_ref().map(Into::into)),
+        let flags = [("--inputs", inputs.map(OsString::from))].into_iter().chain(values).chain([
             ("--actual", self.actual.as_ref().map(Into::into)),
+            ("--function", self.function.as_ref().map(Into::into)),
             ("--seed", options.seed.map(|seed| seed.to_string().into())),
             ("--mesh", options.mesh.map(|mesh| mesh.to_string().into())),
-        ];
-        let flags = flags
-            .into_iter()
-            .filter_map(|(flag, value)| Some(format!(" {flag} {}", terminal::quoted(&value?))));
-        Some(format!(
-            "ttir split {} -o repro{}",
-            terminal::quoted(found.path.as_os_str()),
-            flags.collect::<String>()
-        ))
+        ]);
+        let flags: String = flags
+            .filter_map(|(flag, value)| Some(format!(" {flag} {}", terminal::quoted(&value?))))
+            .collect();
+        Some(format!("ttir split {} -o repro{flags}", terminal::quoted(found.path.as_os_str())))
     }
 }
 

@@ -20,10 +20,11 @@ pub(super) fn write_outcome(out: &mut dyn Write, checked: &Checked, with_table: 
     let file = printable(&checked.file);
     if let Some(first) = report.failures().next() {
         write_failure(out, &file, first)?;
+        let ops = if first.ops > 1 { "each op" } else { "the op" };
         checked
             .reproducer
             .iter()
-            .try_for_each(|command| writeln!(out, "To reproduce it with one op:\n  {command}\n"))?;
+            .try_for_each(|command| writeln!(out, "To run {ops} alone:\n  {command}\n"))?;
     }
     if with_table {
         write_findings(out, report)?;
@@ -39,8 +40,8 @@ pub(super) fn write_outcome(out: &mut dyn Write, checked: &Checked, with_table: 
 
 fn write_failure(out: &mut dyn Write, file: &str, finding: &Finding) -> io::Result<()> {
     let place = finding.site.line.map(|line| format!(":{line}")).unwrap_or_default();
-    let what = if finding.ops > 1 { "first guilty span" } else { "first guilty op" };
-    writeln!(out, "{file}{place}: {what}: {}", printable(&describe(&finding.site)))?;
+    let what = if finding.ops > 1 { format!("span of {} ops", finding.ops) } else { "op".into() };
+    writeln!(out, "{file}{place}: first guilty {what}: {}", printable(&describe(&finding.site)))?;
     let context =
         [vec![format!("in @{}: {}", finding.site.function, finding.types)], remarks(finding)].concat();
     for line in [context.join("; ")].into_iter().chain(details(finding)) {

@@ -1,0 +1,49 @@
+//! Report files, and names that could be taken for markup or paths.
+
+use super::{Bench, floats, negations};
+
+pub(super) const NAME: &str = "../</script><script>alert(\"x\" & 'y')</script>]]>\u{1b}[2J";
+
+/// A module whose function and only location are both [`NAME`], and a dump in which its op failed.
+pub(super) fn awkwardly_named() -> Bench {
+    let literal = NAME.replace('"', "\\22").replace('\u{1b}', "\\1B");
+    let module = negations(1, |_| format!("loc(\"{literal}\")")).replace("@f", &format!("@\"{literal}\""));
+    let bench = Bench::new(&module);
+    bench.save("dump/input_0.pt", &[("x", floats(&[1.0, 2.0]))]);
+    let stem = NAME.replace(['/', '"', '\u{1b}'], "_");
+    bench.save(&format!("dump/loc(_{stem}_)_0_device.pt"), &[("x", floats(&[f64::NAN, f64::INFINITY]))]);
+    bench
+}
+
+#[cfg(unix)]
+#[test]
+fn names_stay_text_in_every_report() {
+    let bench = awkwardly_named();
+    let outcome = bench.check("--actual dump --report r.XML --report r.Html");
+    let check = outcome.blames(&["%0"]).of("%0");
+    assert_eq!((&check["function"], &check["loc"]), (&NAME.into(), &NAME.into()));
+    assert_eq!((&check["nan_mismatches"], &check["worst"][0]["actual"]), (&1.into(), &"NaN".into()));
+    assert!(!outcome.stdout.contains('\u{1b}'));
+
+    let xml = bench.read("r.XML");
+    assert!(xml.contains(r#"<testsuite name="m.mlir" tests="1" failures="1" errors="0">"#), "{xml}");
+    assert!(
+        xml.contains("name=\"@../&#60;/script&#62;&#60;script&#62;alert(&#34;x&#34; &#38; &#39;y&#39;)"),
+        "{xml}"
+    );
+    assert!(!xml.contains("<script") && !xml.contains("]]>") && !xml.contains('\u{1b}'));
+
+    let html = bench.read("r.Html");
+    assert_eq!((html.matches("<script").count(), html.matches("</script").count()), (2, 2));
+    assert!(!html.contains("://"));
+    assert_eq!(std::fs::read_dir(&bench.0).unwrap().count(), 5);
+}
+
+#[test]
+fn a_report_that_cannot_be_written_is_refused_before_the_run() {
+    let bench = Bench::new(&negations(1, |_| String::new()));
+    bench.check("--report r.txt").is_refused("ends in .json, .xml or .html");
+    let outcome = bench.check("--report missing/r.json");
+    outcome.is_refused("cannot write 'missing/r.json'");
+    assert!(outcome.stdout.is_empty() && outcome.json.is_null());
+}
