@@ -57,6 +57,14 @@ func.func @late_queries_see_no_key(%a: tensor<1x1x4x2xf32>, %b: tensor<1x1x2x2xf
   return %0 : tensor<1x1x4x2xf32>
 }
 
+// CHECK: @scores_are_not_rounded
+// CHECK: (tensor<1x1x2x2xf32>, tensor<1x1x2x2xf32>) -> tensor<1x1x2x2xf32>
+// CHECK: ttir.exp
+func.func @scores_are_not_rounded(%a: tensor<1x1x2x2xbf16>, %b: tensor<1x1x2x2xbf16>, %c: tensor<1x1x2x2xbf16>) -> tensor<1x1x2x2xbf16> {
+  %0 = "ttir.scaled_dot_product_attention"(%a, %b, %c) <{is_causal = false, operandSegmentSizes = array<i32: 1, 1, 1, 0, 0>}> : (tensor<1x1x2x2xbf16>, tensor<1x1x2x2xbf16>, tensor<1x1x2x2xbf16>) -> tensor<1x1x2x2xbf16>
+  return %0 : tensor<1x1x2x2xbf16>
+}
+
 // CHECK: @boolean_mask_stays
 // CHECK: scaled_dot_product_attention
 func.func @boolean_mask_stays(%a: tensor<1x1x2x2xf32>, %b: tensor<1x1x2x2xf32>, %c: tensor<1x1x2x2xf32>, %d: tensor<2x2xi1>) -> tensor<1x1x2x2xf32> {

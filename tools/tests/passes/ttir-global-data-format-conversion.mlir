@@ -8,6 +8,13 @@ func.func @indices_stay(%a: tensor<2xi32>, %b: tensor<3x2xf32>) -> tensor<2x2xf3
   return %0 : tensor<2x2xf32>
 }
 
+// CHECK: @float_indices_stay
+// CHECK: (tensor<2xf32>, tensor<3x2xbf16>)
+func.func @float_indices_stay(%a: tensor<2xf32>, %b: tensor<3x2xf32>) -> tensor<2x2xf32> {
+  %0 = "ttir.embedding"(%a, %b) : (tensor<2xf32>, tensor<3x2xf32>) -> tensor<2x2xf32>
+  return %0 : tensor<2x2xf32>
+}
+
 // CHECK: @bits_stay
 // CHECK-NOT: bf16
 func.func @bits_stay(%a: tensor<2xf16>) -> tensor<2xi16> {

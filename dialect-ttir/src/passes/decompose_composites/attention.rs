@@ -18,33 +18,27 @@ pub(super) fn attention(op: ScaledDotProductAttention<'_>) -> Option<impl Edit +
     // A mask of booleans has no defined meaning, and must not gain one.
     let element =
         working_type(*op).filter(|_| op.attention_mask().is_none_or(|mask| !mask.element().is_bool()))?;
-    let factors = [op.query(), op.key(), op.value()];
     let ([batch, heads, queries, width], key) = (op.query().shape().try_into().ok()?, op.key().ty());
     let scores = [batch, heads, queries, key.dim(2)];
-    let grouped = move |columns| [batch, key.dim(1), heads / key.dim(1) * queries, columns];
     // Each key head serves a run of query heads, whose rows it takes as one matrix.
+    let grouped = move |columns| [batch, key.dim(1), heads / key.dim(1) * queries, columns];
     let (grouped_query, grouped_scores) = (grouped(width), grouped(key.dim(2)));
-    // Only `bf16` has the range of `f32`, which unscaled scores may need.
-    let is_bf16 = factors.iter().all(|x| x.element() == ElementType::BF16);
-    let factor_element = if is_bf16 { ElementType::BF16 } else { element };
 
     let (scale, sight) = (op.scale().unwrap_or((width as f64).sqrt().recip()), Sight::of(op));
-    let [query, key, value] = factors.map(|x| x.id());
+    let [query, key, value] = [op.query(), op.key(), op.value()].map(|x| x.id());
     let [mask, sink] = [op.attention_mask(), op.attention_sink()].map(|x| x.map(|x| x.id()));
     Some(move |b: &mut Rewriter<'_>| {
         let query = reshape_to(b, query, &grouped_query)?;
         let key = b.permute(key, &[0, 1, 3, 2])?;
-        let products = matmul_in(b, factor_element, query, key)?;
+        let products = matmul_in(b, element, query, key)?;
         let products = reshape_to(b, products, &scores)?;
-        let products = cast_to(b, products, element)?;
         let scale = scalar_like(b, products, scale)?;
         let scaled = b.multiply(products, scale)?;
         let [mask, sink] = [mask, sink].map(|x| x.map(|x| cast_to(b, x, element)).transpose());
         let masked = sight.hide(b, scaled, mask?)?;
         let shares = shares(b, masked, sink?)?;
-        let shares = cast_to(b, shares, factor_element)?;
         let shares = reshape_to(b, shares, &grouped_scores)?;
-        let attended = matmul_in(b, factor_element, shares, value)?;
+        let attended = matmul_in(b, element, shares, value)?;
         as_result(b, attended, 0)
     })
 }

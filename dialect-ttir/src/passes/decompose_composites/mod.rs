@@ -8,7 +8,7 @@ mod repeat;
 
 use ttir_ir::pass::Pass;
 use ttir_ir::rewrite::{Patterns, Rewriter};
-use ttir_ir::{ElementType, OpError, OpRef, TensorType, ValueId};
+use ttir_ir::{ElementType, OpError, OpRef, TensorType, ValueId, With};
 
 use super::support::{filled, is_plain, type_of};
 use crate::prelude::*;
@@ -44,6 +44,6 @@ fn scalar_like(b: &mut Rewriter<'_>, x: ValueId, value: f64) -> Result<ValueId, 
 }
 
 /// A builder of reductions over `dims`.
-fn over<'b, 'm>(b: &'b mut Rewriter<'m>, dims: &[i64]) -> ttir_ir::With<'b, Rewriter<'m>> {
+fn over<'b, 'm>(b: &'b mut Rewriter<'m>, dims: &[i64]) -> With<'b, Rewriter<'m>> {
     b.with(Options::new().attr("dim_arg", dims))
 }

@@ -3,7 +3,6 @@
 use ttir_ir::rewrite::{Edit, Rewriter};
 use ttir_ir::{Dims, OpError, OpRef, TensorRef, ValueId};
 
-use super::selection::slice_along;
 use crate::ops::{SdpaBw, SdpaFw, SplitQueryKeyValueAndSplitHeads, training_shape};
 use crate::passes::support::*;
 use crate::prelude::*;
@@ -52,9 +51,9 @@ pub(super) fn split_heads(op: SplitQueryKeyValueAndSplitHeads<'_>) -> Option<imp
 fn by_head(b: &mut Rewriter<'_>, x: ValueId, heads: &[i64], width: i64) -> Result<Vec<ValueId>, OpError> {
     let (ty, mut parts, mut start) = (type_of(b, x)?, Vec::new(), 0);
     for &count in heads {
-        let columns = start..start + count * width;
-        start = columns.end;
-        parts.push(if heads.len() == 1 { x } else { slice_along(b, x, 2, columns, 1)? });
+        let end = start + count * width;
+        parts.push(if heads.len() == 1 { x } else { slice_along(b, x, 2, [start, end, 1])? });
+        start = end;
     }
     for (part, &count) in parts.iter_mut().zip(heads) {
         *part = b.reshape(*part, &[ty.dim(0), ty.dim(1), count, width])?;

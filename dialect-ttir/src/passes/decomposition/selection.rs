@@ -1,9 +1,7 @@
 //! Ops that pick or reorder positions, as slices and lookups.
 
-use std::ops::Range;
-
 use ttir_ir::rewrite::{Edit, Rewriter};
-use ttir_ir::{DenseElements, Dims, ElementType, OpError, TensorType, ValueId};
+use ttir_ir::{DenseElements, Dims, ElementType, TensorType};
 
 use super::{merged_size, order_of, other_dims};
 use crate::ops::{Index, IndexSelect, Pad, Reverse};
@@ -16,25 +14,11 @@ use crate::shapes::forward_axes;
 const MAX_SLICES: i64 = 1 << 12;
 const MAX_INDICES: i64 = 1 << 20;
 
-/// The positions `range` of dimension `dim` of `x`, `step` apart.
-pub(super) fn slice_along(
-    b: &mut Rewriter<'_>,
-    x: ValueId,
-    dim: usize,
-    range: Range<i64>,
-    step: i64,
-) -> Result<ValueId, OpError> {
-    let mut ends = Dims::from(type_of(b, x)?.shape());
-    let [mut begins, mut steps] = [0, 1].map(|fill| Dims::from_elem(fill, ends.len()));
-    (begins[dim], ends[dim], steps[dim]) = (range.start, range.end, step);
-    b.slice_static(x, &begins, &ends, &steps)
-}
-
 /// index(x) = slice_static(x), with the other dimensions whole
 pub(super) fn index(op: Index<'_>) -> Option<impl Edit + use<>> {
     let (dim, _) = is_plain(*op).then(|| op.range().ok())??;
-    let (x, range, step) = (op.input().id(), op.begin()..op.end(), op.step());
-    Some(move |b: &mut Rewriter<'_>| slice_along(b, x, dim, range, step))
+    let (x, bounds) = (op.input().id(), [op.begin(), op.end(), op.step()]);
+    Some(move |b: &mut Rewriter<'_>| slice_along(b, x, dim, bounds))
 }
 
 /// index_select(x) = concat(a slice of x for each run)
@@ -44,7 +28,7 @@ pub(super) fn index_select(op: IndexSelect<'_>) -> Option<impl Edit + use<>> {
     let stride = if op.stride() == 0 { size } else { op.stride() };
     ((size - begin) / stride <= MAX_SLICES).then_some(move |b: &mut Rewriter<'_>| {
         let starts = (begin..size).step_by(stride as usize);
-        let runs = starts.map(|start| slice_along(b, x, dim, start..size.min(start + length), 1));
+        let runs = starts.map(|start| slice_along(b, x, dim, [start, size.min(start + length), 1]));
         let runs = runs.collect::<Result<Vec<_>, _>>()?;
         let joined = if let [run] = runs[..] { run } else { b.concat(&runs, dim as i64)? };
         as_result(b, joined, 0)

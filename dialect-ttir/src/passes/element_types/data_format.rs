@@ -4,7 +4,7 @@ use ttir_ir::pass::{Numerics, Pass};
 use ttir_ir::{ElementType, OpRef, TypeKind};
 
 use super::retyping::{Plan, retype};
-use crate::ops::BitcastConvert;
+use crate::ops::{BitcastConvert, Embedding, EmbeddingBackward, Gather, Scatter};
 
 pub(in crate::passes) fn pass() -> Pass {
     let summary = "Computes all floats in one format. Signatures and integers stay, with casts at the edges.";
@@ -22,8 +22,17 @@ pub(in crate::passes) fn pass() -> Pass {
 
 /// A bitcast keeps its types, since they say what the bits mean.
 fn convert(op: OpRef<'_>, format: ElementType) -> Option<Plan> {
-    let [operands, results] = [op.operands(), op.results()].map(|values| {
+    let [mut operands, results]: [Vec<_>; 2] = [op.operands(), op.results()].map(|values| {
         values.tensors().iter().map(|x| if x.element().is_float() { format } else { x.element() }).collect()
     });
+    if let Some(position) = index_operand(op) {
+        operands[position] = op.operands().tensors().at(position).element();
+    }
     (!op.is::<BitcastConvert<'_>>()).then_some(Plan { operands, results })
+}
+
+/// The operand that holds indices. Those may be floats, which a narrower format would move to other rows.
+fn index_operand(op: OpRef<'_>) -> Option<usize> {
+    let looks_up = op.is::<Embedding<'_>>() || op.is::<EmbeddingBackward<'_>>();
+    looks_up.then_some(0).or((op.is::<Gather<'_>>() || op.is::<Scatter<'_>>()).then_some(1))
 }

@@ -7,7 +7,7 @@ use ttir_ir::{ElementType, Module, OpRef, Traits, Type};
 
 use super::{carries_elements, gives_flags, is_real, tidy};
 use crate::ops::*;
-use crate::passes::support::{filled, is_plain, is_zero_or_one, type_of};
+use crate::passes::support::{copy_op, filled, is_plain, is_zero_or_one, type_of};
 use crate::prelude::*;
 
 pub(in crate::passes) fn pass() -> Pass {
@@ -92,7 +92,7 @@ fn spell_out_truth(op: OpRef<'_>) -> Option<impl Edit + use<>> {
     Some(move |b: &mut Rewriter<'_>| {
         let x = match converts {
             true => operands[0],
-            false => b.clone_op(root, &operands, &[ty]).map(|copy| b.module().op(copy).result(0).id())?,
+            false => copy_op(b, root, &operands, ty)?,
         };
         let scalar = type_of(b, x).map(|ty| ty.with_shape(vec![1; ty.rank()]))?;
         let zero = filled(b, &scalar, 0.0)?;

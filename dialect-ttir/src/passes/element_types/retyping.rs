@@ -6,8 +6,8 @@ use std::collections::HashMap;
 
 use ttir_ir::rewrite::Writes;
 use ttir_ir::{
-    Diagnostic, ElementType, INFER, InsertPoint, Module, OpBuilder, OpError, OpId, OpRef, Strictness, Type,
-    VERIFY, ValueId, ValueRef, op_error,
+    Diagnostic, ElementType, INFER, InsertPoint, Module, OpBuilder, OpError, OpId, OpRef, Strictness,
+    TensorRef, Type, VERIFY, ValueId, ValueRef, op_error,
 };
 
 use crate::prelude::*;
@@ -35,7 +35,7 @@ pub(super) fn retype(
     let (mut given, mut wanted) = (HashMap::<ValueId, ElementType>::new(), Vec::new());
     for id in ops {
         let op = module.op(id);
-        let element = |x: ttir_ir::TensorRef<'_>| given.get(&x.id()).copied().unwrap_or(x.element());
+        let element = |x: TensorRef<'_>| given.get(&x.id()).copied().unwrap_or(x.element());
         let offer = || planner(op, &op.operands().tensors().iter().map(element).collect::<Vec<_>>());
         let (plan, old_types) =
             (can_retype(op, &writes).then(offer).flatten(), op.operands().type_ids().collect());

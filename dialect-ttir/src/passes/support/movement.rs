@@ -49,3 +49,16 @@ pub(crate) fn cast_to(b: &mut Rewriter<'_>, x: ValueId, element: ElementType) ->
         b.with(Options::new().output(element)).typecast(x)
     }
 }
+
+/// `x`, with dimension `dim` sliced from `begin` to `end`.
+pub(crate) fn slice_along(
+    b: &mut Rewriter<'_>,
+    x: ValueId,
+    dim: usize,
+    [begin, end, step]: [i64; 3],
+) -> Result<ValueId, OpError> {
+    let mut ends = Dims::from(type_of(b, x)?.shape());
+    let [mut begins, mut steps] = [0, 1].map(|fill| Dims::from_elem(fill, ends.len()));
+    (begins[dim], ends[dim], steps[dim]) = (begin, end, step);
+    b.slice_static(x, &begins, &ends, &steps)
+}
