@@ -168,8 +168,8 @@ func.func @constants(%x: tensor<2x5xf32>) -> tensor<2x2xi32> {
 
 // -----
 
-// CHECK: dense<-4294967298>
 // CHECK: fill_value = 3.0
+// CHECK: dense<-4294967298>
 func.func @splats() -> (tensor<f32>, tensor<2xi64>) {
   %half = "ttir.constant"() <{value = dense<0.5> : tensor<2x3xf32>}> : () -> tensor<2x3xf32>
   %total = "ttir.sum"(%half) <{keep_dim = false}> : (tensor<2x3xf32>) -> tensor<f32>

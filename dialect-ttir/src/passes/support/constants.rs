@@ -1,17 +1,28 @@
 //! Reading and making constants.
 
 use ttir_ir::rewrite::Rewriter;
-use ttir_ir::{DenseElements, OpError, TensorType, ValueId, ValueRef, op_error};
+use ttir_ir::{DenseElements, OpError, TensorType, ValueId, ValueRef, View, op_error};
 
 use super::origin;
 use crate::kinds::Number;
-use crate::ops::Constant;
+use crate::ops::{Constant, Full, Ones, Zeros};
 use crate::prelude::*;
 
-/// The elements of `value`, if a constant op makes it. Those that need no conversion are not copied.
+/// The elements of `value`, if a constant op makes it.
 pub(crate) fn constant(value: ValueRef<'_>) -> Option<DenseElements> {
-    let stored = value.producer::<Constant<'_>>().and_then(|op| op.context().as_dense(op.value()));
-    stored.filter(|elements| Some(elements.ty()) == value.tensor_type()).or_else(|| value.constant())
+    as_written(value).or_else(|| value.constant())
+}
+
+/// The elements of a constant that needs no conversion, and so no evaluation.
+fn as_written(value: ValueRef<'_>) -> Option<DenseElements> {
+    let (op, ty) = (value.defining_op()?, value.tensor_type()?);
+    let number = match op.name() {
+        Constant::NAME => return op.context().as_dense(op.attr("value")?).filter(|it| it.ty() == ty),
+        Zeros::NAME => 0.0,
+        Ones::NAME => 1.0,
+        _ => op.cast::<Full<'_>>()?.fill_value().to_f64(),
+    };
+    DenseElements::from_f64s(ty.clone(), [number]).filter(|elements| elements.f64_at(0) == number)
 }
 
 /// A constant of one repeated element that `value` holds, perhaps reshaped, broadcast or otherwise moved.
