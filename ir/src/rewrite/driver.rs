@@ -1,9 +1,10 @@
 //! Applies patterns from a worklist.
 
 use std::collections::VecDeque;
+use std::mem::replace;
 use std::rc::Rc;
 
-use cranelift_entity::EntitySet;
+use cranelift_entity::SecondaryMap;
 use hashbrown::HashMap;
 
 use super::patterns::Pattern;
@@ -23,7 +24,8 @@ pub(super) struct Driver<'a> {
     selected: HashMap<Name, Rc<[Pattern]>>,
     writes: Writes,
     queue: VecDeque<OpId>,
-    queued: EntitySet<OpId>,
+    /// Not an `EntitySet`, whose `remove` may scan the whole set for its new largest member.
+    queued: SecondaryMap<OpId, bool>,
     changes: usize,
     is_backwards: bool,
 }
@@ -96,7 +98,7 @@ impl<'a> Driver<'a> {
             ops.iter().rev().for_each(|&op| self.erase_if_dead(op, revisit));
             ops.into_iter().for_each(|op| self.enqueue(op));
             while let Some(op) = self.queue.pop_front() {
-                self.queued.remove(op);
+                self.queued[op] = false;
                 self.erase_if_dead(op, revisit);
                 if self.module.is_live(op) {
                     self.rewrite(op, revisit, limit)?;
@@ -161,7 +163,7 @@ impl<'a> Driver<'a> {
         self.changes += 1;
         if revisit == Revisit::UntilFixedPoint {
             // New ops go first, so that one rewrite is finished before the next op sees it.
-            for &op in log.created.iter().rev().filter(|&&op| self.queued.insert(op)) {
+            for &op in log.created.iter().rev().filter(|&&op| !replace(&mut self.queued[op], true)) {
                 self.queue.push_front(op);
             }
             log.changed.into_iter().for_each(|op| self.enqueue(op));
@@ -200,7 +202,7 @@ impl<'a> Driver<'a> {
     }
 
     fn enqueue(&mut self, op: OpId) {
-        if self.queued.insert(op) {
+        if !replace(&mut self.queued[op], true) {
             if self.is_backwards { self.queue.push_front(op) } else { self.queue.push_back(op) }
         }
     }

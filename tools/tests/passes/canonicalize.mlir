@@ -105,12 +105,14 @@ func.func @algebra(%x: tensor<4xf32>, %n: tensor<4xi32>) -> (tensor<4xf32>, tens
 // CHECK: ttir.reciprocal
 // CHECK: ttir.eq
 // CHECK: ttir.logical_and
-func.func @algebra_that_fails_for_some_numbers(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xi1>, tensor<4xf32>) {
+// CHECK: ttir.bitwise_or
+func.func @algebra_that_fails_for_some_numbers(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xi1>, tensor<4xf32>, tensor<4xf32>) {
   %a = "ttir.reciprocal"(%x) : (tensor<4xf32>) -> tensor<4xf32>
   %b = "ttir.reciprocal"(%a) : (tensor<4xf32>) -> tensor<4xf32>
   %same = "ttir.eq"(%x, %x) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xi1>
   %truth = "ttir.logical_and"(%x, %x) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
-  return %b, %same, %truth : tensor<4xf32>, tensor<4xi1>, tensor<4xf32>
+  %whole = "ttir.bitwise_or"(%x, %x) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return %b, %same, %truth, %whole : tensor<4xf32>, tensor<4xi1>, tensor<4xf32>, tensor<4xf32>
 }
 
 // -----
@@ -238,6 +240,25 @@ func.func @windows_and_choices_of_one(%x: tensor<1x2x2x1xf32>) -> (tensor<1x2x2x
 
 // -----
 
+// CHECK-NOT: ttir.
+// CHECK: return %arg0
+func.func @shards_of_one_device(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
+  %a = "ttir.mesh_shard"(%x) <{shard_type = #ttcore.shard_type<devices>, shard_direction = #ttcore.shard_direction<full_to_shard>, shard_shape = array<i64: 1, 1>, shard_dims = array<i64: 0, 1>}> : (tensor<2x2xf32>) -> tensor<2x2xf32>
+  return %a : tensor<2x2xf32>
+}
+
+// -----
+
+// CHECK: ttir.reshape
+// CHECK: ttir.transpose
+func.func @dynamic_shapes_stay(%x: tensor<?x?xf32>) -> tensor<?x?xf32> {
+  %a = "ttir.reshape"(%x) <{shape = [-1 : i32, 2 : i32]}> : (tensor<?x?xf32>) -> tensor<?x?xf32>
+  %b = "ttir.transpose"(%a) <{dim0 = 0 : si32, dim1 = 1 : si32}> : (tensor<?x?xf32>) -> tensor<?x?xf32>
+  return %b : tensor<?x?xf32>
+}
+
+// -----
+
 // CHECK: ttir.permute
 // CHECK: ttir.broadcast
 // CHECK: ttir.paged_update_cache
@@ -257,4 +278,15 @@ func.func @a_written_constant_is_not_folded(%tokens: tensor<1x1x1x2xf32>) -> ten
   "ttir.fill_cache"(%cache, %tokens) <{batch_offset = 0 : i32}> : (tensor<1x1x2x2xf32>, tensor<1x1x1x2xf32>) -> ()
   %minus = "ttir.neg"(%cache) : (tensor<1x1x2x2xf32>) -> tensor<1x1x2x2xf32>
   return %minus : tensor<1x1x2x2xf32>
+}
+
+// -----
+
+!metal = tensor<2x2xf32, "metal">
+// CHECK-NOT: ttir.
+// CHECK: return %arg0
+func.func @layout_casts(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
+  %a = ttir.ttnn_metal_layout_cast %x : tensor<2x2xf32> -> !metal
+  %b = ttir.ttnn_metal_layout_cast %a : !metal -> tensor<2x2xf32>
+  return %b : tensor<2x2xf32>
 }

@@ -41,6 +41,12 @@ fn twin_operand(op: OpRef<'_>) -> Option<ValueRef<'_>> {
     (op.operands().len() == 2 && op.operand(0) == op.operand(1)).then(|| op.operand(0))
 }
 
+/// Whether `op` works on the bits of floats, which it first cuts to integers.
+fn truncates_first(op: OpRef<'_>) -> bool {
+    let is_bitwise = op.is::<BitwiseNot<'_>>() || op.is::<BitwiseAnd<'_>>() || op.is::<BitwiseOr<'_>>();
+    is_bitwise && !op.operands().tensors().at(0).element().is_int()
+}
+
 /// f(f(x)) = f(x), as for `relu`
 fn drop_repetition(outer: OpRef<'_>) -> Option<impl Edit + use<>> {
     Some(applied_twice(outer, Traits::IDEMPOTENT)?.result(0).id())
@@ -48,13 +54,13 @@ fn drop_repetition(outer: OpRef<'_>) -> Option<impl Edit + use<>> {
 
 /// f(f(x)) = x, as for `neg`, but not for `reciprocal`, which overflows and truncates
 fn cancel_involutions(outer: OpRef<'_>) -> Option<impl Edit + use<>> {
-    let inner = applied_twice(outer, Traits::INVOLUTION).filter(|inner| !inner.is::<Reciprocal<'_>>())?;
-    Some(inner.operand(0).id())
+    let inner = applied_twice(outer, Traits::INVOLUTION)?;
+    (!inner.is::<Reciprocal<'_>>() && !truncates_first(inner)).then(|| inner.operand(0).id())
 }
 
 /// f(x, x) = x, as for `minimum`, and for logical ops only where x is 0 or 1
 fn drop_op_with_itself(op: OpRef<'_>) -> Option<impl Edit + use<>> {
-    let x = twin_operand(op).filter(|_| op.has(Traits::BINARY_IDEMPOTENT))?;
+    let x = twin_operand(op).filter(|_| op.has(Traits::BINARY_IDEMPOTENT) && !truncates_first(op))?;
     (!is_predicate(op) || is_zero_or_one(x)).then(|| x.id())
 }
 
