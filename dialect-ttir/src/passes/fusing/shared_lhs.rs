@@ -100,7 +100,10 @@ impl Early {
         let is_late = |op: &OpRef<'_>| op.block() == place.block() && !op.is_before(place);
         let (mut source, mut steps): (ValueRef<'_>, _) = (*value, Vec::new());
         while let Some(step) = source.defining_op().filter(is_late) {
-            let is_unary = step.has(Traits::PURE) && step.operands().len() == 1 && step.results().len() == 1;
+            let is_unary = step.has(Traits::PURE)
+                && step.regions().len() == 0
+                && step.operands().len() == 1
+                && step.results().len() == 1;
             (is_unary && steps.len() < MAX_LOOK_THROUGH).then_some(())?;
             steps.push(step.id());
             source = step.operand(0);
