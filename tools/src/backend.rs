@@ -34,3 +34,14 @@ impl BackendChoice {
         })
     }
 }
+
+/// The machine's memory and swap space, where the system tells them cheaply.
+pub(crate) fn machine_memory() -> u64 {
+    let table = std::fs::read_to_string("/proc/meminfo").unwrap_or_default();
+    let kibibytes = |key: &str| {
+        table
+            .lines()
+            .find_map(|line| line.strip_prefix(key)?.trim_end_matches("kB").trim().parse::<u64>().ok())
+    };
+    kibibytes("MemTotal:").map_or(u64::MAX, |memory| (memory + kibibytes("SwapTotal:").unwrap_or(0)) << 10)
+}

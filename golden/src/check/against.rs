@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use ttir_ir::{Module, OpId, OpRef, ValueRef, View};
 
 use super::side::{Located, Lookup, Observed, Side, location_spellings, observe};
-use super::{CheckError, Checker, Report, Rigour};
+use super::{CheckError, Checker, Finding, Outcome, Report, Rigour};
 use crate::compare::{Tolerance, coarser};
 use crate::lazy::count;
 use crate::{DType, Entry, EvalError, Evaluator, Execution, Value, stored_type};
@@ -48,9 +48,23 @@ impl Checker<'_> {
                 entry,
                 by_name.get(entry.name()).ok_or_else(missing)?,
                 how,
+                None,
             )?);
         }
         report.unless_empty(|| "the functions return nothing, and write to no argument".into())
+    }
+
+    /// The first result or write in which `twin` departs from `entry`, as [`against`](Self::against) judges.
+    /// `known` is the [outcome](Self::outcome) of `entry`, which runs again only if the verdict is in doubt.
+    pub fn departure(
+        &self,
+        entry: &Entry<'_>,
+        known: &Outcome,
+        twin: &Entry<'_>,
+        narrower: bool,
+    ) -> Result<Option<Finding>, CheckError> {
+        let how = Against::results_only().with_narrower(narrower);
+        Ok(self.against_function(entry, twin, how, Some(known))?.failures().next().cloned())
     }
 
     fn against_function(
@@ -58,6 +72,7 @@ impl Checker<'_> {
         entry: &Entry<'_>,
         twin: &Entry<'_>,
         how: Against,
+        known: Option<&Outcome>,
     ) -> Result<Report, CheckError> {
         let mut narrowest = narrowed_interface(entry, twin)?;
         if how.narrower {
@@ -72,6 +87,9 @@ impl Checker<'_> {
 
         let start = || self.start(entry, twin);
         let outputs = Finished::new(self, entry, twin, start()?)?;
+        if known.is_some_and(|known| known.admits(&outputs.outcome, &rigour.tolerance)) {
+            return Ok(Report::default());
+        }
         let (verdict, _) = self.walk(entry, rigour, probe, || Ok(&outputs))?;
         if how.results_only {
             return Ok(verdict);
@@ -154,8 +172,7 @@ fn is_mostly_wide(entry: &Entry<'_>) -> bool {
 struct Finished<'a> {
     evaluator: &'a Evaluator,
     function: OpRef<'a>,
-    results: Vec<Observed>,
-    written: HashMap<usize, Observed>,
+    outcome: Outcome,
     /// As they were given. None is loaded unless it is asked for.
     arguments: Vec<Value>,
 }
@@ -168,14 +185,10 @@ impl<'a> Finished<'a> {
         execution: Execution<'_, '_>,
     ) -> Result<Self, CheckError> {
         let (evaluator, function) = (checker.evaluator, twin.function().op());
-        let outputs = execution.finish().map_err(CheckError::OtherModule)?;
-        let read = |value| observe(evaluator, &value, function).map_err(CheckError::OtherModule);
-        let written = outputs.written.into_iter().map(|(index, value)| Ok((index, read(value)?)));
         Ok(Self {
             evaluator,
             function,
-            written: written.collect::<Result<_, CheckError>>()?,
-            results: outputs.results.into_iter().map(read).collect::<Result<_, _>>()?,
+            outcome: Outcome::finish(evaluator, execution, function).map_err(CheckError::OtherModule)?,
             arguments: checker.twin_arguments(entry, twin)?,
         })
     }
@@ -183,11 +196,11 @@ impl<'a> Finished<'a> {
 
 impl Side for &Finished<'_> {
     fn result(&mut self, index: usize, _: ValueRef<'_>, _: &Value) -> Lookup {
-        Ok(self.results.get(index).cloned())
+        Ok(self.outcome.results.get(index).cloned())
     }
 
     fn argument(&mut self, index: usize, is_written: bool) -> Lookup {
-        match self.written.get(&index) {
+        match self.outcome.written.get(&index) {
             None if is_written => observe(self.evaluator, &self.arguments[index], self.function)
                 .map(Some)
                 .map_err(CheckError::OtherModule),

@@ -29,6 +29,7 @@ mod against;
 mod claims;
 mod dump;
 mod origin;
+mod outcome;
 mod report;
 mod runs;
 mod side;
@@ -37,6 +38,7 @@ mod verdict;
 mod walk;
 
 pub use against::Against;
+pub use outcome::Outcome;
 pub use report::{Finding, Report, Site};
 
 use crate::compare::Tolerance;

@@ -14,6 +14,7 @@ use ttir_ir::{Module, Registry, View};
 
 use super::{Failure, notice};
 use crate::BackendChoice;
+use crate::backend::machine_memory;
 use crate::source::Source;
 
 #[derive(clap::Args)]
@@ -183,17 +184,6 @@ pub(super) fn select_functions<'m>(
     let hint =
         if others.is_empty() { String::new() } else { format!("; --function takes {}", others.join(", ")) };
     Err(Failure::Message(format!("the module has no {missing}{hint}")))
-}
-
-/// The machine's memory and swap space, where the system tells them cheaply.
-fn machine_memory() -> u64 {
-    let table = std::fs::read_to_string("/proc/meminfo").unwrap_or_default();
-    let kibibytes = |key: &str| {
-        table
-            .lines()
-            .find_map(|line| line.strip_prefix(key)?.trim_end_matches("kB").trim().parse::<u64>().ok())
-    };
-    kibibytes("MemTotal:").map_or(u64::MAX, |memory| (memory + kibibytes("SwapTotal:").unwrap_or(0)) << 10)
 }
 
 fn parse_threads(text: &str) -> Result<NonZeroUsize, String> {

@@ -1,5 +1,7 @@
 //! `ttir-opt`, which stands in for `mlir-opt`.
 
+mod checking;
+mod numerics;
 mod options;
 mod passes;
 mod split;
@@ -12,6 +14,8 @@ use ttir_ir::pass::Passes;
 use ttir_ir::text::{ParseOptions, check_expected, parse_module, write_module};
 use ttir_ir::{Diagnostic, Module, Registry};
 
+use self::checking::Setup;
+pub use self::numerics::NumericCheck;
 use self::options::Options;
 use self::split::Part;
 use self::timing::Timing;
@@ -49,7 +53,11 @@ fn run(registry: &Registry, options: &Options) -> bool {
         Ok(source) => source,
         Err(error) => return fail(&error.to_string()),
     };
-    let mut job = Job { registry, options, source, timing: Timing::start(), has_passed: true };
+    let setup = match options.checking.open() {
+        Ok(setup) => setup,
+        Err(error) => return fail(&format!("error: {error}")),
+    };
+    let mut job = Job { registry, options, source, setup, timing: Timing::start(), has_passed: true };
     let outcome = job.run();
     if options.running.mlir_timing {
         let _ = write!(io::stderr(), "{}", job.timing);
@@ -72,6 +80,7 @@ struct Job<'a> {
     registry: &'a Registry,
     options: &'a Options,
     source: Source,
+    setup: Option<Setup>,
     timing: Timing,
     has_passed: bool,
 }
@@ -128,7 +137,13 @@ impl Job<'_> {
         if !errors.is_empty() {
             return Err(errors);
         }
-        passes::run(&mut module, self.options, &mut self.timing).map_err(|error| vec![error])?;
+        let check = self.setup.as_ref().map(|setup| NumericCheck::new(&module, setup.checker()));
+        let mut check = check.transpose().map_err(|error| vec![error])?;
+        let outcome = passes::run(&mut module, self.options, check.as_mut(), &mut self.timing);
+        for warning in check.iter_mut().flat_map(NumericCheck::take_warnings) {
+            let _ = write!(io::stderr(), "{}", self.source.render(&warning));
+        }
+        outcome.map_err(|error| vec![error])?;
         Ok(module)
     }
 

@@ -9,6 +9,8 @@ use clap::{Arg, ArgAction, Args, Command, CommandFactory, FromArgMatches, Parser
 use ttir_ir::pass::{Passes, Pipeline};
 use ttir_ir::text::{PrintOptions, UnknownOps};
 
+use super::checking::Checking;
+
 const SPLIT_MARKER: &str = "// -----";
 
 /// Parses and verifies MLIR text, runs passes on it, and prints it. Long options take one dash or two.
@@ -38,6 +40,8 @@ pub(super) struct Options {
     mlir_disable_threading: bool,
     #[command(flatten, next_help_heading = "Running passes")]
     pub(super) running: Running,
+    #[command(flatten, next_help_heading = "Checking passes")]
+    pub(super) checking: Checking,
     #[command(flatten, next_help_heading = "Printing")]
     printing: Printing,
 }
@@ -119,6 +123,10 @@ impl Options {
             let steps =
                 steps.map_err(|error| clap::Error::raw(ErrorKind::InvalidValue, format!("{error}\n")))?;
             options.running.pipeline.steps.extend(steps);
+        }
+        if options.checking.check_numerics && options.running.pipeline.steps.is_empty() {
+            let message = "--check-numerics has nothing to compare, since no pass is given\n";
+            return Err(clap::Error::raw(ErrorKind::MissingRequiredArgument, message));
         }
         Ok(options)
     }

@@ -6,11 +6,23 @@ use ttir_ir::pass::{Numerics, Passes};
 use ttir_ir::text::write_module;
 use ttir_ir::{Diagnostic, Module};
 
+use super::NumericCheck;
 use super::options::Options;
 use super::timing::Timing;
 
-pub(super) fn run(module: &mut Module, options: &Options, timing: &mut Timing) -> Result<(), Diagnostic> {
+/// The name under which `--mlir-timing` counts all evaluation.
+const CHECK: &str = "Numerics";
+
+pub(super) fn run(
+    module: &mut Module,
+    options: &Options,
+    mut check: Option<&mut NumericCheck<'_>>,
+    timing: &mut Timing,
+) -> Result<(), Diagnostic> {
     let running = &options.running;
+    if check.is_some() {
+        timing.lap(CHECK);
+    }
     for step in &running.pipeline.steps {
         let name = step.pass().name();
         // A closed stderr should not stop the passes.
@@ -27,6 +39,11 @@ pub(super) fn run(module: &mut Module, options: &Options, timing: &mut Timing) -
         timing.lap(name);
         if running.mlir_print_ir_after_all {
             dump(module, "After");
+        }
+        if let Some(check) = &mut check {
+            let verdict = check.after(step.pass(), module);
+            timing.lap(CHECK);
+            verdict?;
         }
     }
     Ok(())
