@@ -4,6 +4,7 @@ mod backend;
 pub mod cli;
 pub mod opt;
 pub mod output;
+pub mod reduce;
 pub mod report;
 pub mod source;
 

@@ -5,6 +5,7 @@ mod devices;
 mod failure;
 mod ops;
 mod options;
+mod reduce;
 mod run;
 mod split;
 mod table;
@@ -16,6 +17,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use failure::Failure;
 use ttir_ir::Registry;
+use ttir_ir::pass::Passes;
 
 /// Computes the values that a TTIR module should produce, and finds the op that does not.
 #[derive(Parser)]
@@ -38,14 +40,16 @@ enum Command {
     Check(check::Check),
     /// Write each op as a module of its own, with its arguments and expected results
     Split(split::Split),
+    /// Shrink a module to the few ops that still pass a test, or that are still miscompiled
+    Reduce(reduce::Reduce),
     /// List the registered ops, or describe one
     Ops(ops::Ops),
     /// List the GPU adapters, their limits, and which one `auto` would take
     Devices,
 }
 
-/// Runs `ttir` with the ops of `registry`. The first of `arguments` is the program's name.
-pub fn main(registry: &Registry, arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+/// Runs `ttir` with the ops of `registry` and with `passes`. The first of `arguments` is the program's name.
+pub fn main(registry: &Registry, passes: &Passes, arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     ttir_wgpu::quiet_drivers();
     let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
@@ -56,7 +60,7 @@ pub fn main(registry: &Registry, arguments: impl IntoIterator<Item = OsString>) 
         }
     };
     let mut out = BufWriter::new(std::io::stdout());
-    let outcome = cli.options.in_thread_pool(|| cli.dispatch(registry, &mut out));
+    let outcome = cli.options.in_thread_pool(|| cli.dispatch(registry, passes, &mut out));
     match out.flush().map_err(Failure::from).and(outcome) {
         Ok(status) => status,
         Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::from(2),
@@ -68,11 +72,17 @@ pub fn main(registry: &Registry, arguments: impl IntoIterator<Item = OsString>) 
 }
 
 impl Cli {
-    fn dispatch(&self, registry: &Registry, out: &mut dyn Write) -> Result<ExitCode, Failure> {
+    fn dispatch(
+        &self,
+        registry: &Registry,
+        passes: &Passes,
+        out: &mut dyn Write,
+    ) -> Result<ExitCode, Failure> {
         match &self.command {
             Command::Run(run) => run.execute(registry, &self.options, out)?,
             Command::Split(split) => split.execute(registry, &self.options, out)?,
             Command::Check(check) => return check.execute(registry, &self.options, out),
+            Command::Reduce(reduce) => reduce.execute(registry, passes, &self.options)?,
             Command::Ops(ops) => ops.execute(registry, out)?,
             Command::Devices => devices::list(out)?,
         }

@@ -1,0 +1,123 @@
+//! A module that is being reduced, with the values of its arguments.
+
+use std::collections::{HashMap, HashSet};
+
+use ttir_golden::{Entry, Evaluator, Value};
+use ttir_ir::dialects::Func;
+use ttir_ir::text::{PrintOptions, print_module};
+use ttir_ir::{Module, OpId, OpRef, SymbolTables, ValueId, View};
+
+/// A module, and for a miscompile the arguments of its public functions.
+#[derive(Clone)]
+pub struct Case<'a> {
+    pub(super) module: Module,
+    pub(super) inputs: HashMap<ValueId, Value>,
+    evaluator: Option<&'a Evaluator>,
+    prints_locations: bool,
+}
+
+impl<'a> Case<'a> {
+    /// A case whose fault does not depend on values. It is never evaluated.
+    pub fn new(module: Module) -> Self {
+        Self { module, inputs: HashMap::new(), evaluator: None, prints_locations: false }
+    }
+
+    /// A case whose public functions run on what `arguments` gives, unless that is `None`. A value that
+    /// is cut from one of those becomes an argument that holds its golden.
+    pub fn with_inputs<E>(
+        module: Module,
+        evaluator: &'a Evaluator,
+        mut arguments: impl FnMut(&Entry<'_>) -> Result<Option<Vec<Value>>, E>,
+    ) -> Result<Self, E> {
+        let mut inputs = HashMap::new();
+        for entry in Entry::public(&module) {
+            inputs.extend(argument_ids(entry.function()).zip(arguments(&entry)?.unwrap_or_default()));
+        }
+        Ok(Self { inputs, evaluator: Some(evaluator), ..Self::new(module) })
+    }
+
+    /// Sets whether [`text`](Self::text) has locations.
+    pub fn with_locations(self, prints_locations: bool) -> Self {
+        Self { prints_locations, ..self }
+    }
+
+    /// The module.
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    /// The module's text.
+    pub fn text(&self) -> String {
+        let mut options = PrintOptions::default();
+        options.debug_info = self.prints_locations;
+        print_module(&self.module, &options)
+    }
+
+    /// The arguments of a function of the module, if it has a value for each.
+    pub fn arguments(&self, function: Func<'_>) -> Option<Vec<Value>> {
+        argument_ids(function).map(|argument| self.inputs.get(&argument).cloned()).collect()
+    }
+
+    /// The number of ops in the functions, without their returns.
+    pub fn op_count(&self) -> usize {
+        let count = |entry: &Entry<'_>| entry.function().body().map_or(0, |body| body.ops().count() - 1);
+        Entry::all(&self.module).iter().map(count).sum()
+    }
+
+    pub(super) fn function(&self, function: OpId) -> Func<'_> {
+        Func::wrap(self.module.op(function))
+    }
+
+    /// The functions whose signatures are free to change.
+    pub(super) fn uncalled_functions(&self) -> Vec<OpId> {
+        let (root, mut symbols) = (self.module.root(), SymbolTables::new());
+        let called: HashSet<_> = root.walk().filter_map(|op| Some(op.callee(&mut symbols)?.id())).collect();
+        root.walk()
+            .filter(|op| op.is::<Func<'_>>())
+            .map(OpRef::id)
+            .filter(|id| !called.contains(id))
+            .collect()
+    }
+
+    /// What each of `wanted` holds when `function` reaches `place`; nothing where that cannot be computed.
+    pub(super) fn values_at(
+        &self,
+        function: OpId,
+        place: OpId,
+        wanted: &[ValueId],
+    ) -> HashMap<ValueId, Value> {
+        self.run_to(self.function(function), place, wanted.iter().copied().collect()).unwrap_or_default()
+    }
+
+    fn run_to(
+        &self,
+        function: Func<'_>,
+        place: OpId,
+        wanted: HashSet<ValueId>,
+    ) -> Option<HashMap<ValueId, Value>> {
+        let evaluator = self.evaluator.filter(|_| !wanted.is_empty())?;
+        let is_wanted = |(id, _): &(ValueId, Value)| wanted.contains(id);
+        let arguments = self.arguments(function)?;
+        let mut values: HashMap<_, _> =
+            argument_ids(function).zip(arguments.clone()).filter(is_wanted).collect();
+        let mut execution = evaluator.start(function, arguments).ok()?;
+        while execution.next_op().is_some_and(|op| op.id() != place) {
+            let (op, outputs) = execution.step().ok()??;
+            let written = outputs.written.into_iter().map(|(index, value)| (op.operand(index).id(), value));
+            values.extend(op.results().ids().zip(outputs.results).chain(written).filter(is_wanted));
+        }
+        // As plain tensors, they give the same bits here as from a file.
+        let settle = |(id, value)| Some((id, Value::per_device(&evaluator.fetch(&value).ok()?)?));
+        values.into_iter().map(settle).collect()
+    }
+
+    /// Sets the value of `argument`. Ids are used again, so an old one must not stay.
+    pub(super) fn set_input(&mut self, argument: ValueId, value: Option<Value>) {
+        self.inputs.remove(&argument);
+        self.inputs.extend(value.map(|value| (argument, value)));
+    }
+}
+
+pub(super) fn argument_ids(function: Func<'_>) -> impl Iterator<Item = ValueId> {
+    function.body().into_iter().flat_map(|body| body.arguments().ids())
+}
