@@ -3,8 +3,10 @@
 mod builder;
 mod edits;
 mod fixture;
+mod pipelines;
 mod registry;
 mod resize;
+mod rewrite;
 mod round_trip;
 mod text;
 mod text_errors;

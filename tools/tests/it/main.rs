@@ -2,9 +2,13 @@
 
 mod check;
 mod examples;
+mod faults;
+mod numerics;
 mod opt;
+mod pass_flags;
 mod passes;
 mod random_graphs;
 mod rebuild;
+mod reduce;
 mod split;
 mod support;

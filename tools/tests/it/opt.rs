@@ -24,7 +24,7 @@ fn finish(mut child: Child, input: &str) -> (Option<i32>, String, String) {
     )
 }
 
-fn opt(args: &[&str], input: &str) -> (Option<i32>, String, String) {
+pub(crate) fn opt(args: &[&str], input: &str) -> (Option<i32>, String, String) {
     finish(start(args), input)
 }
 

@@ -1,0 +1,174 @@
+//! `ttir reduce`.
+
+use std::ffi::OsString;
+use std::fs;
+use std::process::ExitCode;
+
+use ttir_golden::check::Checker;
+use ttir_golden::files::TensorSet;
+use ttir_golden::{Entry, Evaluator};
+use ttir_tools::opt::NumericCheck;
+use ttir_tools::reduce::{Case, Compiler, Verdict};
+
+use crate::faults::{CACHE, chain, hundred_ops, passes};
+use crate::support::{REGISTRY, load};
+
+/// A folder with `in.mlir`, in which `out.mlir` is made.
+struct Job(tempfile::TempDir);
+
+impl Job {
+    fn new(text: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("in.mlir"), text).unwrap();
+        Self(folder)
+    }
+
+    fn arguments(&self, flags: &[&str]) -> Vec<OsString> {
+        let [input, output] = ["in.mlir", "out.mlir"].map(|name| self.0.path().join(name).into());
+        let words = ["reduce", "--backend=cpu"].iter().chain(flags).map(OsString::from);
+        words.chain([input, "-o".into(), output]).collect()
+    }
+
+    /// Runs a `ttir` that has the planted faults.
+    fn reduce(self, flags: &[&str]) -> Self {
+        let arguments = ["ttir".into()].into_iter().chain(self.arguments(flags));
+        assert_eq!(ttir_tools::cli::main(&REGISTRY, &passes(), arguments), ExitCode::SUCCESS);
+        self
+    }
+
+    /// Asserts that the real `ttir` fails, says `why`, and writes nothing.
+    fn refuses(&self, flags: &[&str], why: &str) {
+        let output = std::process::Command::new(env!("CARGO_BIN_EXE_ttir"))
+            .args(self.arguments(flags))
+            .output()
+            .unwrap();
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && stderr.contains(why), "{stderr}");
+        assert_eq!(fs::read_dir(self.0.path()).unwrap().count(), 1);
+    }
+
+    fn text(&self) -> String {
+        fs::read_to_string(self.0.path().join("out.mlir")).unwrap()
+    }
+
+    fn ops(&self) -> Vec<String> {
+        let module = load("out.mlir", &self.text()).unwrap();
+        module.root().walk().filter_map(|op| op.name().strip_prefix("ttir.")).map(String::from).collect()
+    }
+
+    /// Whether `pass` changes the reduced module's results, on the saved arguments or on generated ones.
+    fn is_miscompiled(&self, pass: &str, uses_saved: bool) -> bool {
+        let (mut module, evaluator) = (load("out.mlir", &self.text()).unwrap(), Evaluator::default());
+        let saved = TensorSet::open(self.0.path().join("out.safetensors")).unwrap();
+        let checker = Checker::new(&evaluator).with_inputs(uses_saved.then_some(&saved), 0);
+        let mut check = NumericCheck::new(&module, checker).unwrap();
+        check.run(&passes().pipeline(pass).unwrap(), &mut module).is_err()
+    }
+}
+
+#[test]
+fn a_hundred_ops_shrink_to_the_two_that_are_miscompiled_and_keep_their_values() {
+    assert_eq!(Case::new(load("m.mlir", &hundred_ops()).unwrap()).op_count(), 100);
+    let job = Job::new(&hundred_ops()).reduce(&["--passes", "--cse -trust-sine --canonicalize"]);
+    assert_eq!(job.ops(), ["sin", "relu"]);
+    assert!(job.text().contains("@main(%arg0: tensor<16xf32>) -> tensor<16xf32>"), "{}", job.text());
+    assert!(job.is_miscompiled("trust-sine", true) && !job.is_miscompiled("trust-sine", false));
+}
+
+#[test]
+fn halving_takes_few_tests() {
+    let (evaluator, compiler) =
+        (Evaluator::default(), Compiler::Passes(passes().pipeline("trust-sine").unwrap()));
+    let inputs = |entry: &Entry<'_>| entry.inputs(&evaluator, None, 0).map(|inputs| Some(inputs.values));
+    let case = Case::with_inputs(load("m.mlir", &hundred_ops()).unwrap(), &evaluator, inputs).unwrap();
+    let reduced = ttir_tools::reduce::reduce(case, |case| compiler.miscompiles(case, &evaluator)).unwrap();
+    assert!(reduced.case.op_count() == 2 && reduced.tests < 60, "{} tests", reduced.tests);
+}
+
+#[test]
+fn reaches_into_callees_and_drops_other_functions() {
+    let callee = chain("private @inner", &["tanh", "sin", "relu", "exp"]);
+    let kept_apart = callee.replacen(" {\n", " attributes {no_inline} {\n", 1);
+    for callee in [callee, kept_apart] {
+        let text = chain("@other", &["cos"]) + &chain("@main", &["neg", "@inner", "add"]) + &callee;
+        let job = Job::new(&text).reduce(&["--passes", "builtin.module(trust-sine)"]);
+        assert_eq!(job.ops(), ["sin", "relu"]);
+        assert_eq!(job.text().matches("func.func").count(), 1);
+        assert!(job.is_miscompiled("trust-sine", true));
+    }
+}
+
+#[test]
+fn writes_in_place_stay_meaningful() {
+    for (pass, ops) in [("trust-sine", &["sin", "relu"][..]), ("forget-write", &["fill_cache"])] {
+        let job = Job::new(CACHE).reduce(&["--passes", pass]);
+        assert_eq!(job.ops(), ops);
+        assert!(job.is_miscompiled(pass, true));
+    }
+}
+
+#[test]
+fn an_op_between_two_that_matter_is_bypassed() {
+    let case = Case::new(load("m.mlir", &chain("@f", &["sin", "exp", "neg", "cos"])).unwrap());
+    let reduced = ttir_tools::reduce::reduce(case, |case| {
+        let cosine = case.module().root().walk().find(|op| op.name() == "ttir.cos");
+        let mut sources = std::iter::successors(cosine, |op| op.operand(0).defining_op());
+        let verdict =
+            if sources.any(|op| op.name() == "ttir.sin") { Verdict::Interesting } else { Verdict::Dull };
+        Ok(verdict(String::new()))
+    });
+    assert_eq!(reduced.unwrap().case.op_count(), 2);
+}
+
+#[test]
+fn a_module_without_the_fault_and_bad_usage_are_errors() {
+    let job = Job::new(&chain("@f", &["sin"]));
+    job.refuses(&["--passes", "--cse"], "nothing to reduce: the passes change no result");
+    job.refuses(&["--passes", "--canonicalise"], "did you mean 'canonicalize'?");
+    job.refuses(&["--passes", "cse", "--test", "true"], "cannot be used with");
+    job.refuses(&[], "--test");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_test_command_gets_the_path_of_each_candidate() {
+    let job = Job::new(&hundred_ops()).reduce(&["--test", "grep -q 'ttir.relu'"]);
+    assert_eq!(job.ops(), ["relu"]);
+    assert!(!job.0.path().join("out.safetensors").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn the_path_stays_one_word_whatever_it_holds() {
+    let job = Job::new(&chain("@f", &["sin", "cos"]));
+    let folder = job.0.path().join("a b'\"$(exit 1);");
+    fs::create_dir(&folder).unwrap();
+    let mut ttir = std::process::Command::new(env!("CARGO_BIN_EXE_ttir"));
+    assert!(
+        ttir.args(job.arguments(&["--test", "grep -q ttir.cos"]))
+            .env("TMPDIR", folder)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    assert_eq!(job.ops(), ["cos"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn another_tools_miscompile_is_reduced() {
+    let job = Job::new(&hundred_ops()).reduce(&["--pass-command", "sed s/ttir.relu/ttir.abs/"]);
+    assert_eq!(job.ops(), ["relu"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn commands_that_fail_hang_or_are_right_are_errors() {
+    let job = Job::new(&chain("@f", &["neg", "neg"]));
+    job.refuses(&["--test", "echo broken >&2; false"], "fails (exit status: 1)\n  broken");
+    job.refuses(&["--test", "sleep 600; true", "--timeout", "0.05"], "takes more than 50ms");
+    job.refuses(&["--pass-command", "echo"], "prints no valid module");
+    let ours = format!("'{}' --canonicalize", env!("CARGO_BIN_EXE_ttir-opt"));
+    job.refuses(&["--pass-command", &ours], "the passes change no result");
+}
