@@ -1,9 +1,9 @@
 //! Passes with planted faults, and modules that show them.
 
 use ttir_dialect::ops::{FillCache, Relu, Sin};
+use ttir_ir::OpRef;
 use ttir_ir::pass::{Pass, Passes};
 use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
-use ttir_ir::{OpRef, View};
 
 /// relu(sin(x)) = sin(x), which holds for generated vectors, since they lie between 0.5 and 1.
 fn trust_sine(relu: Relu<'_>) -> Option<impl Edit + use<>> {

@@ -60,7 +60,8 @@ fn the_list_describes_options_and_lowered_precision() {
 #[test]
 fn the_manual_has_a_row_for_each_pass() {
     let manual = std::fs::read_to_string(repository("docs/passes.md")).unwrap();
-    let mut rows: Vec<_> = after("| `--", &manual).iter().map(|row| row.split('`').next().unwrap()).collect();
+    let table = manual.split("\n## ").next().unwrap();
+    let mut rows: Vec<_> = after("| `--", table).iter().map(|row| row.split('`').next().unwrap()).collect();
     let passes = ttir_dialect::passes();
     let mut names: Vec<_> = passes.iter().map(|pass| pass.name()).collect();
     rows.sort_unstable();
