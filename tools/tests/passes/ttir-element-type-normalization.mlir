@@ -3,10 +3,10 @@
 // CHECK: @signature
 // CHECK: (%arg0: tensor<2xf32>, %arg1: tensor<2xui8>, %arg2: tensor<2xui32>) -> (tensor<2xf32>, tensor<2xsi32>)
 // CHECK-NOT: ttir.typecast
-// CHECK: dense<[3, -4]> : tensor<2xsi32>
+// CHECK: dense<[2147483647, -4]> : tensor<2xsi32>
 func.func @signature(%x: tensor<2xf64>, %y: tensor<2xi8>, %z: tensor<2xui64>) -> (tensor<2xf32>, tensor<2xi64>) {
   %0 = "ttir.typecast"(%x) : (tensor<2xf64>) -> tensor<2xf32>
-  %1 = "ttir.constant"() <{value = dense<[3, -4]> : tensor<2xi64>}> : () -> tensor<2xi64>
+  %1 = "ttir.constant"() <{value = dense<[9223372036854775807, -4]> : tensor<2xi64>}> : () -> tensor<2xi64>
   return %0, %1 : tensor<2xf32>, tensor<2xi64>
 }
 

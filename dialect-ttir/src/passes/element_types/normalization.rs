@@ -3,18 +3,20 @@
 use ttir_ir::dialects::Func;
 use ttir_ir::pass::{Numerics, Pass};
 use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
-use ttir_ir::{ElementType, Module, OpRef, Traits, Type};
+use ttir_ir::{DenseElements, ElementType, Module, OpRef, Traits, Type};
 
 use super::{carries_elements, gives_flags, is_real, tidy};
 use crate::ops::*;
-use crate::passes::support::{copy_op, filled, is_plain, is_zero_or_one, type_of};
+use crate::passes::support::{constant, copy_op, filled, is_plain, is_zero_or_one, type_of};
 use crate::prelude::*;
 
 pub(in crate::passes) fn pass() -> Pass {
     let summary = "Retypes tensors and signatures for the hardware: f64 to f32, f16 and i1 to bf16, integers of \
                    up to 16 bits to unsigned ones, and wider ones to 32 bits.";
     Pass::new("ttir-element-type-normalization", summary, |module, _| {
-        Patterns::new().add(bitwise_as_logical).add(spell_out_truth).apply_once(module)?;
+        let preparations =
+            Patterns::new().add(saturate_constant).add(bitwise_as_logical).add(spell_out_truth);
+        preparations.apply_once(module)?;
         retype_values(module);
         retype_signatures(module);
         tidy(module)
@@ -58,6 +60,19 @@ fn retype_signatures(module: &mut Module) {
         types.iter_mut().flatten().for_each(|ty| *ty = normalized(module, *ty));
         module.set_function_type(function, &types[0], &types[1]);
     }
+}
+
+/// Limits a 64-bit constant to 32 bits, so that a bound which means "no limit" does not wrap to -1.
+fn saturate_constant(op: Constant<'_>) -> Option<impl Edit + use<>> {
+    let element = op.result_type(0).element();
+    let old = (element.is_int() && element.width() == Some(64)).then(|| constant(op.result(0)))??;
+    let limited = |value: i64| match element.is_unsigned() {
+        true => (value as u64).min(u32::MAX.into()) as i64,
+        false => value.clamp(i32::MIN.into(), i32::MAX.into()),
+    };
+    let stored = old.i64s().take(if old.is_splat() { 1 } else { old.len() });
+    let (id, new) = (op.id(), DenseElements::from_i64s(old.ty().clone(), stored.map(limited))?);
+    (new.bytes() != old.bytes()).then_some(move |b: &mut Rewriter<'_>| b.set_attr(id, "value", new))
 }
 
 /// Whether `op` is a TTIR op whose one result is boolean, and so is about to become a float.
