@@ -1,7 +1,12 @@
 //! `--against`.
 
+use std::cell::Cell;
+
+use ttir_golden::check::{Against, CheckError, Checker};
+use ttir_golden::{Entry, Evaluator, generate_arguments};
+
 use super::{Bench, floats};
-use crate::support::repository;
+use crate::support::{load, repository};
 
 fn block() -> String {
     std::fs::read_to_string(repository("examples/transformer_block.mlir")).unwrap()
@@ -20,10 +25,10 @@ fn other_rounding_passes_and_a_wrong_op_is_located() {
     assert_eq!(outcome.blames(&["%21", "%25"]).of("%21")["decides"], false);
 }
 
-/// `x * x - x * x + x`, which another module may compute in another order or type.
-fn cancelling(element: &str, body: &str) -> String {
+/// A function of `%x` whose `body` goes on from `%0`, its square, to `%2`.
+fn cancelling(body: &str) -> String {
     format!(
-        r#"!t = tensor<2x{element}>
+        r#"!t = tensor<2xbf16>
         func.func @f(%x: !t) -> !t {{
           %0 = "ttir.multiply"(%x, %x) : (!t, !t) -> !t loc("first")
           {body}
@@ -40,14 +45,13 @@ fn the_limits_make_room_for_what_rounding_can_do() {
     let exact = r#"%1 = "ttir.subtract"(%0, %0) : (!t, !t) -> !t loc("second")
         %d = "ttir.add"(%1, %x) : (!t, !t) -> !t
         %2 = "ttir.square"(%d) : (!t) -> !t"#;
-    let bench = Bench::new(&cancelling("bf16", lossy));
+    let bench = Bench::new(&cancelling(lossy));
     // In bf16, 50 * 50 + 50 - 50 * 50 is 48.
     bench.save("in", &[("arg0", floats(&[50.0, 50.0]))]);
-    let outcome = against(&bench, &cancelling("bf16", exact), "--inputs in");
+    let outcome = against(&bench, &cancelling(exact), "--inputs in");
     assert!(outcome.blames(&[]).of("%2")["rel_l2"].as_f64() > Some(0.08));
     assert_eq!(outcome.of("%1")["decides"], false);
-    against(&bench, &cancelling("bf16", &exact.replace("square", "abs")), "--inputs in")
-        .blames(&["%1", "%2"]);
+    against(&bench, &cancelling(&exact.replace("square", "abs")), "--inputs in").blames(&["%1", "%2"]);
 }
 
 #[test]
@@ -112,4 +116,38 @@ fn writes_to_arguments_are_compared() {
     against(&idler, &module(""), "").is_refused("nothing was compared");
     against(&writer, &fill(0).replace("@f", "@g"), "").is_refused("the other module has no function @f");
     against(&writer, &fill(0).replace("<2x", "<3x"), "").is_refused("has argument 0 of shape [2, 1, 1, 2]");
+}
+
+/// Each run gets other arguments, so the results differ, and every op has to run at another precision too.
+#[test]
+fn every_op_can_be_probed_for_its_sensitivity() {
+    let (evaluator, mut failures) = (Evaluator::default(), 0);
+    for file in std::fs::read_dir(repository("examples/ops")).unwrap() {
+        let path = file.unwrap().path();
+        let text = std::fs::read_to_string(&path).unwrap();
+        let (Ok(wide), Ok(narrow)) = (load("wide", &text), load("narrow", &text.replace("xf32>", "xbf16>")))
+        else {
+            continue;
+        };
+        for module in [&wide, &narrow] {
+            for entry in Entry::public(module) {
+                let seed = Cell::new(0);
+                let arguments = |entry: &Entry<'_>| {
+                    Ok(generate_arguments(entry.function(), seed.replace(seed.get() + 1))?)
+                };
+                if arguments(&entry)
+                    .is_ok_and(|arguments| evaluator.run(entry.function(), arguments).is_err())
+                {
+                    continue;
+                }
+                let checker = Checker::new(&evaluator).with_arguments(arguments);
+                match checker.against(&[entry], &narrow, Against::results_only().with_narrower(true)) {
+                    Ok(report) => failures += usize::from(!report.passed()),
+                    Err(CheckError::Eval(error)) => panic!("{}: {error}", path.display()),
+                    Err(_) => {}
+                }
+            }
+        }
+    }
+    assert!(failures > 200, "{failures}");
 }

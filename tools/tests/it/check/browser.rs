@@ -52,7 +52,10 @@ fn the_page_sorts_filters_and_draws_five_thousand_values() {
     let bench = Bench::new(&negations(5000, |index| format!("loc(\"layer.{index}\")")));
     let keys: Vec<_> = (0..5000).map(|index| format!("f/%{index}")).collect();
     let value = |index: usize| {
-        floats(&[1.0, if index < 4321 { 2.0 } else { 3.0 }].map(|x| if index % 2 == 0 { -x } else { x }))
+        floats(
+            &[1.0, if index < 4321 { 2.0 } else { 3.0 }]
+                .map(|x| if index.is_multiple_of(2) { -x } else { x }),
+        )
     };
     let dumped = keys.iter().enumerate().map(|(index, key)| (key.as_str(), value(index)));
     bench.save("dump", &dumped.chain([("arg0", floats(&[1.0, 2.0]))]).collect::<Vec<_>>());

@@ -95,8 +95,9 @@ fn the_offered_command_writes_a_reproducer() {
         shell
             .current_dir(&bench.0)
             .args(["-c", &script, env!("CARGO_BIN_EXE_ttir")])
-            .status()
+            .output()
             .unwrap()
+            .status
             .success()
     );
     assert!(
