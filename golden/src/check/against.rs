@@ -83,7 +83,9 @@ impl Checker<'_> {
         } else {
             DType::F32
         };
-        let rigour = Rigour::quick(Tolerance { accumulated: true, ..self.tolerance }.through(narrowest));
+        let rigour = Rigour::quick(
+            Tolerance { accumulated: true, is_probed: true, ..self.tolerance }.through(narrowest),
+        );
 
         let start = || self.start(entry, twin);
         let outputs = Finished::new(self, entry, twin, start()?)?;

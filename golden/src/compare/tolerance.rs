@@ -20,6 +20,9 @@ pub struct Tolerance {
     pub computed_in: Option<DType>,
     /// How far rounding alone is known to move the value. The default limits make room for it.
     pub(crate) sensitivity: Sensitivity,
+    /// Whether both sides have the same arithmetic, and a failure is tried again with its `sensitivity`.
+    /// In 16-bit types, that measure then takes the place of the accumulated relative L2 limit.
+    pub(crate) is_probed: bool,
     /// The least correlation.
     pub pcc: Option<f64>,
     /// The greatest relative L2 error.
@@ -106,7 +109,8 @@ impl Tolerance {
 
     fn defaults(&self, dtypes: [DType; 3]) -> Limits {
         // Each entry is `[rel_l2, rtol, spread, noise]`: for one op, then for a whole model.
-        let table = match dtypes.into_iter().fold(DType::F64, coarser) {
+        let coarsest = dtypes.into_iter().fold(DType::F64, coarser);
+        let table = match coarsest {
             _ if self.low_fidelity => [[0.08, 0.125, 0.4, 0.06], [0.2, 0.25, 1.0, 0.06]],
             DType::BF16 => [[0.02, 0.03, 0.05, 0.016], [0.04, 0.1, 0.25, 0.016]],
             DType::F16 => [[3e-3, 4e-3, 8e-3, 2e-3], [0.01, 0.02, 0.06, 2e-3]],
@@ -114,6 +118,8 @@ impl Tolerance {
             _ => [[1e-10, 1e-9, 1e-9, 1e-13], [1e-8, 1e-7, 1e-7, 1e-13]],
         };
         let [rel_l2, rtol, spread, noise] = table[usize::from(self.accumulated)];
+        let is_measured = self.is_probed && !self.low_fidelity && coarsest.size() < DType::F32.size();
+        let rel_l2 = if is_measured { table[0][0] } else { rel_l2 };
         let atol = dtypes.map(|dtype| Precision::of(dtype).underflow).into_iter().fold(0.0, f64::max);
         let rel_l2 = (Sensitivity::MARGIN * self.sensitivity.rel_l2).clamp(rel_l2, Sensitivity::MOST_REL_L2);
         let room = (Sensitivity::MARGIN * self.sensitivity.severity).clamp(1.0, Sensitivity::MOST_ROOM);

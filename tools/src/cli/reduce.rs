@@ -49,7 +49,8 @@ impl Reduce {
         options: &Options,
     ) -> Result<(), Failure> {
         let (source, module) = options.load(&self.file, registry)?;
-        let mut output = Output::create(&self.output)?;
+        let cannot_write = |why| Failure::Message(format!("cannot write '{}': {why}", self.output.display()));
+        let mut output = Output::create(&self.output).map_err(cannot_write)?;
         let command = |line: &str| ShellCommand::new(line, self.timeout);
         let text = match (&self.passes, &self.pass_command, &self.test) {
             (Some(text), ..) => {
@@ -63,8 +64,7 @@ impl Reduce {
                 shrink(Case::new(module), &source, |case| test.succeeds(case))?.case.text()
             }
         };
-        output.write_all(text.as_bytes())?;
-        Ok(output.commit()?)
+        output.write_all(text.as_bytes()).and_then(|()| output.commit()).map_err(cannot_write)
     }
 
     /// Saves the reduced module's arguments, and gives its text.

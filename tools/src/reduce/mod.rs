@@ -24,8 +24,6 @@ mod edits;
 mod miscompile;
 mod signature;
 
-use std::ops::Range;
-
 pub use case::Case;
 pub use command::ShellCommand;
 pub use miscompile::Compiler;
@@ -119,7 +117,7 @@ impl<'a> Search<'a, '_> {
         while size > 0 {
             let mut end = items.len();
             while end > 0 {
-                let range: Range<usize> = end.saturating_sub(size)..end;
+                let range = end.saturating_sub(size)..end;
                 if self.attempt(|case| edit(case, function, &items[range.clone()]))? {
                     items = list(&self.best.case, function);
                 }

@@ -36,6 +36,25 @@ fn a_fault_shows_in_bf16_too() {
 }
 
 #[test]
+fn three_percent_is_too_much_for_a_steady_bf16_result() {
+    let scaled = |gain: f32| {
+        let text = format!(
+            r#"!t = tensor<256xbf16>
+            func.func @f(%x: !t) -> !t {{
+              %0 = "ttir.full"() <{{shape = array<i32: 256>, fill_value = {gain:?} : f32}}> : () -> !t
+              %1 = "ttir.multiply"(%x, %0) : (!t, !t) -> !t
+              return %1 : !t
+            }}"#
+        );
+        load("m.mlir", &text).unwrap()
+    };
+    let (evaluator, passes) = (Evaluator::default(), passes());
+    let mut check = NumericCheck::new(&scaled(1.0), Checker::new(&evaluator)).unwrap();
+    let verdicts = [1.008, 1.03].map(|gain| check.after(passes.get("cse").unwrap(), &scaled(gain)).is_ok());
+    assert_eq!(verdicts, [true, false]);
+}
+
+#[test]
 fn writes_in_place_count() {
     for pass in ["trust-sine", "forget-write"] {
         let error = check(CACHE, pass).unwrap_err();
