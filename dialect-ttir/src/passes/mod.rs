@@ -1,15 +1,20 @@
 //! TTIR's passes. Each is a file or a folder of its own.
 
+mod caches;
 pub(crate) mod canonicalize;
+mod complex_moves;
 mod constant_reshapes;
 mod decompose_composites;
 mod decomposition;
 mod element_types;
+mod erase_inverse_ops;
+mod flatten_windows;
 mod force_keep_dim;
 mod full_to_scalar;
 mod fusing;
 mod implicit_broadcast;
 mod support;
+mod weight_dtype;
 
 use ttir_ir::pass::Passes;
 
@@ -29,5 +34,12 @@ pub fn passes() -> Passes {
     passes.add(element_types::normalization::pass());
     passes.add(element_types::predicate_alignment::pass());
     passes.add(force_keep_dim::pass());
+    passes.add(erase_inverse_ops::pass());
+    passes.add(flatten_windows::pass());
+    passes.add(complex_moves::permute_pass());
+    passes.add(complex_moves::reshape_pass());
+    passes.add(weight_dtype::pass());
+    passes.add(caches::infer_pass());
+    passes.add(caches::consolidate_pass());
     passes
 }

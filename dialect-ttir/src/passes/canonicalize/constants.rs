@@ -4,7 +4,9 @@ use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
 use ttir_ir::{DenseElements, OpRef, Traits};
 
 use crate::ops::*;
-use crate::passes::support::{constant, fill_value, is_static, keeps_element, materialize, only_moves};
+use crate::passes::support::{
+    constant, fill_value, is_reduction, is_static, keeps_element, materialize, only_moves,
+};
 use crate::prelude::*;
 
 pub(super) fn folds() -> Patterns {
@@ -32,10 +34,6 @@ fn evaluate(op: OpRef<'_>) -> Option<impl Edit + use<>> {
     let is_portable = !op.is::<Typecast<'_>>() || is_in_range(&operands[0], &result);
     (is_portable && result.ty().encoding().is_none())
         .then_some(move |b: &mut Rewriter<'_>| materialize(b, &result))
-}
-
-fn is_reduction(op: OpRef<'_>) -> bool {
-    op.def().is_some_and(|def| def.find_attribute("keep_dim").is_some())
 }
 
 /// Whether a result that may have to list every element is better than the op. It is not if that

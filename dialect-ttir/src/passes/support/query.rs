@@ -55,6 +55,11 @@ pub(crate) fn broadcasts_operands(op: OpRef<'_>) -> bool {
         && is_static(op)
 }
 
+/// Whether `op` reduces dimensions, as `sum` does.
+pub(crate) fn is_reduction(op: OpRef<'_>) -> bool {
+    op.def().is_some_and(|def| def.find_attribute("keep_dim").is_some())
+}
+
 /// Whether `op` is a comparison or a logical op, which gives only 0 and 1.
 pub(crate) fn is_predicate(op: OpRef<'_>) -> bool {
     let compares = op.is::<Eq<'_>>()
