@@ -16,6 +16,7 @@ pub mod kernel;
 mod lazy;
 mod reference;
 mod semantics;
+pub mod tc;
 mod tensor;
 
 pub use backend::{Backend, Buffer};

@@ -7,5 +7,6 @@ pub mod output;
 pub mod reduce;
 pub mod report;
 pub mod source;
+mod specs;
 
 pub use backend::BackendChoice;

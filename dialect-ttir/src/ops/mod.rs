@@ -37,8 +37,6 @@ macro_rules! families {
         /// Adds all these ops to `registry`, and makes any other `ttir.` op an error.
         pub fn register(registry: &Registry) -> Result<(), RegistryError> {
             $($family::register(registry)?;)*
-            registry.alias_attributes("#ttcore.metal_layout<", "layout");
-            registry.alias_attributes("#ttnn.ttnn_layout<", "ttnn_layout");
             registry.close_dialect("ttir");
             crate::passes::canonicalize::patterns().register_canonical(registry, "ttir")
         }

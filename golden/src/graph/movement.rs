@@ -132,6 +132,12 @@ impl<'g> Expr<'g> {
         self.map(|lazy, launcher| lazy.windows(dim, (count, stride), (taps, dilation), launcher))
     }
 
+    /// A view of `shape` that reads each dimension at a linear function of the position: `lines` holds
+    /// its constant, and its factor for each dimension of `shape`.
+    pub fn strided(self, shape: &[usize], lines: &[(i64, Vec<i64>)]) -> Self {
+        self.map(|lazy, launcher| lazy.strided(shape, lines, launcher))
+    }
+
     /// Adds `fill` before and after each dimension, by the `amounts` for it. A negative amount crops.
     pub fn pad(self, amounts: &[(i64, i64)], fill: impl IntoExpr<'g>) -> Self {
         assert_eq!(amounts.len(), self.rank(), "each dimension needs its padding");

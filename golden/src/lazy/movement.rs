@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::axes::Spans;
 use super::{Launcher, Lazy, count};
-use crate::kernel::Shape;
+use crate::kernel::{Layout, Shape};
 
 /// An axis of a rearranged tensor: it walks along an old axis, `step` positions at a time.
 #[derive(Clone, Copy)]
@@ -154,6 +154,45 @@ impl Lazy {
         let mut walks = lazy.keep(moving..span.end);
         walks[0] = Walk { size: len / inner(&lazy, &span, moving), along: moving, step };
         lazy.spliced(&shape, span, &walks)
+    }
+
+    /// A tensor of `shape` that reads dimension `d` at `lines[d].0 + sum(position[i] * lines[d].1[i])`.
+    pub(crate) fn strided(self, shape: &[usize], lines: &[(i64, Vec<i64>)], launcher: &Launcher) -> Self {
+        if shape.contains(&0) {
+            return Self::zeros(shape, self.scalar());
+        }
+        let dims = self.shape.clone();
+        let line = |(offset, steps): &(i64, Vec<i64>)| Layout {
+            offset: *offset,
+            strides: steps.iter().zip(shape).map(|(&step, &size)| if size > 1 { step } else { 0 }).collect(),
+        };
+        let lines: Vec<_> = lines.iter().map(line).collect();
+        let is_inside = |(line, &size): (&Layout, &usize)| {
+            line.bounds(shape).0 >= 0 && line.bounds(shape).1 < size as i64
+        };
+        assert!(
+            lines.len() == dims.len() && lines.iter().zip(&dims).all(is_inside),
+            "the view leaves {dims:?}"
+        );
+        let (mut lazy, spans) = match self.aligned(&dims, launcher) {
+            (lazy, spans) if spans.iter().any(|span| span.len() > 1) => {
+                lazy.stored_in_order(launcher).aligned(&dims, launcher)
+            }
+            found => found,
+        };
+        for layout in &mut lazy.program.layouts {
+            let along = |part: &dyn Fn(&Layout) -> i64| -> i64 {
+                spans
+                    .iter()
+                    .zip(&lines)
+                    .flat_map(|(span, line)| span.clone().map(|axis| layout.strides[axis] * part(line)))
+                    .sum()
+            };
+            let strides = (0..shape.len()).map(|dim| along(&|line| line.strides[dim])).collect();
+            *layout = Layout { offset: layout.offset + along(&|line| line.offset), strides };
+        }
+        (lazy.shape, lazy.axes) = (shape.into(), shape.into());
+        lazy.merged()
     }
 
     /// Replaces `dim` by `windows` windows that are `stride` apart, and adds a last dimension for

@@ -1,6 +1,8 @@
 //! What an op's schema can ask of an attribute.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 use crate::{Attr, AttrValue, Context};
 
@@ -26,24 +28,36 @@ pub trait AttrConstraint: 'static {
 }
 
 /// An [`AttrConstraint`] as a value.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct ConstraintInfo {
-    name: &'static str,
+    name: Cow<'static, str>,
     cases: &'static [&'static str],
-    accepts: fn(&Context, Attr) -> bool,
-    make: fn(&mut Context, &AttrValue) -> Option<Attr>,
+    accepts: Arc<Accepts>,
+    make: Arc<Make>,
 }
+
+type Accepts = dyn Fn(&Context, Attr) -> bool + Send + Sync;
+type Make = dyn Fn(&mut Context, &AttrValue) -> Option<Attr> + Send + Sync;
 
 impl ConstraintInfo {
     /// The value that stands for `K`.
     pub fn of<K: AttrConstraint>() -> Self {
         let accepts = |context: &Context, attr| K::read(context, attr).is_some();
-        Self { name: K::NAME, cases: K::CASES, accepts, make: K::make }
+        Self { cases: K::CASES, ..Self::custom(K::NAME, accepts, K::make) }
+    }
+
+    /// A kind that is only known at run time. `make` is as in [`AttrConstraint::make`].
+    pub fn custom(
+        name: impl Into<Cow<'static, str>>,
+        accepts: impl Fn(&Context, Attr) -> bool + Send + Sync + 'static,
+        make: impl Fn(&mut Context, &AttrValue) -> Option<Attr> + Send + Sync + 'static,
+    ) -> Self {
+        Self { name: name.into(), cases: &[], accepts: Arc::new(accepts), make: Arc::new(make) }
     }
 
     /// See [`AttrConstraint::NAME`].
-    pub fn name(&self) -> &'static str {
-        self.name
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// See [`AttrConstraint::CASES`].
@@ -69,7 +83,7 @@ impl ConstraintInfo {
 impl fmt::Display for ConstraintInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.cases {
-            [] => f.write_str(self.name),
+            [] => f.write_str(&self.name),
             cases => write!(f, "{} (one of {})", self.name, cases.join(", ")),
         }
     }
@@ -77,7 +91,7 @@ impl fmt::Display for ConstraintInfo {
 
 impl fmt::Debug for ConstraintInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name)
+        f.write_str(&self.name)
     }
 }
 

@@ -93,7 +93,12 @@ pub struct AttrSpec {
 impl AttrSpec {
     /// An attribute that must be given.
     pub fn required<K: AttrConstraint>(name: impl Into<Cow<'static, str>>) -> Self {
-        Self { name: name.into(), kind: ConstraintInfo::of::<K>(), is_optional: false, default: None }
+        Self::of_kind(name, ConstraintInfo::of::<K>(), false)
+    }
+
+    /// An attribute whose kind is a value.
+    pub fn of_kind(name: impl Into<Cow<'static, str>>, kind: ConstraintInfo, is_optional: bool) -> Self {
+        Self { name: name.into(), kind, is_optional, default: None }
     }
 
     /// An attribute that may be absent.

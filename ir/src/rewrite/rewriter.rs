@@ -109,7 +109,7 @@ impl<'m> Rewriter<'m> {
     pub fn set_attr(&mut self, op: OpId, name: &str, value: impl Into<AttrValue>) -> Result<(), OpError> {
         let (value, kind) = (
             value.into(),
-            self.module.op(op).def().and_then(|def| def.find_attribute(name)).map(|spec| spec.kind),
+            self.module.op(op).def().and_then(|def| def.find_attribute(name)).map(|spec| spec.kind.clone()),
         );
         let attr = match kind {
             Some(kind) => kind

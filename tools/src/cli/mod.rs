@@ -78,6 +78,7 @@ impl Cli {
         passes: &Passes,
         out: &mut dyn Write,
     ) -> Result<ExitCode, Failure> {
+        self.options.specs.load(registry)?;
         match &self.command {
             Command::Run(run) => run.execute(registry, &self.options, out)?,
             Command::Split(split) => split.execute(registry, &self.options, out)?,

@@ -90,7 +90,7 @@ struct Group {
 #[derive(Serialize)]
 struct Attribute {
     name: String,
-    kind: &'static str,
+    kind: String,
     optional: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     default: Option<String>,
@@ -194,7 +194,7 @@ impl Attribute {
         let default = spec.default.as_ref().map(ToString::to_string);
         Self {
             name: spec.name.to_string(),
-            kind: spec.kind.name(),
+            kind: spec.kind.name().into(),
             optional: !spec.is_required(),
             default,
             cases: spec.kind.cases(),
@@ -203,7 +203,7 @@ impl Attribute {
 
     fn cells(&self) -> [String; 3] {
         let kind = if self.cases.is_empty() {
-            self.kind.into()
+            self.kind.clone()
         } else {
             format!("{}: {}", self.kind, self.cases.join(", "))
         };

@@ -16,6 +16,7 @@ use super::{Failure, notice};
 use crate::BackendChoice;
 use crate::backend::machine_memory;
 use crate::source::Source;
+use crate::specs::Specs;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shared options")]
@@ -41,6 +42,8 @@ pub(super) struct Options {
     /// Refuse a job whose tensors need more than this at once, such as 512M or 8GiB [default: the machine's memory]
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
     max_memory: Option<u64>,
+    #[command(flatten)]
+    pub(super) specs: Specs,
     #[arg(skip)]
     opened: OnceLock<Result<Arc<dyn Backend>, BackendError>>,
 }

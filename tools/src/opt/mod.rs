@@ -49,7 +49,7 @@ pub fn main(registry: &Registry, passes: &Passes) -> ExitCode {
 }
 
 fn run(registry: &Registry, options: &Options) -> bool {
-    let source = match Source::read(&options.input) {
+    let source = match options.specs.load(registry).and_then(|()| Source::read(&options.input)) {
         Ok(source) => source,
         Err(error) => return fail(&error.to_string()),
     };

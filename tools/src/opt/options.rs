@@ -10,6 +10,7 @@ use ttir_ir::pass::{Passes, Pipeline};
 use ttir_ir::text::{PrintOptions, UnknownOps};
 
 use super::checking::Checking;
+use crate::specs::Specs;
 
 const SPLIT_MARKER: &str = "// -----";
 
@@ -35,6 +36,8 @@ pub(super) struct Options {
     /// Succeed only if the diagnostics are those of the `expected-error {{...}}` comments
     #[arg(long)]
     pub(super) verify_diagnostics: bool,
+    #[command(flatten)]
+    pub(super) specs: Specs,
     /// Accepted for scripts written for mlir-opt
     #[arg(long, hide = true)]
     mlir_disable_threading: bool,

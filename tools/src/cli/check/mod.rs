@@ -205,6 +205,7 @@ impl Check {
             ("--mesh", options.mesh.map(|mesh| mesh.to_string().into())),
         ]);
         let flags: String = flags
+            .chain(options.specs.given().map(|spec| ("--ops", Some(spec.into()))))
             .filter_map(|(flag, value)| Some(format!(" {flag} {}", terminal::quoted(&value?))))
             .collect();
         Some(format!("ttir split {} -o repro{flags}", terminal::quoted(found.path.as_os_str())))

@@ -1,0 +1,262 @@
+//! Reads the statements of a `def`.
+
+use ttir_ir::Registry;
+
+use super::affine::Affine;
+use super::scanner::{Parsed, Place, Scanner};
+use super::signature::{PARENTHESES, attribute_element, intern};
+use super::spec::{Def, Function, Read, Statement, Term};
+use crate::kernel::Combiner;
+use crate::{MAX_RANK, Number, SEMANTICS};
+
+/// The most tensor reads in one statement.
+const MAX_READS: usize = 256;
+
+/// The most operands of an elementwise op.
+const MAX_ARGUMENTS: usize = 8;
+
+pub(super) fn read(scanner: &mut Scanner<'_>, def: &mut Def, registry: &Registry) -> Parsed<()> {
+    scanner.expect("{")?;
+    while !scanner.sees("}") {
+        let statement =
+            Reader { def, registry, output: 0, indices: Vec::new(), places: Vec::new(), reads: Vec::new() }
+                .statement(scanner)?;
+        def.statements.push(statement);
+    }
+    match (def.input_count..def.tensors.len()).find(|&output| !is_computed(def, output)) {
+        Some(output) => Err(scanner.error_at(
+            scanner.place(),
+            format_args!("the output '{}' has no statement", def.tensors[output].name),
+        )),
+        None => scanner.expect("}"),
+    }
+}
+
+fn is_computed(def: &Def, tensor: usize) -> bool {
+    tensor < def.input_count || def.statements.iter().any(|statement| statement.output == tensor)
+}
+
+/// The TTIR op that a function's name stands for.
+fn op_name(function: &str) -> &str {
+    match function {
+        "std_addf" | "std_addi" => "add",
+        "std_subf" | "std_subi" => "subtract",
+        "std_mulf" | "std_muli" => "multiply",
+        "std_divf" => "div",
+        other => other,
+    }
+}
+
+struct Reader<'d> {
+    def: &'d Def,
+    registry: &'d Registry,
+    output: usize,
+    indices: Vec<String>,
+    /// Where each index first appears.
+    places: Vec<Place>,
+    reads: Vec<Read>,
+}
+
+impl Reader<'_> {
+    fn statement(mut self, scanner: &mut Scanner<'_>) -> Parsed<Statement> {
+        let rank = self.left_side(scanner)?;
+        scanner.expect("=")?;
+        let mut ahead = scanner.clone();
+        let (reduction, value) = match ahead.name("a term").is_ok() && ahead.sees("<") {
+            true => self.reduction(scanner, rank).map(|(combiner, value)| (Some(combiner), value))?,
+            false => (None, self.term(scanner)?),
+        };
+        scanner.expect(";")?;
+        for (index, (name, &place)) in self.indices.iter().zip(&self.places).enumerate().skip(rank) {
+            if reduction.is_none() {
+                return Err(scanner.error_at(place, format_args!("the index '{name}' is not on the left, so it needs a reduction such as add<{name}>(...)")));
+            }
+            if !self.reads.iter().any(|read| read.at.contains(&Affine::Index(index))) {
+                return Err(scanner.error_at(
+                    place,
+                    format_args!("the index '{name}' has no range: it stands alone in no dimension"),
+                ));
+            }
+        }
+        Ok(Statement { output: self.output, indices: self.indices, reduction, reads: self.reads, value })
+    }
+
+    /// Reads `Output(i, j)`, and gives its rank.
+    fn left_side(&mut self, scanner: &mut Scanner<'_>) -> Parsed<usize> {
+        let (name, place) = scanner.name("an output or '}'")?;
+        self.output = match self.def.tensor(name) {
+            Some(output) if !is_computed(self.def, output) => output,
+            Some(output) if output >= self.def.input_count => {
+                return Err(scanner.error_at(place, format_args!("the output '{name}' has two statements")));
+            }
+            _ => return Err(scanner.error_at(place, format_args!("'{name}' is not an output"))),
+        };
+        let indices = scanner.list(PARENTHESES, MAX_RANK, |scanner| {
+            let (index, place) = scanner.name("an index")?;
+            match self.indices.iter().any(|known| known == index) || self.def.attribute(index).is_some() {
+                true => Err(scanner.error_at(
+                    place,
+                    format_args!("the name '{index}' is taken, so it cannot be this index"),
+                )),
+                false => self.index(scanner, index, place),
+            }
+        })?;
+        self.check_rank(self.output, indices.len()).map_err(|why| scanner.error_at(place, why))
+    }
+
+    fn index(&mut self, scanner: &Scanner<'_>, name: &str, place: Place) -> Parsed<usize> {
+        let index = intern(&mut self.indices, name);
+        self.places.resize(self.indices.len(), place);
+        (index < MAX_RANK).then_some(index).ok_or_else(|| {
+            scanner.error_at(place, format_args!("a statement may have {MAX_RANK} indices at most"))
+        })
+    }
+
+    fn check_rank(&self, tensor: usize, given: usize) -> Result<usize, String> {
+        let (name, rank) = (&self.def.tensors[tensor].name, self.def.tensors[tensor].dims.len());
+        if given == rank {
+            Ok(rank)
+        } else {
+            Err(format!("the tensor '{name}' has rank {rank}, but is given {given} indices"))
+        }
+    }
+
+    /// Reads `f<k>(x)` or `f<k>(Output(i), x)`.
+    fn reduction(&mut self, scanner: &mut Scanner<'_>, rank: usize) -> Parsed<(Combiner, Term)> {
+        let (name, place) = scanner.name("a function")?;
+        let combiner = match op_name(name) {
+            "add" => Combiner::Sum,
+            "multiply" => Combiner::Product,
+            "maximum" => Combiner::Max,
+            "minimum" => Combiner::Min,
+            _ => {
+                return Err(scanner.error_at(
+                    place,
+                    format_args!("'{name}' cannot reduce: only an add, a multiply, maximum and minimum can"),
+                ));
+            }
+        };
+        scanner.list(["<", ">"], MAX_RANK, |scanner| {
+            let (name, place) = scanner.name("an index")?;
+            match self.index(scanner, name, place)? {
+                index if index < rank => Err(scanner.error_at(
+                    place,
+                    format_args!("the index '{name}' is on the left, so it cannot be reduced"),
+                )),
+                _ => Ok(()),
+            }
+        })?;
+        scanner.expect("(")?;
+        let place = scanner.place();
+        if scanner.eat(&self.def.tensors[self.output].name) {
+            if !self.subscripts(scanner)?.into_iter().eq((0..rank).map(Affine::Index)) {
+                return Err(scanner.error_at(place, "a reduction must name its output as the left side does"));
+            }
+            scanner.expect(",")?;
+        }
+        let value = self.term(scanner)?;
+        scanner.expect(")").map(|()| (combiner, value))
+    }
+
+    fn term(&mut self, scanner: &mut Scanner<'_>) -> Parsed<Term> {
+        let place = scanner.place();
+        if let Some(text) = scanner.number() {
+            let number = text.parse().map(Number::I64).or_else(|_| text.parse().map(Number::F64));
+            return number
+                .map(Term::Literal)
+                .map_err(|_| scanner.error_at(place, format_args!("'{text:.40}' is not a number")));
+        }
+        let (name, _) = scanner.name("a term")?;
+        scanner.descend()?;
+        let term = match (self.def.tensor(name), self.def.attribute(name)) {
+            _ if scanner.sees("<") => Err(format!("the reduction '{name}' must be the outermost call")),
+            (Some(tensor), _) if scanner.sees("(") => {
+                self.subscripts(scanner).map(|at| self.read(tensor, at))?
+            }
+            _ if scanner.sees("(") => match self.function(name) {
+                Ok((function, arity)) => call(
+                    name,
+                    function,
+                    arity,
+                    scanner.list(PARENTHESES, MAX_ARGUMENTS, |scanner| self.term(scanner))?,
+                ),
+                Err(why) => Err(why),
+            },
+            (_, Some(attribute)) => {
+                self.def.attributes[attribute].check_value().map(|()| Term::Attribute(attribute))
+            }
+            (Some(_), None) => Err(format!("the tensor '{name}' needs its indices, in parentheses")),
+            (None, None) => Err(format!("there is no attribute '{name}'")),
+        };
+        scanner.depth -= 1;
+        term.map_err(|why| scanner.error_at(place, why))
+    }
+
+    fn subscripts(&mut self, scanner: &mut Scanner<'_>) -> Parsed<Vec<Affine>> {
+        scanner.list(PARENTHESES, MAX_RANK, |scanner| {
+            Affine::read(scanner, &mut |scanner, name, place| {
+                let symbol = self
+                    .def
+                    .symbols
+                    .iter()
+                    .position(|symbol| symbol == name)
+                    .filter(|_| self.indices.iter().all(|index| index != name));
+                match attribute_element(scanner, self.def, name, place)?.or(symbol.map(Affine::Symbol)) {
+                    Some(known) => Ok(known),
+                    None => self.index(scanner, name, place).map(Affine::Index),
+                }
+            })
+        })
+    }
+
+    fn read(&mut self, tensor: usize, at: Vec<Affine>) -> Result<Term, String> {
+        self.check_rank(tensor, at.len())?;
+        if !is_computed(self.def, tensor) {
+            return Err(format!(
+                "the output '{}' is read before it is computed",
+                self.def.tensors[tensor].name
+            ));
+        }
+        if self.reads.len() == MAX_READS {
+            return Err(format!("a statement may read tensors {MAX_READS} times at most"));
+        }
+        self.reads.push(Read { tensor, at });
+        Ok(Term::Read(self.reads.len() - 1))
+    }
+
+    /// The function called `name` and its number of arguments. `std_sexti32` has no formula.
+    fn function(&self, name: &str) -> Result<(Option<Function>, usize), String> {
+        if name == "std_sexti32" {
+            return Ok((None, 1));
+        }
+        let op = self
+            .registry
+            .get(&format!("ttir.{}", op_name(name)))
+            .ok_or_else(|| format!("there is no tensor or function '{name}'"))?;
+        let formula = self
+            .registry
+            .get_attr(&op, &SEMANTICS)
+            .ok()
+            .flatten()
+            .and_then(|semantics| semantics.scalar_formula);
+        let formula = formula.filter(|_| op.attributes.is_empty());
+        let formula =
+            formula.ok_or_else(|| format!("'{name}' is not an elementwise op without attributes"))?;
+        Ok((Some(Function { name: op_name(name).into(), formula }), op.operands.len()))
+    }
+}
+
+fn call(
+    name: &str,
+    function: Option<Function>,
+    arity: usize,
+    mut arguments: Vec<Term>,
+) -> Result<Term, String> {
+    match function {
+        _ if arguments.len() != arity => {
+            Err(format!("'{name}' takes {arity} arguments, not {}", arguments.len()))
+        }
+        Some(function) => Ok(Term::Call(function, arguments)),
+        None => Ok(Term::SignExtend(Box::new(arguments.remove(0)))),
+    }
+}
