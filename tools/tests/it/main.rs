@@ -3,6 +3,7 @@
 mod check;
 mod examples;
 mod faults;
+mod manual;
 mod numerics;
 mod opt;
 mod pass_flags;
@@ -10,5 +11,6 @@ mod passes;
 mod random_graphs;
 mod rebuild;
 mod reduce;
+mod run;
 mod split;
 mod support;

@@ -75,3 +75,19 @@ pub(crate) fn close_on_each_device(actual: &[Tensor], expected: &[Tensor]) -> Re
             .map_err(|why| format!("device {device}: {why}"))
     })
 }
+
+/// What a run of `ttir` left behind.
+#[derive(Debug)]
+pub(crate) struct Finished {
+    pub(crate) status: Option<i32>,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+/// Runs `ttir` in `folder`, with `arguments` split at spaces.
+pub(crate) fn ttir(folder: &Path, arguments: &str) -> Finished {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_ttir"));
+    let output = command.current_dir(folder).args(arguments.split_whitespace()).output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Finished { status: output.status.code(), stdout, stderr }
+}
