@@ -3,6 +3,7 @@
 mod block;
 mod dtype;
 mod number;
+mod pool;
 mod storage;
 
 pub use dtype::{DType, Scalar};

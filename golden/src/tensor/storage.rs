@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::block::Block;
 use crate::BackendError;
 
@@ -28,8 +30,15 @@ impl Storage {
 
     /// A copy of `bytes`, aligned for every element type.
     pub fn copied(bytes: &[u8]) -> Result<Self, BackendError> {
+        const SHARE: usize = 2 << 20;
         let mut copy = Self::allocate(bytes.len())?;
-        copy.bytes_mut()?.copy_from_slice(bytes);
+        match copy.bytes_mut()? {
+            to if to.len() <= SHARE => to.copy_from_slice(bytes),
+            to => to
+                .par_chunks_mut(SHARE)
+                .zip(bytes.par_chunks(SHARE))
+                .for_each(|(to, from)| to.copy_from_slice(from)),
+        }
         Ok(copy)
     }
 
