@@ -71,8 +71,7 @@ pub(super) fn change(from: Scalar, to: Scalar) -> Option<Loop> {
 #[inline(always)]
 fn bf16_on_top(x: f32) -> u32 {
     const QUIET: u32 = 1 << 22;
-    let bits = x.to_bits();
-    if x.is_nan() { bits | QUIET } else { bits.wrapping_add(0x7FFF + (bits >> 16 & 1)) }
+    if x.is_nan() { x.to_bits() | QUIET } else { super::bf16::on_top(x) }
 }
 
 /// The difference between the exponent biases of `f32` and `f16`, in place.

@@ -2,6 +2,7 @@
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
+use super::bf16::Operand;
 use super::level::Level;
 use super::loops::{Lane, by_lane};
 use crate::Scalar;
@@ -11,38 +12,52 @@ use crate::kernel::Combiner;
 pub(super) type Fold = fn(Level, &mut [u8], &[u8], usize);
 
 pub(super) fn fold(combiner: Combiner, scalar: Scalar) -> Fold {
-    fn of<T: Lane>(combiner: Combiner) -> Fold {
-        macro_rules! with {
-            ($join:ident) => {
-                |level, totals, values, width| {
-                    let (totals, values) = (cast_slice_mut(totals), cast_slice(values));
-                    level.run(
-                        #[inline(always)]
-                        move || {
-                            groups(
-                                totals,
-                                values,
-                                width,
-                                #[inline(always)]
-                                |a: T, b| a.$join(b),
-                            )
-                        },
-                    );
-                }
-            };
-        }
-        match combiner {
-            Combiner::Sum => with!(plus),
-            Combiner::Product => with!(times),
-            Combiner::Max => with!(larger),
-            Combiner::Min => with!(smaller),
-        }
+    fn of_lanes<T: Lane>(combiner: Combiner) -> Fold {
+        of::<T, T>(combiner)
     }
-    by_lane!(scalar, of(combiner))
+    by_lane!(scalar, of_lanes(combiner))
+}
+
+/// Joins stored `bf16` into `f32` totals.
+pub(super) fn fold_bf16(combiner: Combiner) -> Fold {
+    of::<u16, f32>(combiner)
+}
+
+fn of<X: Operand<T>, T: Lane>(combiner: Combiner) -> Fold {
+    macro_rules! with {
+        ($join:ident) => {
+            |level, totals, values, width| {
+                let (totals, values) = (cast_slice_mut(totals), cast_slice::<_, X>(values));
+                level.run(
+                    #[inline(always)]
+                    move || {
+                        groups(
+                            totals,
+                            values,
+                            width,
+                            #[inline(always)]
+                            |a: T, b| a.$join(b),
+                        )
+                    },
+                );
+            }
+        };
+    }
+    match combiner {
+        Combiner::Sum => with!(plus),
+        Combiner::Product => with!(times),
+        Combiner::Max => with!(larger),
+        Combiner::Min => with!(smaller),
+    }
 }
 
 #[inline(always)]
-fn groups<T: Lane>(totals: &mut [T], values: &[T], width: usize, join: impl Fn(T, T) -> T + Copy) {
+fn groups<X: Operand<T>, T: Lane>(
+    totals: &mut [T],
+    values: &[X],
+    width: usize,
+    join: impl Fn(T, T) -> T + Copy,
+) {
     let group = values.len() / (totals.len() / width);
     for (totals, values) in totals.chunks_exact_mut(width).zip(values.chunks_exact(group)) {
         if let [total] = totals {
@@ -50,7 +65,7 @@ fn groups<T: Lane>(totals: &mut [T], values: &[T], width: usize, join: impl Fn(T
         } else {
             for values in values.chunks_exact(width) {
                 for (total, &value) in totals.iter_mut().zip(values) {
-                    *total = join(*total, value);
+                    *total = join(*total, value.wide());
                 }
             }
         }
@@ -59,15 +74,15 @@ fn groups<T: Lane>(totals: &mut [T], values: &[T], width: usize, join: impl Fn(T
 
 /// Keeps 32 partial totals, which fill vectors and hide the latency of `join`.
 #[inline(always)]
-fn row<T: Lane>(mut total: T, values: &[T], join: impl Fn(T, T) -> T + Copy) -> T {
+fn row<X: Operand<T>, T: Lane>(mut total: T, values: &[X], join: impl Fn(T, T) -> T + Copy) -> T {
     let (wide, rest) = values.as_chunks::<32>();
     let (narrow, rest) = rest.as_chunks::<8>();
     let eight = match (wide, narrow) {
         ([first, others @ ..], _) => {
-            let sixteen: [T; 16] = halved(&joined(*first, others, join), join);
+            let sixteen: [T; 16] = halved(&joined(widened(first), others, join), join);
             Some(joined(halved(&sixteen, join), narrow, join))
         }
-        ([], [first, others @ ..]) => Some(joined(*first, others, join)),
+        ([], [first, others @ ..]) => Some(joined(widened(first), others, join)),
         ([], []) => None,
     };
     if let Some(eight) = eight {
@@ -76,22 +91,32 @@ fn row<T: Lane>(mut total: T, values: &[T], join: impl Fn(T, T) -> T + Copy) -> 
         total = join(total, join(join(a, c), join(b, d)));
     }
     for &value in rest {
-        total = join(total, value);
+        total = join(total, value.wide());
     }
     total
 }
 
 #[inline(always)]
-fn joined<T: Lane, const N: usize>(
+fn widened<X: Operand<T>, T: Lane, const N: usize>(values: &[X; N]) -> [T; N] {
+    joined(
+        [T::zeroed(); N],
+        std::slice::from_ref(values),
+        #[inline(always)]
+        |_, value| value,
+    )
+}
+
+#[inline(always)]
+fn joined<X: Operand<T>, T: Lane, const N: usize>(
     mut lanes: [T; N],
-    others: &[[T; N]],
+    others: &[[X; N]],
     join: impl Fn(T, T) -> T + Copy,
 ) -> [T; N] {
     for values in others {
         // Not an iterator, whose length the compiler learns too late to keep the lanes in registers.
         let mut lane = 0;
         while lane < N {
-            lanes[lane] = join(lanes[lane], values[lane]);
+            lanes[lane] = join(lanes[lane], values[lane].wide());
             lane += 1;
         }
     }
@@ -105,5 +130,5 @@ fn halved<T: Lane, const N: usize, const TWICE: usize>(
     join: impl Fn(T, T) -> T + Copy,
 ) -> [T; N] {
     let (halves, _) = lanes.as_chunks();
-    joined(halves[0], &[halves[1]], join)
+    joined::<T, T, N>(halves[0], &[halves[1]], join)
 }

@@ -42,11 +42,11 @@ pub(super) fn each<X: Pod, R: Pod>(
 }
 
 #[inline(always)]
-fn each_pair<X: Pod, R: Pod>(
+pub(super) fn each_pair<A: Pod, B: Pod, R: Pod>(
     level: Level,
     out: &mut [u8],
     [a, b, _]: &Operands<'_>,
-    step: impl Fn(X, X) -> R,
+    step: impl Fn(A, B) -> R,
 ) {
     let (out, a, b) = (cast_slice_mut::<_, R>(out), cast_slice(a), cast_slice(b));
     level.run(
@@ -243,6 +243,9 @@ pub(super) fn binary(op: Binary, scalar: Scalar) -> Option<Loop> {
         _ => return None,
     })
 }
+
+/// A sigmoid's four steps in one pass, where the division overlaps with the rest.
+pub(super) const TIMES_LOGISTIC: Loop = lanes!(|x: f32, factor| factor / (math::exp(-x) + 1.0));
 
 fn power(level: Level, out: &mut [u8], operands: &Operands<'_>) {
     let chosen: Loop = match cast_slice::<_, f32>(operands[1]) {

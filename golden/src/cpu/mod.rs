@@ -4,6 +4,7 @@
 //! a [`plan`], which an [`evaluator`] runs on one block after another, a vector loop for each step.
 
 mod ahead;
+mod bf16;
 mod convert;
 mod evaluator;
 mod fold;

@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::bf16::{self, Form};
 use super::convert;
 use super::loops::{self, Loop, lane_size};
 use super::space::{Axes, Space, axes_where, members};
@@ -58,6 +59,8 @@ pub(super) struct Instruction<'k> {
     /// The axes along which those differ, in a block or from one to the next.
     pub(super) depends: Axes,
     origin: Origin,
+    /// Whether it is an `f32` that `bf16` holds exactly.
+    is_bf16: bool,
 }
 
 /// What lets a conversion be left out.
@@ -66,6 +69,8 @@ enum Origin {
     Computed,
     Widened(DType, Value),
     RoundedToBf16(Value),
+    /// A loop of [`bf16::arithmetic`], which can as well give another [`Form`].
+    Bf16Arithmetic(Binary),
 }
 
 /// Instructions that refer to earlier ones. Not all need be used.
@@ -93,6 +98,14 @@ impl<'k> Plan<'k> {
     /// The program's result in lanes, at each position of a block.
     pub(super) fn result(&mut self) -> Value {
         self.expand(self.nodes[self.nodes.len() - 1].0, self.block_axes)
+    }
+
+    /// The `bf16` elements that `value` was widened from, if it was.
+    pub(super) fn stored_bf16(&self, value: Value) -> Option<Value> {
+        match self.instructions[value].origin {
+            Origin::Widened(DType::BF16, stored) => Some(stored),
+            _ => None,
+        }
     }
 
     /// The program's result as stored elements, at each position of a block.
@@ -143,6 +156,13 @@ impl<'k> Plan<'k> {
                 let op = loops::unary(op, scalar).map_or(rare(Rare::Unary(op), scalar), Op::Loop);
                 self.push(op, &[self.nodes[x].0], lane_size(scalar))
             }
+            Step::Binary(Binary::Pow, x, two) if program.nodes[two].step == Step::Const(Number::F32(2.0)) => {
+                self.binary(Binary::Mul, scalar, self.nodes[x].0, self.nodes[x].0)
+            }
+            Step::Binary(Binary::Div, a, b) if let Some(x) = logistic_argument(program, b) => {
+                let operands = self.pair(self.nodes[x].0, self.nodes[a].0);
+                self.push(Op::Loop(loops::TIMES_LOGISTIC), &operands, lane_size(scalar))
+            }
             Step::Binary(op, a, b) => self.binary(op, scalar, self.nodes[a].0, self.nodes[b].0),
             Step::Compare(op, a, b) => self.compare(op, self.nodes[a].1, self.nodes[a].0, self.nodes[b].0),
             Step::Select(condition, a, b) => {
@@ -169,7 +189,8 @@ impl<'k> Plan<'k> {
     fn push(&mut self, op: Op<'k>, operands: &[Value], size: usize) -> Value {
         let depends = operands.iter().fold(0, |axes, &value| axes | self.instructions[value].depends);
         let (axes, operands) = (self.union(operands), SmallVec::from_slice(operands));
-        self.instructions.push(Instruction { op, operands, size, axes, depends, origin: Origin::Computed });
+        let origin = Origin::Computed;
+        self.instructions.push(Instruction { op, operands, size, axes, depends, origin, is_bf16: false });
         self.instructions.len() - 1
     }
 
@@ -186,7 +207,10 @@ impl<'k> Plan<'k> {
     }
 
     fn constant(&mut self, value: Number) -> Value {
-        self.push(Op::Const(value.to_bits(value.scalar().dtype())), &[], lane_size(value.scalar()))
+        let (scalar, bits) = (value.scalar(), value.to_bits(value.scalar().dtype()));
+        let constant = self.push(Op::Const(bits), &[], lane_size(scalar));
+        self.instructions[constant].is_bf16 = scalar == Scalar::F32 && bits as u16 == 0;
+        constant
     }
 
     fn expand(&mut self, value: Value, axes: Axes) -> Value {
@@ -195,6 +219,7 @@ impl<'k> Plan<'k> {
         }
         let expanded = self.push(Op::Expand, &[value], self.instructions[value].size);
         self.instructions[expanded].axes = axes;
+        self.instructions[expanded].is_bf16 = self.instructions[value].is_bf16;
         expanded
     }
 
@@ -220,23 +245,45 @@ impl<'k> Plan<'k> {
             || (is_outermost && members(run).map(|axis| self.space.tile[axis]).product::<usize>() >= LONG_RUN)
     }
 
-    /// An instruction of two operands, of which the second need not always be expanded.
-    fn pair(&mut self, op: Op<'k>, a: Value, b: Value, size: usize) -> Value {
+    /// The two operands of a loop, of which the second need not always be expanded.
+    fn pair(&mut self, a: Value, b: Value) -> [Value; 2] {
         let axes = self.union(&[a, b]);
-        let operands =
-            [self.expand(a, axes), if self.serves_runs(b, axes) { b } else { self.expand(b, axes) }];
-        self.push(op, &operands, size)
+        [self.expand(a, axes), if self.serves_runs(b, axes) { b } else { self.expand(b, axes) }]
     }
 
     fn binary(&mut self, op: Binary, scalar: Scalar, a: Value, b: Value) -> Value {
         let commutes = matches!(op, Binary::Add | Binary::Mul | Binary::And | Binary::Or | Binary::Xor);
         let (a, b) = if commutes && self.serves_runs(a, self.union(&[a, b])) { (b, a) } else { (a, b) };
+        let operands = self.pair(a, b);
+        if scalar == Scalar::F32 && operands.iter().all(|&operand| self.instructions[operand].is_bf16) {
+            let narrowest = operands.map(|operand| self.stored_bf16(operand).unwrap_or(operand));
+            if let Some(value) = self.bf16_arithmetic(op, narrowest, Form::Wide) {
+                self.instructions[value].origin = Origin::Bf16Arithmetic(op);
+                self.instructions[value].is_bf16 = op == Binary::Max;
+                return value;
+            }
+        }
         let op = loops::binary(op, scalar).map_or(rare(Rare::Binary(op), scalar), Op::Loop);
-        self.pair(op, a, b, lane_size(scalar))
+        self.push(op, &operands, lane_size(scalar))
+    }
+
+    fn bf16_arithmetic(&mut self, op: Binary, operands: [Value; 2], form: Form) -> Option<Value> {
+        let step = bf16::arithmetic(op, operands.map(|operand| self.instructions[operand].size == 2), form)?;
+        Some(self.push(Op::Loop(step), &operands, if matches!(form, Form::Stored) { 2 } else { 4 }))
+    }
+
+    /// `value` computed again in another form, if that takes no further pass.
+    fn in_form(&mut self, value: Value, form: Form) -> Option<Value> {
+        let Instruction { origin: Origin::Bf16Arithmetic(op), ref operands, .. } = self.instructions[value]
+        else {
+            return None;
+        };
+        self.bf16_arithmetic(op, [operands[0], operands[1]], form)
     }
 
     fn compare(&mut self, op: Compare, scalar: Scalar, a: Value, b: Value) -> Value {
-        self.pair(Op::Loop(loops::compare(op, scalar)), a, b, lane_size(Scalar::Bool))
+        let operands = self.pair(a, b);
+        self.push(Op::Loop(loops::compare(op, scalar)), &operands, lane_size(Scalar::Bool))
     }
 
     fn clamp(&mut self, value: Value, scalar: Scalar, low: i64, high: i64) -> Value {
@@ -254,6 +301,7 @@ impl<'k> Plan<'k> {
         let value = self.apply(convert::widen(dtype), stored, lane_size(dtype.scalar()));
         if value != stored {
             self.instructions[value].origin = Origin::Widened(dtype, stored);
+            self.instructions[value].is_bf16 = dtype == DType::BF16;
         }
         value
     }
@@ -286,9 +334,10 @@ impl<'k> Plan<'k> {
         let value = self.convert(value, from, dtype);
         match self.instructions[value].origin {
             Origin::Widened(source, stored) if source == dtype => stored,
-            Origin::RoundedToBf16(exact) if dtype == DType::BF16 => {
-                self.apply(convert::narrow(dtype), exact, 2)
-            }
+            Origin::RoundedToBf16(exact) if dtype == DType::BF16 => self.store(exact, Scalar::F32, dtype),
+            _ if dtype == DType::BF16 => self
+                .in_form(value, Form::Stored)
+                .unwrap_or_else(|| self.apply(convert::narrow(dtype), value, 2)),
             _ => self.apply(convert::narrow(dtype), value, dtype.size()),
         }
     }
@@ -298,9 +347,11 @@ impl<'k> Plan<'k> {
         match self.instructions[value].origin {
             _ if dtype == dtype.scalar().dtype() => value,
             Origin::Widened(source, _) if source == dtype => value,
-            Origin::RoundedToBf16(_) if dtype == DType::BF16 => value,
+            _ if dtype == DType::BF16 && self.instructions[value].is_bf16 => value,
             _ if dtype == DType::BF16 => {
-                let rounded = self.apply(Some(convert::ROUND_TO_BF16), value, 4);
+                let fused = self.in_form(value, Form::Rounded);
+                let rounded = fused.unwrap_or_else(|| self.apply(Some(convert::ROUND_TO_BF16), value, 4));
+                self.instructions[rounded].is_bf16 = true;
                 self.instructions[rounded].origin = Origin::RoundedToBf16(value);
                 rounded
             }
@@ -310,6 +361,15 @@ impl<'k> Plan<'k> {
             }
         }
     }
+}
+
+/// The node `x`, if `node` is `exp(-x) + 1` in `f32`.
+fn logistic_argument(program: &Program, node: usize) -> Option<usize> {
+    let step = |node: usize| program.nodes[node].step;
+    let Step::Binary(Binary::Add, power, one) = step(node) else { return None };
+    let Step::Unary(Unary::Exp, negated) = step(power) else { return None };
+    let Step::Unary(Unary::Neg, x) = step(negated) else { return None };
+    (step(one) == Step::Const(Number::F32(1.0))).then_some(x)
 }
 
 fn rare(step: Rare, scalar: Scalar) -> Op<'static> {

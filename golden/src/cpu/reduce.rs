@@ -7,7 +7,7 @@ use std::ops::Range;
 use bytemuck::{Pod, cast_slice_mut};
 
 use super::evaluator::Evaluator;
-use super::fold::{Fold, fold};
+use super::fold::{Fold, fold, fold_bf16};
 use super::level::Level;
 use super::loops::lane_size;
 use super::map::map;
@@ -38,10 +38,12 @@ pub(super) fn reduce(level: Level, kernel: &Reduce, out: &mut [u8]) -> Result<()
     }
     let space = Space::new(&kernel.shape, &axis_order(kernel), &kernel.program.layouts, &kept_layout(kernel));
     let mut plan = Plan::new(&space, &kernel.program)?;
-    let values = plan.result();
+    let (values, fold) = (plan.result(), fold(combiner, scalar));
+    let (values, fold_values) =
+        plan.stored_bf16(values).map_or((values, fold), |stored| (stored, fold_bf16(combiner)));
     let kept = axes_where(space.rank(), |axis| space.output().strides[axis] != 0);
     let identity = combiner.identity(scalar).to_bits(scalar.dtype());
-    let totals = Totals { level, plan: &plan, values, kept, fold: fold(combiner, scalar), identity, scalar };
+    let totals = Totals { level, plan: &plan, values, kept, fold_values, fold, identity, scalar };
 
     // A group is the positions of a block of totals.
     let mut group_tile = space.shape.clone();
@@ -128,6 +130,7 @@ struct Totals<'k> {
     plan: &'k Plan<'k>,
     values: Value,
     kept: Axes,
+    fold_values: Fold,
     fold: Fold,
     identity: u64,
     scalar: Scalar,
@@ -148,7 +151,7 @@ impl<'k> Totals<'k> {
             by_size!(size, fill(totals, self.identity));
             return group.visit(&self.plan.space.tile, blocks, |block| {
                 evaluator.run(block);
-                (self.fold)(self.level, totals, evaluator.get(self.values), width);
+                (self.fold_values)(self.level, totals, evaluator.get(self.values), width);
             });
         }
         let middle = blocks.start + blocks.len() / 2;

@@ -306,3 +306,34 @@ fn ulps(found: f32, exact: f64) -> f64 {
     let error = (f64::from(found) - exact).abs() / f64::from(last_place);
     if error.is_nan() || found.is_sign_negative() != exact.is_sign_negative() { f64::INFINITY } else { error }
 }
+
+#[test]
+fn fused_bf16_steps_round_as_the_reference_does() {
+    // Zeros, subnormals, factors and terms that give ties, the largest number, infinities and NaNs.
+    let bits: [u16; 15] = [
+        0, 0x8000, 1, 0x807F, 0x3F80, 0x3F81, 0x3FC0, 0x3B80, 0xC0A3, 0x7F7F, 0x7F80, 0xFF80, 0x7F81, 0x7FFF,
+        0xFFFF,
+    ];
+    let column = Storage::copied(bytemuck::cast_slice(&bits.map(|bits| [bits; 15]))).unwrap();
+    let input = Cpu.upload(DType::BF16, &column).unwrap();
+    let values = |buffer: Buffer| -> Vec<_> {
+        let value = |at| Number::read(buffer.dtype(), bytes(&buffer), at).to_f64();
+        (0..buffer.len()).map(|at| (!value(at).is_nan()).then(|| value(at))).collect()
+    };
+    for op in [Binary::Add, Binary::Sub, Binary::Mul, Binary::Max] {
+        // Each operand is read as it is stored, or is widened first to be repeated.
+        for (first, second) in [[15, 1], [15, 0]].into_iter().flat_map(|a| [(a, [1, 15]), (a, [0, 15])]) {
+            for (rounds, output) in [(false, DType::F32), (true, DType::F32), (true, DType::BF16)] {
+                let mut draft = Draft::loading(&input, 0, &first);
+                let other = draft.load(&input, 0, &second);
+                let result = draft.push(Step::Binary(op, 0, other));
+                if rounds {
+                    draft.push(Step::Cast(DType::BF16, result));
+                }
+                let kernel = draft.map(&[15, 15], output);
+                let expected = values(crate::Reference.run(kernel.clone()).unwrap());
+                assert_eq!(values(Everywhere.run(kernel).unwrap()), expected, "{op:?} to {output}");
+            }
+        }
+    }
+}
