@@ -21,6 +21,8 @@ pub struct TensorSet {
     path: Arc<Path>,
     entries: Vec<Entry>,
     is_list: bool,
+    /// The file, unless this is a folder.
+    source: Option<Source>,
     /// The entries of each name, with their devices. `KEY@1` is found under both `KEY` and `KEY@1`.
     index: HashMap<String, Vec<(Option<usize>, usize)>>,
 }
@@ -55,7 +57,7 @@ impl TensorSet {
     }
 
     fn read(path: &Path, source: &Source) -> Result<Self, FileError> {
-        Ok(match format::read(source).map_err(|fault| fault.in_file(path))? {
+        let set = match format::read(source).map_err(|fault| fault.in_file(path))? {
             Contents::Named(values) => {
                 Self::new(path, values.into_iter().map(|(name, value)| (name, Place::Inside(value))))
             }
@@ -63,7 +65,8 @@ impl TensorSet {
                 let entry = |(position, value): (usize, _)| (position.to_string(), Place::Inside(Ok(value)));
                 Self { is_list: true, ..Self::new(path, values.into_iter().enumerate().map(entry)) }
             }
-        })
+        };
+        Ok(Self { source: Some(source.clone()), ..set })
     }
 
     fn new(path: &Path, places: impl Iterator<Item = (String, Place)>) -> Self {
@@ -76,7 +79,15 @@ impl TensorSet {
                 index.entry(shared.to_owned()).or_default().push((Some(device), position));
             }
         }
-        Self { path: path.into(), entries, is_list: false, index }
+        Self { path: path.into(), entries, is_list: false, source: None, index }
+    }
+
+    /// Brings a small file into memory ahead of its use. It is work for a thread that would be idle.
+    pub fn preload(&self) {
+        const SMALL: usize = 32 << 20;
+        if let Some(source) = self.source.as_ref().filter(|source| source.len() <= SMALL) {
+            source.preload();
+        }
     }
 
     /// The file or folder.

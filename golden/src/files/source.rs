@@ -49,6 +49,20 @@ impl Source {
         Storage::borrowed(Arc::new(Lease(self.clone())), 0..self.len()).expect("the range is the whole lease")
     }
 
+    /// Makes these bytes resident, which costs less than a fault for every few pages.
+    pub(super) fn preload(&self) {
+        #[cfg(target_os = "linux")]
+        if let Backing::Mapped(map) = &*self.backing {
+            // Other threads cannot map memory during a call, so each is short.
+            const STEP: usize = 1 << 20;
+            for start in self.range.clone().step_by(STEP) {
+                // After a failure, pages are still read when they are used.
+                let _ =
+                    map.advise_range(memmap2::Advice::PopulateRead, start, STEP.min(self.range.end - start));
+            }
+        }
+    }
+
     /// Takes these bytes out of resident memory. They are read again if they are used again.
     pub(super) fn release(&self) {
         #[cfg(unix)]
@@ -90,7 +104,14 @@ impl AsRef<[u8]> for Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.0.release();
+        const LARGE: usize = 8 << 20;
+        let (source, half) = (&self.0, self.0.len() / 2);
+        match (source.part(0, half), source.part(half, source.len() - half)) {
+            (Ok(low), Ok(high)) if source.len() >= LARGE => {
+                _ = rayon::join(|| low.release(), || high.release())
+            }
+            _ => source.release(),
+        }
     }
 }
 

@@ -53,8 +53,14 @@ impl Options {
         &self,
         job: impl FnOnce() -> Result<T, Failure> + Send,
     ) -> Result<T, Failure> {
-        let Some(threads) = self.threads else { return job() };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).stack_size(8 << 20).build();
+        let builder = rayon::ThreadPoolBuilder::new().stack_size(8 << 20);
+        let Some(threads) = self.threads else {
+            // As one of the workers, this thread need not sleep and wake for every kernel. A pool
+            // that exists already serves too.
+            _ = builder.use_current_thread().build_global();
+            return job();
+        };
+        let pool = builder.num_threads(threads.get()).build();
         pool.map_err(|error| Failure::Message(format!("cannot start {threads} threads: {error}")))?
             .install(job)
     }

@@ -58,9 +58,16 @@ impl Run {
     ) -> Result<Sink, Failure> {
         let entries = select_functions(module, self.function.as_deref())?;
         let arguments = entries.iter().map(|entry| options.arguments(entry, evaluator, files));
-        let arguments = arguments.collect::<Result<Vec<_>, _>>()?;
+        let arguments = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| files.into_iter().for_each(TensorSet::preload));
+            arguments.collect::<Result<Vec<_>, _>>()
+        })?;
         let sink = match &self.output {
-            Some(path) => Sink::File(TensorWriter::create(path)?),
+            Some(path) if self.all_values => Sink::File(TensorWriter::create(path)?),
+            Some(path) => {
+                let results = entries.iter().map(|entry| entry.function().result_types().len()).sum();
+                Sink::File(TensorWriter::create(path)?.expecting(results))
+            }
             None => Sink::Summary(vec![SUMMARY_COLUMNS.map(String::from).to_vec()]),
         };
         options.save_inputs(&entries, files)?;

@@ -51,6 +51,20 @@ fn a_header_may_outgrow_the_room_left_for_it() {
 }
 
 #[test]
+fn the_expected_number_of_tensors_is_only_a_hint() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, large) = (folder.path().join("x"), tensor(DType::I32, &[10_000], 0..10_000));
+    for (expected, count) in [(0, 1), (1, 1), (1, 9), (9, 9)] {
+        let mut writer = TensorWriter::create(&path).unwrap().expecting(expected);
+        (0..count).for_each(|key| writer.add(key, &large).unwrap());
+        writer.finish().unwrap();
+        let set = TensorSet::open(&path).unwrap();
+        assert!((0..count).all(|key| load(&set, &key.to_string())[0] == large));
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1, "the replaced file is gone");
+    }
+}
+
+#[test]
 fn equal_shards_are_stored_once_and_keys_do_not_repeat() {
     let folder = tempfile::tempdir().unwrap();
     let (path, [one, two]) = (folder.path().join("x"), [1, 2].map(|value| tensor(DType::I64, &[], [value])));

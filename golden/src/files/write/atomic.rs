@@ -13,7 +13,8 @@ use crate::files::FileError;
 ///
 /// Until then a file already at the path is untouched, so the output may replace an input. The new
 /// file keeps the old one's permissions, and a symbolic link is followed. A device or a pipe, such as
-/// `/dev/null`, is not replaced: it receives the bytes at the commit.
+/// `/dev/null`, is not replaced: it receives the bytes at the commit. The commit does not wait for
+/// the disk, so it promises nothing across a loss of power.
 ///
 /// ```
 /// use std::io::Write;
@@ -97,14 +98,34 @@ fn start(path: &Path) -> io::Result<(File, Target)> {
 }
 
 fn replace(path: &Path, file: &File, draft: Option<TempPath>) -> io::Result<()> {
-    if let Ok(old) = fs::metadata(path) {
+    let old = fs::metadata(path);
+    if let Ok(old) = &old {
         file.set_permissions(old.permissions())?;
     }
     let draft = match draft {
         Some(draft) => draft,
         None => draft_name().make_in(folder_of(path), |name| unnamed::link(file, name))?.into_temp_path(),
     };
+    if old.is_ok_and(|old| old.is_file()) && exchange(&draft, path) {
+        // Dropping the draft's name now deletes the old file.
+        return Ok(());
+    }
     draft.persist(path).map_err(|failure| failure.error)
+}
+
+/// Swaps two files at once, where the system can. Renaming one over the other would make ext4 start
+/// to write it to the disk first, which takes longer than producing it did.
+fn exchange(first: &Path, second: &Path) -> bool {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        renameat_with(CWD, first, CWD, second, RenameFlags::EXCHANGE).is_ok()
+    }
+    #[cfg(not(target_os = "linux"))]
+    {
+        let _ = (first, second);
+        false
+    }
 }
 
 fn draft_name() -> Builder<'static, 'static> {

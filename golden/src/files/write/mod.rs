@@ -46,6 +46,14 @@ impl TensorWriter {
         Ok(Self { path: path.to_owned(), keys: HashSet::new(), format: Some(format) })
     }
 
+    /// Says about how many tensors the file will hold, which saves moving them to fit the header in.
+    pub fn expecting(mut self, tensors: usize) -> Self {
+        if let Some(Format::Safetensors(writer)) = &mut self.format {
+            writer.expect(tensors);
+        }
+        self
+    }
+
     /// Appends a tensor under a key that is new to the file: a [`Key`], or any text.
     pub fn add(&mut self, key: impl Display, tensor: &Tensor) -> Result<(), FileError> {
         let key = key.to_string();

@@ -17,11 +17,16 @@ const WORD: usize = 8;
 const SMALL_DATA: usize = 16 << 20;
 /// The room that a larger file leaves for its header: enough for about 20,000 tensors.
 const RESERVED: usize = 2 << 20;
+/// The room for one tensor's entry in the header, where the number of tensors is known.
+const ENTRY: usize = 256;
 
 pub(super) struct SafetensorsWriter {
     file: AtomicFile,
     /// Where the data starts in the file.
     data_start: usize,
+    /// The room that the header is given once the data is too much to move.
+    reserved: usize,
+    most_moved: usize,
     data: Section,
     /// The format allows no gaps, so a tensor that does not fill whole words would misalign the next.
     /// Those wait here, to go last: first the elements of 4 bytes, then of 2, then of 1.
@@ -47,7 +52,19 @@ impl Section {
 impl SafetensorsWriter {
     pub(super) fn new(file: AtomicFile) -> Self {
         let ragged = std::array::from_fn(|_| (Section::default(), SpooledTempFile::new(SMALL_DATA / 4)));
-        Self { file, data_start: 0, data: Section::default(), ragged }
+        Self {
+            file,
+            data_start: 0,
+            reserved: RESERVED,
+            most_moved: SMALL_DATA,
+            data: Section::default(),
+            ragged,
+        }
+    }
+
+    pub(super) fn expect(&mut self, tensors: usize) {
+        self.reserved = tensors.saturating_mul(ENTRY).min(HEADER_BYTES);
+        self.most_moved = 64 * self.reserved.min(SMALL_DATA / 64);
     }
 
     pub(super) fn add(&mut self, key: String, tensor: &Tensor) -> io::Result<()> {
@@ -62,8 +79,8 @@ impl SafetensorsWriter {
             section.push(key, info);
             return spool.write_all(bytes);
         }
-        if self.data.len + bytes.len() > SMALL_DATA {
-            self.make_room(RESERVED)?;
+        if self.data.len + bytes.len() > self.most_moved {
+            self.make_room(self.reserved)?;
         }
         self.data.push(key, info);
         self.file.write_all(bytes)
