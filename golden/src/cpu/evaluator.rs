@@ -110,14 +110,14 @@ impl<'k> Evaluator<'k> {
     }
 
     /// The processor's own prefetching stops while passes work in registers. That matters only to
-    /// a chain of several, over more memory than the caches hold.
+    /// a chain of several, over more memory than the second-level cache holds.
     fn passes_worth_prefetching_in(&self) -> Option<usize> {
-        const LARGE: usize = 1 << 21;
+        const LARGE: usize = 1 << 18;
         let is_pass = |(slot, instruction): &(&Slot<'_>, &Instruction<'_>)| {
             slot.last_use.is_some() && !slot.steady && matches!(instruction.op, Op::Loop(_))
         };
         let passes = || self.slots.iter().zip(&self.plan.instructions).filter(is_pass).count();
-        (self.plan.space.shape.iter().product::<usize>() >= LARGE).then(passes).filter(|&passes| passes >= 3)
+        (self.plan.space.shape.iter().product::<usize>() >= LARGE).then(passes).filter(|&passes| passes >= 2)
     }
 
     /// Starts to prefetch as many bytes as `current` has, `distance` further on.
