@@ -79,6 +79,24 @@ func.func @permutes_that_do_not_cancel(%x: tensor<2x3x4xf32>) -> tensor<6x4xf32>
   return %2 : tensor<6x4xf32>
 }
 
+// CHECK: @settles_beside_a_constant
+// CHECK: ttir.permute
+// CHECK: ttir.reshape
+// CHECK: ttir.subtract
+// CHECK: ttir.concat
+// CHECK: ttir.reshape
+// CHECK-NOT: ttir.reshape
+// CHECK: return
+func.func @settles_beside_a_constant(%x: tensor<2x3x4xf32>) -> (tensor<4x2x6xf32>, tensor<1x4x2x6xf32>) {
+  %0 = "ttir.permute"(%x) <{permutation = array<i64: 0, 2, 1>}> : (tensor<2x3x4xf32>) -> tensor<2x4x3xf32>
+  %1 = "ttir.full"() <{fill_value = 0.5 : f32, shape = array<i32: 1, 4, 3>}> : () -> tensor<1x4x3xf32>
+  %2 = "ttir.subtract"(%0, %1) : (tensor<2x4x3xf32>, tensor<1x4x3xf32>) -> tensor<2x4x3xf32>
+  %3 = "ttir.concat"(%2, %0) <{dim = 0 : si32}> : (tensor<2x4x3xf32>, tensor<2x4x3xf32>) -> tensor<4x4x3xf32>
+  %4 = "ttir.reshape"(%3) <{shape = [4 : i32, 2 : i32, 6 : i32]}> : (tensor<4x4x3xf32>) -> tensor<4x2x6xf32>
+  %5 = "ttir.reshape"(%4) <{shape = [1 : i32, 4 : i32, 2 : i32, 6 : i32]}> : (tensor<4x2x6xf32>) -> tensor<1x4x2x6xf32>
+  return %4, %5 : tensor<4x2x6xf32>, tensor<1x4x2x6xf32>
+}
+
 // CHECK: @no_gain
 // CHECK: ttir.add"(%arg0, %arg1)
 // CHECK: ttir.permute

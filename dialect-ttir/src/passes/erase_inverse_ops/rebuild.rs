@@ -8,7 +8,8 @@ use ttir_ir::{Build, InsertPoint, OpError, OpId, OpRef, ValueId, ensure};
 
 use super::crossing::Crossing;
 use super::group::Group;
-use super::moves::Move;
+use super::moves::{Move, is_splat_constant};
+use crate::passes::support::materialize;
 
 /// The moves that have been built of each value.
 type Built = HashMap<ValueId, Vec<(Move, ValueId)>>;
@@ -59,8 +60,17 @@ fn moved(b: &mut Rewriter<'_>, x: ValueId, step: Move, built: &mut Built) -> Res
     }
     let (source, merged) = step.merged_into(b.module().value(x)).unwrap_or_else(|| (x, step.clone()));
     let value = merged.build(b, source)?;
+    let value = if is_splat_constant(b.module().value(x)) { folded(b, value)? } else { value };
     known.push((step, value));
     Ok(value)
+}
+
+/// The constant that `value`, a move of a constant, holds. If the move waited for the driver to fold
+/// it, taking it back would look like a gain.
+fn folded(b: &mut Rewriter<'_>, value: ValueId) -> Result<ValueId, OpError> {
+    let fold = |op: OpRef<'_>| op.fold(&[op.operand(0).constant()?])?.pop();
+    let elements = b.module().value(value).defining_op().and_then(fold);
+    elements.map_or(Ok(value), |elements| materialize(b, &elements))
 }
 
 /// Replaces `op` by the move `back` of `new`, which merges with the moves that use `op`.
