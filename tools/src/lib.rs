@@ -8,5 +8,6 @@ pub mod reduce;
 pub mod report;
 pub mod source;
 mod specs;
+mod source_text;
 
 pub use backend::BackendChoice;

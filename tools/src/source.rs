@@ -1,11 +1,13 @@
 //! Reading a module from a file, with diagnostics that show the source line.
 
 use std::borrow::Cow;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use ttir_ir::text::{ParseOptions, UnknownOps, parse_module};
+use ttir_ir::text::{ParseOptions, UnknownOps, parse_module_releasing};
 use ttir_ir::{Diagnostic, Module, Registry};
+
+use crate::source_text::SourceText;
 
 /// Why a file gave no module. It displays as whole lines for stderr, without the last newline.
 #[derive(Debug, thiserror::Error)]
@@ -28,7 +30,7 @@ pub enum SourceError {
 #[derive(Debug)]
 pub struct Source {
     name: String,
-    text: Option<Vec<u8>>,
+    text: Option<SourceText>,
     /// Set if the text can be read again.
     path: Option<PathBuf>,
 }
@@ -38,7 +40,7 @@ impl Source {
     pub fn read(path: &Path) -> Result<Self, SourceError> {
         let is_stdin = path == Path::new("-");
         let name = if is_stdin { "<stdin>".to_owned() } else { path.display().to_string() };
-        match if is_stdin { read_stdin() } else { std::fs::read(path) } {
+        match if is_stdin { SourceText::read(&mut io::stdin().lock()) } else { SourceText::open(path) } {
             Ok(text) => {
                 Ok(Self { name, text: Some(text), path: (!is_stdin && path.is_file()).then(|| path.into()) })
             }
@@ -48,7 +50,7 @@ impl Source {
 
     /// A source that is already in memory.
     pub fn from_text(name: impl Into<String>, text: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.into(), text: Some(text.into()), path: None }
+        Self { name: name.into(), text: Some(SourceText::Read(text.into())), path: None }
     }
 
     /// The name that diagnostics start with.
@@ -76,9 +78,21 @@ impl Source {
     /// Parses the module and releases the text. The module is not verified.
     pub fn parse(&mut self, registry: &Registry, unknown_ops: UnknownOps) -> Result<Module, SourceError> {
         let options = ParseOptions::new(&self.name).with_unknown_ops(unknown_ops);
-        let module = parse_module(registry, self.text(), &options).map_err(|error| self.error(&error))?;
+        let module = self.parse_part(registry, &self.text(), &options).map_err(|error| self.error(&error))?;
         self.release();
         Ok(module)
+    }
+
+    /// Parses `part` of the [`text`](Self::text), without keeping all of a large file in memory.
+    pub(crate) fn parse_part(
+        &self,
+        registry: &Registry,
+        part: &[u8],
+        options: &ParseOptions,
+    ) -> Result<Module, Diagnostic> {
+        parse_module_releasing(registry, part, options, &|passed| {
+            self.text.iter().for_each(|text| text.page_out(passed))
+        })
     }
 
     /// Parses and verifies the module, and releases the text.
@@ -97,9 +111,4 @@ impl Source {
     pub fn error(&self, diagnostic: &Diagnostic) -> SourceError {
         SourceError::Invalid(self.render(diagnostic))
     }
-}
-
-fn read_stdin() -> io::Result<Vec<u8>> {
-    let mut text = Vec::new();
-    io::stdin().lock().read_to_end(&mut text).map(|_| text)
 }

@@ -25,7 +25,7 @@ pub enum LocKind<'a> {
 }
 
 /// The stored form of a [`LocKind`]: each list is an index into a pool.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum LocNode {
     Unknown,
     File(Name, u32, u32),
@@ -33,6 +33,20 @@ pub(super) enum LocNode {
     Name(Name, Loc),
     CallSite(Loc, Loc),
     Fused(Option<Attr>, u32),
+}
+
+impl LocNode {
+    pub(super) const KINDS: usize = 4;
+
+    /// Lines ascend through a text, and so do the handles of new names and lists.
+    fn kind(self) -> usize {
+        match self {
+            Self::File(..) => 0,
+            Self::Name(..) => 1,
+            Self::Fused(..) => 2,
+            Self::Unknown | Self::Range(..) | Self::CallSite(..) => 3,
+        }
+    }
 }
 
 impl Loc {
@@ -55,7 +69,7 @@ impl Context {
             LocKind::CallSite { callee, caller } => LocNode::CallSite(callee, caller),
             LocKind::Fused { metadata, parts } => LocNode::Fused(metadata, pools.loc_lists.intern(parts)),
         };
-        Loc(pools.locs.intern(&node))
+        Loc(pools.locs.intern(node.kind(), &node))
     }
 
     /// Reads a location.

@@ -21,7 +21,7 @@ pub use self::float::FloatKind;
 pub use self::import::Importer;
 pub use self::locs::LocKind;
 pub(crate) use self::pool::Lookup;
-use self::pool::{ListPool, Pool, StringPool};
+use self::pool::{AscendingPool, ListPool, Pool, StringPool};
 pub use self::tensor::{DYNAMIC, Dims, TensorType};
 pub use self::types::TypeKind;
 
@@ -69,7 +69,7 @@ struct Pools {
     names: StringPool,
     types: Pool<types::TypeNode>,
     attrs: Pool<attrs::AttrNode>,
-    locs: Pool<locs::LocNode>,
+    locs: AscendingPool<locs::LocNode, { locs::LocNode::KINDS }>,
     tensors: Pool<TensorType>,
     elements: Pool<DenseElements>,
     bytes: ListPool<u8>,
@@ -132,6 +132,7 @@ impl Context {
     }
 
     /// The text of a name.
+    #[inline]
     pub fn str(&self, name: Name) -> &str {
         self.pools.names.get(name.0)
     }

@@ -54,6 +54,7 @@ fn narrow(len: usize) -> u32 {
     u32::try_from(len).expect("a context holds fewer than 2^32 entries of each kind")
 }
 
+#[inline]
 fn span(ends: &[u32], index: u32) -> Range<usize> {
     let start = index.checked_sub(1).map_or(0, |previous| ends[previous as usize]);
     start as usize..ends[index as usize] as usize
@@ -83,6 +84,44 @@ impl<T: Hash + Eq + Clone> Pool<T> {
 
     pub(super) fn get(&self, index: u32) -> &T {
         &self.items[index as usize]
+    }
+}
+
+/// A set of single values of `KINDS` kinds, each of which mostly arrives in ascending order.
+///
+/// A value above all of its kind is new, so it skips the hash table, where it would miss the cache.
+#[derive(Clone)]
+pub(super) struct AscendingPool<T, const KINDS: usize> {
+    pool: Pool<T>,
+    /// For each kind, the values that were the greatest when they came.
+    peaks: [Vec<u32>; KINDS],
+}
+
+impl<T, const KINDS: usize> Default for AscendingPool<T, KINDS> {
+    fn default() -> Self {
+        Self { pool: Pool::default(), peaks: [const { Vec::new() }; KINDS] }
+    }
+}
+
+impl<T: Hash + Ord + Clone, const KINDS: usize> AscendingPool<T, KINDS> {
+    #[inline]
+    pub(super) fn intern(&mut self, kind: usize, item: &T) -> u32 {
+        let (pool, peaks) = (&mut self.pool, &mut self.peaks[kind]);
+        if peaks.last().is_none_or(|&peak| pool.get(peak) < item) {
+            let index = narrow(pool.items.len());
+            pool.items.push(item.clone());
+            peaks.push(index);
+            return index;
+        }
+        match peaks.binary_search_by(|&peak| pool.get(peak).cmp(item)) {
+            Ok(found) => peaks[found],
+            Err(_) => pool.intern(item),
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, index: u32) -> &T {
+        self.pool.get(index)
     }
 }
 
@@ -137,6 +176,7 @@ impl StringPool {
         self.lookup.find(string, |index| self.get(index))
     }
 
+    #[inline]
     pub(super) fn get(&self, index: u32) -> &str {
         &self.text[span(&self.ends, index)]
     }

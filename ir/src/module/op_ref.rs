@@ -28,6 +28,7 @@ impl<'m> OpRef<'m> {
     }
 
     /// The definition, unless the op is unregistered.
+    #[inline]
     pub fn def(self) -> Option<&'m OpDef> {
         self.module.kinds[self.kind()].def.as_ref()
     }
@@ -38,6 +39,7 @@ impl<'m> OpRef<'m> {
     }
 
     /// Whether it has all of `traits`.
+    #[inline]
     pub fn has(self, traits: Traits) -> bool {
         self.traits().contains(traits)
     }
@@ -58,6 +60,7 @@ impl<'m> OpRef<'m> {
     }
 
     /// The operands of all groups.
+    #[inline]
     pub fn operands(self) -> Values<'m> {
         Values::new(self.module, Source::Operands(self.id), 0..self.data().operand_count as usize)
     }
@@ -106,6 +109,7 @@ impl<'m> OpRef<'m> {
     }
 
     /// The results.
+    #[inline]
     pub fn results(self) -> Values<'m> {
         let first = self.data().first_result as usize;
         Values::new(self.module, Source::Consecutive, first..first + self.data().result_count as usize)
@@ -145,6 +149,7 @@ impl<'m> OpRef<'m> {
     }
 
     /// The regions.
+    #[inline]
     pub fn regions(self) -> impl ExactSizeIterator<Item = RegionRef<'m>> + DoubleEndedIterator + Clone {
         let regions = self.module.extra(self.id).map_or(&[][..], |extra| &extra.regions);
         regions.iter().map(move |&id| RegionRef { module: self.module, id })
@@ -188,6 +193,7 @@ impl<'m> OpRef<'m> {
     }
 
     /// The next op of the block.
+    #[inline]
     pub fn next(self) -> Option<OpRef<'m>> {
         self.data().next.map(|id| OpRef { id, ..self })
     }

@@ -20,16 +20,19 @@ read_handle!(ValueRef, ValueId);
 
 impl<'m> ValueRef<'m> {
     /// The interned type.
+    #[inline]
     pub fn type_id(self) -> Type {
         self.data().ty
     }
 
     /// The type, if it is a ranked tensor.
+    #[inline]
     pub fn tensor_type(self) -> Option<&'m TensorType> {
         self.context().as_tensor(self.type_id())
     }
 
     /// This value, if it is a ranked tensor.
+    #[inline]
     pub fn as_tensor(self) -> Option<TensorRef<'m>> {
         self.tensor_type().map(|_| TensorRef(self))
     }
@@ -240,6 +243,7 @@ impl<'m, V: Copy + From<ValueRef<'m>>> ValueList<'m, V> {
     }
 
     /// The values at `positions`, which must exist.
+    #[inline]
     pub fn slice(self, positions: Range<usize>) -> Self {
         assert!(positions.end <= self.len, "{positions:?} is not within {} values", self.len);
         Self { start: self.start + positions.start, len: positions.len(), ..self }
@@ -270,6 +274,7 @@ impl<'m, V: Copy + From<ValueRef<'m>>> ValueList<'m, V> {
         ValueList::new(self.module, self.source, self.start..self.start + self.len)
     }
 
+    #[inline]
     fn id_at(self, index: usize) -> ValueId {
         let position = self.start + index;
         match self.source {
@@ -299,6 +304,7 @@ pub struct ValueIter<'m, V> {
 impl<'m, V: Copy + From<ValueRef<'m>>> Iterator for ValueIter<'m, V> {
     type Item = V;
 
+    #[inline]
     fn next(&mut self) -> Option<V> {
         self.list.get(self.positions.next()?)
     }

@@ -21,6 +21,7 @@ impl Walk<'_> {
 impl<'m> Iterator for Walk<'m> {
     type Item = OpRef<'m>;
 
+    #[inline]
     fn next(&mut self) -> Option<OpRef<'m>> {
         if std::mem::replace(&mut self.is_started, true) {
             let last = self.current?;

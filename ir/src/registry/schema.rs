@@ -224,6 +224,7 @@ pub(crate) fn flexible_groups(groups: &[ValueSpec]) -> usize {
 }
 
 /// Deals `total` values to `groups` from the left, or gives `None` if they cannot hold that many.
+#[inline]
 pub(crate) fn deal(groups: &[ValueSpec], total: usize) -> Option<GroupSizes> {
     let mut spare = total.checked_sub(groups.len() - flexible_groups(groups))?;
     let sizes = groups
@@ -242,6 +243,7 @@ pub(crate) fn deal(groups: &[ValueSpec], total: usize) -> Option<GroupSizes> {
 }
 
 /// The positions that group `index` covers.
+#[inline]
 pub(crate) fn group_range(sizes: &[usize], index: usize) -> Range<usize> {
     let start = sizes[..index].iter().sum();
     start..start + sizes[index]

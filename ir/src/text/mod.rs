@@ -19,7 +19,7 @@ mod syntax;
 pub use expected::check_expected;
 pub use parse::{
     Argument, OpParser, Operand, Operands, ParseError, ParseOptions, ParseResult, Types, UnknownOps,
-    parse_module,
+    parse_module, parse_module_releasing,
 };
 pub use print::{OpPrinter, PrintOptions, Printable, print_module, print_op, write_module};
 pub(crate) use syntax::register as register_builtin_syntax;

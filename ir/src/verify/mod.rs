@@ -7,42 +7,62 @@
 //! - registered ops fit their schemas, and no op of a closed dialect is unknown.
 //!
 //! Only then does it run each op's own rules, which may therefore read any op through its view.
+//! Threads share the ops of a large module, and the errors come in the order of the walk all the same.
 
 mod dominance;
 mod rules;
 mod scope;
+mod shares;
 mod structure;
-
-use std::ops::ControlFlow;
 
 use cranelift_entity::SecondaryMap;
 use hashbrown::HashSet;
 
 pub(crate) use rules::OpRules;
 
+use self::shares::{Share, for_each_at_once};
 use crate::module::KindId;
 use crate::{Attr, Diagnostic, Module, OpError, OpRef, SymbolTables, ensure};
 
 impl Module {
     /// Checks the whole module, and returns the first error.
     pub fn verify(&self) -> Result<(), Diagnostic> {
-        Run::new(self).all(ControlFlow::Break).break_value().map_or(Ok(()), Err)
+        self.first_errors(1).into_iter().next().map_or(Ok(()), Err)
     }
 
     /// Checks the whole module, and returns an error for each op that has one. Ops' own rules are
     /// checked only if there is no error of structure.
     pub fn verify_all(&self) -> Vec<Diagnostic> {
-        let mut errors = Vec::new();
-        let _ = Run::new(self).all(|error| {
-            errors.push(error);
-            ControlFlow::<()>::Continue(())
-        });
-        errors
+        self.first_errors(usize::MAX)
+    }
+
+    fn first_errors(&self, most: usize) -> Vec<Diagnostic> {
+        let mut runs: Vec<_> = Share::all(self.op_capacity()).map(|share| Run::new(self, share)).collect();
+        for stage in [Stage::Form, Stage::Meaning] {
+            for_each_at_once(&mut runs, |run| run.walk(stage, most));
+            let mut errors: Vec<_> = runs.iter_mut().flat_map(|run| run.errors.drain(..)).collect();
+            if !errors.is_empty() {
+                errors.sort_by_key(|&(place, _)| place);
+                return errors.into_iter().take(most).map(|(_, error)| error).collect();
+            }
+        }
+        Vec::new()
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Form,
+    Meaning,
+}
+
+/// One thread's work. The alignment keeps those of two threads out of one cache line.
+#[repr(align(128))]
 struct Run<'m> {
     module: &'m Module,
+    share: Share,
+    /// Each with its op's place in the walk.
+    errors: Vec<(usize, Diagnostic)>,
     scope: scope::Scope<'m>,
     symbols: SymbolTables,
     rules: SecondaryMap<KindId, Option<Box<OpRules>>>,
@@ -51,9 +71,11 @@ struct Run<'m> {
 }
 
 impl<'m> Run<'m> {
-    fn new(module: &'m Module) -> Self {
+    fn new(module: &'m Module, share: Share) -> Self {
         Self {
             module,
+            share,
+            errors: Vec::new(),
             scope: scope::Scope::default(),
             symbols: SymbolTables::new(),
             rules: SecondaryMap::new(),
@@ -62,24 +84,27 @@ impl<'m> Run<'m> {
         }
     }
 
-    fn all<B>(mut self, mut report: impl FnMut(Diagnostic) -> ControlFlow<B>) -> ControlFlow<B> {
-        for check in [Self::check_form, Self::check_meaning] {
-            let mut has_failed = false;
-            for op in self.module.root().walk() {
-                if let Err(error) = check(&mut self, op) {
-                    has_failed = true;
-                    report(op.error(error.message()))?;
+    /// Checks the ops of this share, until `most` have failed.
+    fn walk(&mut self, stage: Stage, most: usize) {
+        for (place, (op, is_mine)) in self.module.root().walk().zip(self.share.members()).enumerate() {
+            if stage == Stage::Form && (is_mine || op.regions().len() > 0) {
+                self.scope.visit(op);
+            }
+            let outcome = match stage {
+                _ if !is_mine => continue,
+                Stage::Form => self.check_form(op),
+                Stage::Meaning => self.check_meaning(op),
+            };
+            if let Err(error) = outcome {
+                self.errors.push((place, op.error(error.message())));
+                if self.errors.len() == most {
+                    return;
                 }
             }
-            if has_failed {
-                break;
-            }
         }
-        ControlFlow::Continue(())
     }
 
     fn check_form(&mut self, op: OpRef<'m>) -> Result<(), OpError> {
-        self.scope.visit(op);
         self.check_schema(op)?;
         structure::check(op, &mut self.symbols)?;
         self.scope.check_operands(op)

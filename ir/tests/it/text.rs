@@ -147,3 +147,22 @@ fn one_op_is_printed_with_the_names_of_its_function() {
     assert_eq!(call.to_string(), "%4 = func.call @declared(%arg1, %0) : (i32, f32) -> i32");
     assert_eq!(call.operand(1).spelled_name().unwrap().to_text(module.context()), "%scale");
 }
+
+#[test]
+fn a_location_has_one_handle_in_any_order_of_arrival() {
+    let (mut context, lines) = (Context::new(), [5, 9, 2, 7, 12, 2, 9, 5, 12, 7]);
+    let locs = lines.map(|line| context.parse_attr(&format!("loc(\"file\":{line}:1)")).unwrap());
+    for (first, second) in (0..lines.len()).flat_map(|first| (0..first).map(move |second| (first, second))) {
+        assert_eq!(locs[first] == locs[second], lines[first] == lines[second]);
+    }
+}
+
+#[test]
+fn the_parser_releases_the_text_that_it_has_passed() {
+    let text = format!("\"my.op\"() : () -> () // {}\n", "-".repeat(1 << 20)).repeat(5);
+    let (options, released) = (ParseOptions::default(), std::cell::Cell::new(0));
+    let options = options.with_unknown_ops(UnknownOps::AllowInOpenDialects);
+    let release = |part: &[u8]| released.set(released.get() + part.len());
+    ttir_ir::text::parse_module_releasing(&Registry::new(), text.as_bytes(), &options, &release).unwrap();
+    assert_eq!(released.get(), text.len() / 5 * 4);
+}

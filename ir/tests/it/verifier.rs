@@ -189,3 +189,19 @@ fn all_errors_come_with_their_positions() {
     let found: Vec<_> = f.module.verify_all().into_iter().map(|error| error.position).collect();
     assert_eq!(found, positions.map(Some));
 }
+
+#[test]
+fn a_large_module_reports_every_error_in_order() {
+    const LINES: u32 = 40_000;
+    let is_wrong = |line: &u32| line.is_multiple_of(1500);
+    let line = |line| match is_wrong(&line) {
+        true => format!("\"my.use\"(%late{line}) : (i1) -> () %late{line} = \"my.def\"() : () -> i1\n"),
+        false => "\"my.use\"(%x) : (i1) -> ()\n".to_owned(),
+    };
+    let body: String = (2..LINES).map(line).collect();
+    let module = crate::text::parse(format!("func.func @f(%x: i1) {{\n{body}return }}")).unwrap();
+    let line_of = |error: Diagnostic| error.position.unwrap().line;
+    let lines: Vec<_> = module.verify_all().into_iter().map(line_of).collect();
+    assert_eq!(lines, (2..LINES).filter(is_wrong).collect::<Vec<_>>());
+    assert_eq!(module.verify().map_err(line_of), Err(1500));
+}

@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use ttir_ir::pass::Passes;
-use ttir_ir::text::{ParseOptions, check_expected, parse_module, write_module};
+use ttir_ir::text::{ParseOptions, check_expected, write_module};
 use ttir_ir::{Diagnostic, Module, Registry};
 
 use self::checking::Setup;
@@ -126,7 +126,8 @@ impl Job<'_> {
     fn parse(&self, part: &Part) -> Result<Module, Vec<Diagnostic>> {
         let mut options = ParseOptions::new(self.source.name()).with_unknown_ops(self.options.unknown_ops());
         options.first_line = part.first_line;
-        parse_module(self.registry, &self.source.text()[part.bytes.clone()], &options)
+        self.source
+            .parse_part(self.registry, &self.source.text()[part.bytes.clone()], &options)
             .map_err(|error| vec![error])
     }
 

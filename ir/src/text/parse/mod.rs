@@ -11,6 +11,7 @@ mod ops;
 mod reader;
 mod regions;
 mod respell;
+mod trail;
 mod types;
 mod values;
 
@@ -75,15 +76,23 @@ pub fn parse_module(
     text: impl AsRef<[u8]>,
     options: &ParseOptions,
 ) -> Result<Module, Diagnostic> {
-    parse_bytes(registry, text.as_ref(), options)
+    parse_module_releasing(registry, text.as_ref(), options, &|_| {})
 }
 
-fn parse_bytes(registry: &Registry, text: &[u8], options: &ParseOptions) -> Result<Module, Diagnostic> {
+/// As [`parse_module`], and calls `release` with each long stretch of `text` that the parser has passed.
+///
+/// The owner of a mapped file can then drop those pages. The parser may still read them again.
+pub fn parse_module_releasing(
+    registry: &Registry,
+    text: &[u8],
+    options: &ParseOptions,
+    release: &dyn Fn(&[u8]),
+) -> Result<Module, Diagnostic> {
     if let Some(message) = foreign_format(text) {
         return Err(Diagnostic::error(message).at(Position { line: options.first_line, column: 1 }));
     }
     let text = text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text);
-    let parser = Parser::new(registry, text, options);
+    let parser = Parser::new(registry, text, options, release);
     parser.file().map_err(|error| error.into_diagnostic(&mut Lines::new(text, options.first_line)))
 }
 

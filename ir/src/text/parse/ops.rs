@@ -10,6 +10,7 @@ use super::custom::OpParser;
 use super::locs::TrailingLoc;
 use super::reader::Reader;
 use super::regions::Labels;
+use super::trail::Trail;
 use super::values::{Operand, Operands, Scope, ValueName};
 use super::{ParseOptions, Types, UnknownOps};
 use crate::text::{OP_SYNTAX, OpSyntax};
@@ -58,6 +59,7 @@ pub(super) struct Parser<'s> {
     /// The prefix of an op name that has none.
     pub(super) default_dialect: &'static str,
     pub(super) lines: Lines<'s>,
+    trail: Trail<'s>,
     source_name: Name,
     unknown_ops: UnknownOps,
     kinds: HashMap<Cow<'s, [u8]>, OpKind>,
@@ -66,7 +68,12 @@ pub(super) struct Parser<'s> {
 }
 
 impl<'s> Parser<'s> {
-    pub(super) fn new(registry: &Registry, text: &'s [u8], options: &ParseOptions) -> Self {
+    pub(super) fn new(
+        registry: &Registry,
+        text: &'s [u8],
+        options: &ParseOptions,
+        release: &'s dyn Fn(&[u8]),
+    ) -> Self {
         let mut module = Module::new(registry);
         Self {
             reader: Reader::new(text),
@@ -76,6 +83,7 @@ impl<'s> Parser<'s> {
             labels: Labels::default(),
             default_dialect: "builtin",
             lines: Lines::new(text, options.first_line),
+            trail: Trail::new(text, release),
             unknown_ops: options.unknown_ops,
             kinds: HashMap::new(),
             deferred_locs: Vec::new(),
@@ -96,6 +104,7 @@ impl<'s> Parser<'s> {
         self.labels.ensure_defined()?;
         self.leave_scope(mark, true)?;
         for (located, offset) in std::mem::take(&mut self.deferred_locs) {
+            self.trail.reach(offset);
             let loc = self.reader.deferred_loc(offset)?;
             self.set_loc(located, loc);
         }
@@ -122,6 +131,7 @@ impl<'s> Parser<'s> {
         self.result_names(&mut names)?;
         let offset = self.reader.cursor.at;
         let (position, is_generic) = (self.lines.position(offset), self.reader.cursor.peek() == b'"');
+        self.trail.reach(offset);
         let mut draft = Draft {
             kind: if is_generic { self.generic_name()? } else { self.custom_name()? },
             offset,

@@ -29,14 +29,14 @@ impl<'a> Output<'a> {
     #[inline]
     pub(super) fn unsigned(&mut self, mut value: u64) {
         let len = value.checked_ilog10().unwrap_or(0) as usize + 1;
-        let mut digits = [0; 20];
-        for digit in digits[..len].iter_mut().rev() {
+        let start = self.buffer.len();
+        // A fill of fixed size is a few instructions, where one of `len` bytes is a call.
+        self.buffer.extend_from_slice(&[0; 20]);
+        self.buffer.truncate(start + len);
+        for digit in self.buffer[start..].iter_mut().rev() {
             *digit = b'0' + (value % 10) as u8;
             value /= 10;
         }
-        // A copy of fixed size is a few instructions, where one of `len` bytes is a call.
-        self.buffer.extend_from_slice(&digits);
-        self.buffer.truncate(self.buffer.len() - (digits.len() - len));
     }
 
     pub(super) fn signed(&mut self, value: i64) {
