@@ -7,18 +7,13 @@ A ratio above 1 means that the backend is faster.
 """
 
 import functools
-import json
-import os
 import statistics
-import subprocess
 import sys
-import tempfile
-import timeit
 from collections.abc import Callable
-from pathlib import Path
 from typing import NamedTuple
 
 import torch
+from timing import cargo_bench, warm_seconds
 
 DTYPES = {"f32": torch.float32, "bf16": torch.bfloat16}
 
@@ -42,35 +37,37 @@ def conv3x3(dtype: torch.dtype, batch: int, side: int, channels: int) -> Work:
     return lambda: torch.conv2d(images, weight, padding=1)
 
 
-KERNELS: dict[str, Callable[[torch.dtype, int, int, int], Work]] = {"linear": linear, "conv3x3": conv3x3}
+KERNELS: dict[str, Callable[[torch.dtype, int, int, int], Work]] = {
+    "linear": linear,
+    "conv3x3": conv3x3,
+}
 
 
 def backend_seconds(arguments: list[str]) -> dict[Case, float]:
-    command = ["cargo", "bench", "-p", "ttir-golden", "--bench", "products", "--", *arguments]
-    with tempfile.TemporaryDirectory() as results:
-        environment = {**os.environ, "CRITERION_HOME": results}
-        subprocess.run(command, cwd=Path(__file__).parents[1], env=environment, stdout=sys.stderr, check=True)
-        seconds = {}
-        for path in Path(results).glob("*/*/*/new/estimates.json"):
-            kernel, dtype, size = path.relative_to(results).parts[:3]
-            seconds[Case(kernel, size, dtype)] = json.loads(path.read_text())["median"]["point_estimate"] / 1e9
-    return seconds
+    seconds = cargo_bench("ttir-golden", "products", arguments).seconds
+    return {
+        Case(kernel, size, dtype): time
+        for (kernel, dtype, size), time in seconds.items()
+    }
 
 
 @functools.cache
 def torch_seconds(case: Case) -> float:
     work = KERNELS[case.kernel](DTYPES[case.dtype], *map(int, case.size.split("x")))
-    warm = min(timeit.repeat(work, number=1, repeat=3))
-    return statistics.median(timeit.repeat(work, number=1, repeat=max(5, int(0.5 / warm))))
+    return statistics.median(warm_seconds(work))
 
 
 def main() -> None:
     seconds = backend_seconds(sys.argv[1:])
-    print(f"{'case':30}{'ours, ms':>10}{'PyTorch, ms':>13}{'ratio':>8}{'to its faster type':>20}")
+    print(
+        f"{'case':30}{'ours, ms':>10}{'PyTorch, ms':>13}{'ratio':>8}{'to its faster type':>20}"
+    )
     for case, ours in sorted(seconds.items()):
         theirs = torch_seconds(case)
         fastest = min(torch_seconds(case._replace(dtype=dtype)) for dtype in DTYPES)
-        print(f"{' '.join(case):30}{ours * 1e3:10.2f}{theirs * 1e3:13.2f}{theirs / ours:8.2f}{fastest / ours:20.2f}")
+        print(
+            f"{' '.join(case):30}{ours * 1e3:10.2f}{theirs * 1e3:13.2f}{theirs / ours:8.2f}{fastest / ours:20.2f}"
+        )
 
 
 if __name__ == "__main__":

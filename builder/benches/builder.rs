@@ -1,4 +1,4 @@
-//! Building with goldens and splitting, next to building without goldens and running the function.
+//! Building with goldens, next to building without goldens and running the function.
 //! Linear time shows as a throughput that does not fall with the count.
 #![allow(missing_docs)]
 
@@ -51,14 +51,8 @@ fn measure(criterion: &mut Criterion) {
                     b.golden(result).unwrap()
                 });
             });
-        }
-        for count in [20_000, 200_000] {
-            group.throughput(Throughput::Elements(count as u64));
-            let (mut b, _) = built(&registry, shape, count);
+            let (b, _) = built(&registry, shape, count);
             group.bench_function(BenchmarkId::new("run", count), |bencher| bencher.iter(|| run(&b)));
-            group.bench_function(BenchmarkId::new("split", count), |bencher| {
-                bencher.iter(|| b.split().unwrap().try_for_each(|piece| piece.map(drop)).unwrap());
-            });
         }
         group.finish();
     }
