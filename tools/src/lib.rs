@@ -7,7 +7,7 @@ pub mod output;
 pub mod reduce;
 pub mod report;
 pub mod source;
-mod specs;
 mod source_text;
+mod specs;
 
 pub use backend::BackendChoice;

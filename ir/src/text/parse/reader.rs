@@ -1,7 +1,5 @@
 //! What parsing types, attributes and locations shares: aliases, caches, and the limits on both.
 
-use hashbrown::HashMap;
-
 use super::cursor::{Cursor, ParseError, ParseResult, shown};
 use crate::context::Lookup;
 use crate::text::limits::{MAX_LOCATION_BYTES, MAX_NESTING, max_alias_expansion};
@@ -27,34 +25,51 @@ pub(super) struct Measured<T> {
     size: u32,
 }
 
-/// Values by the text that they were parsed from.
-pub(super) type Cache<'s, T> = HashMap<&'s [u8], Measured<T>>;
+/// Values by their text. Growing reads no key, so it brings no released text back into memory.
+pub(super) struct Cache<'s, T> {
+    entries: Vec<(&'s [u8], Measured<T>)>,
+    lookup: Lookup,
+}
+
+impl<'s, T: Copy> Cache<'s, T> {
+    fn new() -> Self {
+        Self { entries: Vec::new(), lookup: Lookup::default() }
+    }
+
+    /// Says whether the text was new.
+    fn insert(&mut self, text: &'s [u8], value: Measured<T>) -> bool {
+        let len = self.entries.len();
+        let is_new = self.lookup.insert(text, len, |index| self.entries[index as usize].0) as usize == len;
+        self.entries.extend(is_new.then_some((text, value)));
+        is_new
+    }
+
+    #[inline]
+    fn find(&self, text: &[u8]) -> Option<usize> {
+        self.lookup.find(text, |index| self.entries[index as usize].0).map(|index| index as usize)
+    }
+
+    #[inline]
+    fn get(&self, text: &[u8]) -> Option<Measured<T>> {
+        self.find(text).map(|index| self.entries[index].1)
+    }
+}
 
 /// The aliases, with their sigils, in the order of definition.
-#[derive(Default)]
 struct AliasTable<'s> {
-    entries: Vec<(&'s [u8], Measured<Aliased>)>,
-    lookup: Lookup,
+    defined: Cache<'s, Aliased>,
     /// The entry after the last one found. Ops use their locations in about the order of definition.
     likely: usize,
 }
 
-impl<'s> AliasTable<'s> {
-    /// Says whether the name was free.
-    fn define(&mut self, name: &'s [u8], alias: Measured<Aliased>) -> bool {
-        let len = self.entries.len();
-        let is_new = self.lookup.insert(name, len, |index| self.entries[index as usize].0) as usize == len;
-        self.entries.extend(is_new.then_some((name, alias)));
-        is_new
-    }
-
+impl AliasTable<'_> {
     fn get(&mut self, name: &[u8]) -> Option<Measured<Aliased>> {
-        let index = match self.entries.get(self.likely) {
+        let index = match self.defined.entries.get(self.likely) {
             Some(&(likely, _)) if likely == name => self.likely,
-            _ => self.lookup.find(name, |index| self.entries[index as usize].0)? as usize,
+            _ => self.defined.find(name)?,
         };
         self.likely = index + 1;
-        Some(self.entries[index].1)
+        Some(self.defined.entries[index].1)
     }
 }
 
@@ -78,7 +93,7 @@ impl<'s> Reader<'s> {
             cursor: Cursor::new(text),
             tensors: Cache::new(),
             dicts: Cache::new(),
-            aliases: AliasTable::default(),
+            aliases: AliasTable { defined: Cache::new(), likely: 0 },
             depth: 0,
             deepest: 0,
             expanded: 0,
@@ -148,7 +163,7 @@ impl<'s> Reader<'s> {
             return parse(self);
         };
         let text = &rest[..=last];
-        if let Some(&Measured { value, depth, size }) = cache(self).get(text) {
+        if let Some(Measured { value, depth, size }) = cache(self).get(text) {
             self.charge(depth, size.into())?;
             self.cursor.advance(text.len());
             return Ok(value);
@@ -184,7 +199,7 @@ impl<'s> Reader<'s> {
         if matches!(alias.value, Aliased::Loc(_)) {
             check_loc_size(alias.size.into(), start)?;
         }
-        if !self.aliases.define(name, alias) {
+        if !self.aliases.defined.insert(name, alias) {
             return Err(ParseError::new(start, format!("redefinition of alias '{}'", shown(name))));
         }
         Ok(())
