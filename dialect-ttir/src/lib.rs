@@ -25,6 +25,7 @@ pub mod ops;
 mod passes;
 mod quantized;
 pub mod shapes;
+pub mod upgrade;
 pub mod window;
 
 pub use mesh::Mesh;

@@ -3,6 +3,7 @@
 mod backend;
 pub mod cli;
 pub mod opt;
+mod outdated;
 pub mod output;
 pub mod reduce;
 pub mod report;

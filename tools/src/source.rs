@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use ttir_dialect::upgrade::parse_upgraded;
 use ttir_ir::text::{ParseOptions, UnknownOps, parse_module_releasing};
 use ttir_ir::{Diagnostic, Module, Registry};
 
+use crate::outdated::suggest_upgrade;
 use crate::source_text::SourceText;
 
 /// Why a file gave no module. It displays as whole lines for stderr, without the last newline.
@@ -78,7 +80,9 @@ impl Source {
     /// Parses the module and releases the text. The module is not verified.
     pub fn parse(&mut self, registry: &Registry, unknown_ops: UnknownOps) -> Result<Module, SourceError> {
         let options = ParseOptions::new(&self.name).with_unknown_ops(unknown_ops);
-        let module = self.parse_part(registry, &self.text(), &options).map_err(|error| self.error(&error))?;
+        let module = self
+            .parse_part(registry, &self.text(), &options)
+            .map_err(|error| self.refusal(error, registry))?;
         self.release();
         Ok(module)
     }
@@ -98,8 +102,20 @@ impl Source {
     /// Parses and verifies the module, and releases the text.
     pub fn load(&mut self, registry: &Registry, unknown_ops: UnknownOps) -> Result<Module, SourceError> {
         let module = self.parse(registry, unknown_ops)?;
-        module.verify().map_err(|error| self.error(&error))?;
+        module.verify().map_err(|error| self.refusal(error, registry))?;
         Ok(module)
+    }
+
+    /// As [`load`](Self::load), for a module that may be in an older form of TTIR.
+    pub fn load_upgraded(&mut self, registry: &Registry) -> Result<Module, SourceError> {
+        let parsed = parse_upgraded(registry, &self.text(), &ParseOptions::new(&self.name));
+        self.release();
+        parsed.and_then(|module| module.verify().map(|()| module)).map_err(|error| self.error(&error))
+    }
+
+    fn refusal(&self, mut error: Diagnostic, registry: &Registry) -> SourceError {
+        suggest_upgrade(&mut error, registry, &self.text());
+        self.error(&error)
     }
 
     /// `FILE:line:col: error: ...` with the source line, for a diagnostic about this source's module.

@@ -13,7 +13,7 @@ mod force_keep_dim;
 mod full_to_scalar;
 mod fusing;
 mod implicit_broadcast;
-mod support;
+pub(crate) mod support;
 mod weight_dtype;
 
 use ttir_ir::pass::Passes;

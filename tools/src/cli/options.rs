@@ -44,6 +44,9 @@ pub(super) struct Options {
     max_memory: Option<u64>,
     #[command(flatten)]
     pub(super) specs: Specs,
+    /// Accept a dump in an older form of TTIR, and rewrite it to today's
+    #[arg(long, global = true)]
+    upgrade: bool,
     #[arg(skip)]
     opened: OnceLock<Result<Arc<dyn Backend>, BackendError>>,
 }
@@ -68,7 +71,14 @@ impl Options {
     /// Reads and verifies the module at `path`.
     pub(super) fn load(&self, path: &Path, registry: &Registry) -> Result<(Source, Module), Failure> {
         let mut source = Source::read(path)?;
-        let module = source.load(registry, UnknownOps::default())?;
+        let module = if self.upgrade {
+            source.load_upgraded(registry)
+        } else {
+            source.load(registry, UnknownOps::default())
+        }?;
+        if let Some(warning) = crate::outdated::warning(&module) {
+            notice(source.render(&warning));
+        }
         Ok((source, module))
     }
 

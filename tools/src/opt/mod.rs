@@ -10,6 +10,7 @@ mod timing;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use ttir_dialect::upgrade::parse_upgraded;
 use ttir_ir::pass::Passes;
 use ttir_ir::text::{ParseOptions, check_expected, write_module};
 use ttir_ir::{Diagnostic, Module, Registry};
@@ -19,6 +20,7 @@ pub use self::numerics::NumericCheck;
 use self::options::Options;
 use self::split::Part;
 use self::timing::Timing;
+use crate::outdated;
 use crate::output::Output;
 use crate::source::Source;
 
@@ -112,7 +114,7 @@ impl Job<'_> {
         if is_last && !self.options.verify_diagnostics {
             self.source.release();
         }
-        let (module, mut diagnostics) = match parsed.and_then(|module| self.transform(module)) {
+        let (module, mut diagnostics) = match self.transform(parsed, part) {
             Ok(module) => (Some(module), Vec::new()),
             Err(diagnostics) => (None, diagnostics),
         };
@@ -123,20 +125,31 @@ impl Job<'_> {
         module
     }
 
-    fn parse(&self, part: &Part) -> Result<Module, Vec<Diagnostic>> {
+    fn parse(&self, part: &Part) -> Result<Module, Diagnostic> {
         let mut options = ParseOptions::new(self.source.name()).with_unknown_ops(self.options.unknown_ops());
         options.first_line = part.first_line;
-        self.source
-            .parse_part(self.registry, &self.source.text()[part.bytes.clone()], &options)
-            .map_err(|error| vec![error])
+        let text = &self.source.text()[part.bytes.clone()];
+        if self.options.upgrade {
+            parse_upgraded(self.registry, text, &options)
+        } else {
+            self.source.parse_part(self.registry, text, &options)
+        }
     }
 
     /// Everything between parsing and printing.
-    fn transform(&mut self, mut module: Module) -> Result<Module, Vec<Diagnostic>> {
+    fn transform(
+        &mut self,
+        parsed: Result<Module, Diagnostic>,
+        part: &Part,
+    ) -> Result<Module, Vec<Diagnostic>> {
+        let mut module = parsed.map_err(|error| self.refusal(vec![error], part))?;
         let errors = module.verify_all();
         self.timing.lap("Verifier");
         if !errors.is_empty() {
-            return Err(errors);
+            return Err(self.refusal(errors, part));
+        }
+        if let Some(warning) = outdated::warning(&module) {
+            let _ = write!(io::stderr(), "{}", self.source.render(&warning));
         }
         let check = self.setup.as_ref().map(|setup| NumericCheck::new(&module, setup.checker()));
         let mut check = check.transpose().map_err(|error| vec![error])?;
@@ -146,6 +159,13 @@ impl Job<'_> {
         }
         outcome.map_err(|error| vec![error])?;
         Ok(module)
+    }
+
+    fn refusal(&self, mut errors: Vec<Diagnostic>, part: &Part) -> Vec<Diagnostic> {
+        if let Some(text) = self.source.text().get(part.bytes.clone()).filter(|_| !self.options.upgrade) {
+            outdated::suggest_upgrade(&mut errors[0], self.registry, text);
+        }
+        errors
     }
 
     /// `mlir-opt` stops at its first error, so later ones are optional, as notes are.

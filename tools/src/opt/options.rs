@@ -27,6 +27,9 @@ pub(super) struct Options {
     /// Accept ops of dialects that are not registered
     #[arg(long)]
     allow_unregistered_dialect: bool,
+    /// Accept a dump in an older form of TTIR, and rewrite it to today's
+    #[arg(long)]
+    pub(super) upgrade: bool,
     /// Treat the parts between marker lines as files of their own
     #[arg(long, value_name = "MARKER", num_args = 0..=1, require_equals = true, default_missing_value = SPLIT_MARKER)]
     pub(super) split_input_file: Option<String>,

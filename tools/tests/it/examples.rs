@@ -68,7 +68,7 @@ fn results(evaluator: &Evaluator, function: Func<'_>) -> Result<Vec<Vec<Tensor>>
     results.iter().map(|result| evaluator.fetch(result).map_err(|error| error.to_string())).collect()
 }
 
-fn check_values(function: Func<'_>) -> Result<(), String> {
+pub(crate) fn check_values(function: Func<'_>) -> Result<(), String> {
     let returned = function.return_op().unwrap().operands();
     let mut expected: Vec<_> = returned
         .iter()

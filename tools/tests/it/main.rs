@@ -14,3 +14,4 @@ mod reduce;
 mod run;
 mod split;
 mod support;
+mod upgrade;

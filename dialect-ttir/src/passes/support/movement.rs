@@ -1,6 +1,5 @@
 //! Builders that bring a tensor into a form, and build nothing if it has that form already.
 
-use ttir_ir::rewrite::Rewriter;
 use ttir_ir::{Dims, ElementType, OpError, TensorType, ValueId, ensure, op_error};
 
 use super::permutation;
@@ -8,18 +7,26 @@ use crate::prelude::*;
 use crate::shapes::broadcasts_to;
 
 /// The type of `x`, which must be a tensor of static shape.
-pub(crate) fn type_of(b: &Rewriter<'_>, x: ValueId) -> Result<TensorType, OpError> {
+pub(crate) fn type_of(b: &impl Build, x: ValueId) -> Result<TensorType, OpError> {
     let ty = b.module().value(x).tensor_type().filter(|ty| ty.is_static());
     ty.cloned().ok_or_else(|| op_error!("needs a tensor of static shape"))
 }
 
 /// `x`, reshaped to `shape`.
-pub(crate) fn reshape_to(b: &mut Rewriter<'_>, x: ValueId, shape: &[i64]) -> Result<ValueId, OpError> {
+pub(crate) fn reshape_to(
+    b: &mut impl Build<Error = OpError>,
+    x: ValueId,
+    shape: &[i64],
+) -> Result<ValueId, OpError> {
     if type_of(b, x)?.shape() == shape { Ok(x) } else { b.reshape(x, shape) }
 }
 
 /// `x`, with leading dimensions of size 1 added until it has `rank`.
-pub(crate) fn raise_rank(b: &mut Rewriter<'_>, x: ValueId, rank: usize) -> Result<ValueId, OpError> {
+pub(crate) fn raise_rank(
+    b: &mut impl Build<Error = OpError>,
+    x: ValueId,
+    rank: usize,
+) -> Result<ValueId, OpError> {
     let ty = type_of(b, x)?;
     let mut shape = Dims::from_elem(1, rank.saturating_sub(ty.rank()));
     shape.extend_from_slice(ty.shape());
@@ -27,7 +34,11 @@ pub(crate) fn raise_rank(b: &mut Rewriter<'_>, x: ValueId, rank: usize) -> Resul
 }
 
 /// `x`, broadcast to `shape` by NumPy's rule.
-pub(crate) fn broadcast_to(b: &mut Rewriter<'_>, x: ValueId, shape: &[i64]) -> Result<ValueId, OpError> {
+pub(crate) fn broadcast_to(
+    b: &mut impl Build<Error = OpError>,
+    x: ValueId,
+    shape: &[i64],
+) -> Result<ValueId, OpError> {
     let x = raise_rank(b, x, shape.len())?;
     let ty = type_of(b, x)?;
     ensure!(broadcasts_to(ty.shape(), shape), "cannot broadcast {ty} to {shape:?}");
@@ -37,12 +48,20 @@ pub(crate) fn broadcast_to(b: &mut Rewriter<'_>, x: ValueId, shape: &[i64]) -> R
 }
 
 /// `x`, permuted by `order`.
-pub(crate) fn permute_by(b: &mut Rewriter<'_>, x: ValueId, order: &[i64]) -> Result<ValueId, OpError> {
+pub(crate) fn permute_by(
+    b: &mut impl Build<Error = OpError>,
+    x: ValueId,
+    order: &[i64],
+) -> Result<ValueId, OpError> {
     if permutation::is_identity(order) { Ok(x) } else { b.permute(x, order) }
 }
 
 /// `x`, converted to `element`.
-pub(crate) fn cast_to(b: &mut Rewriter<'_>, x: ValueId, element: ElementType) -> Result<ValueId, OpError> {
+pub(crate) fn cast_to(
+    b: &mut impl Build<Error = OpError>,
+    x: ValueId,
+    element: ElementType,
+) -> Result<ValueId, OpError> {
     if type_of(b, x)?.element() == element {
         Ok(x)
     } else {
@@ -52,7 +71,7 @@ pub(crate) fn cast_to(b: &mut Rewriter<'_>, x: ValueId, element: ElementType) ->
 
 /// `x`, with dimension `dim` sliced from `begin` to `end`.
 pub(crate) fn slice_along(
-    b: &mut Rewriter<'_>,
+    b: &mut impl Build<Error = OpError>,
     x: ValueId,
     dim: usize,
     [begin, end, step]: [i64; 3],
