@@ -4,7 +4,7 @@
 
 use bytemuck::Pod;
 
-use super::loops::{Lane, Loop, each_pair};
+use super::loops::{Lane, Loop, each_pair, lanes};
 use crate::kernel::Binary;
 
 /// How a register holds a result.
@@ -31,15 +31,7 @@ pub(super) fn arithmetic(op: Binary, stored: [bool; 2], result: Form) -> Option<
 fn of<A: Operand, B: Operand>(op: Binary, result: Form) -> Option<Loop> {
     macro_rules! with {
         ($step:path, $finish:expr) => {
-            |level, out, operands| {
-                each_pair(
-                    level,
-                    out,
-                    operands,
-                    #[inline(always)]
-                    |a: A, b: B| $finish($step(a.wide(), b.wide())),
-                )
-            }
+            lanes!(|a: A, b: B| $finish($step(a.wide(), b.wide())))
         };
         ($step:path) => {
             match result {

@@ -82,13 +82,16 @@ macro_rules! lanes {
         }
     };
     (|$a:ident: $lane:ty, $b:ident| $value:expr) => {
+        lanes!(|$a: $lane, $b: $lane| $value)
+    };
+    (|$a:ident: $first:ty, $b:ident: $second:ty| $value:expr) => {
         |level, out, operands| {
             each_pair(
                 level,
                 out,
                 operands,
                 #[inline(always)]
-                |$a: $lane, $b: $lane| $value,
+                |$a: $first, $b: $second| $value,
             )
         }
     };
