@@ -2,12 +2,11 @@
 
 use hashbrown::{HashMap, HashSet};
 use ttir_golden::{MAX_CALL_DEPTH, SEMANTICS};
-use ttir_ir::{OpId, OpRef, SymbolTables, ValueId};
+use ttir_ir::{OpId, OpRef, ValueId};
 
 /// Finds the operands that an op writes, and remembers that of each function that is called.
 #[derive(Default)]
 pub(crate) struct Writes {
-    symbols: SymbolTables,
     written_arguments: HashMap<OpId, Vec<usize>>,
 }
 
@@ -25,7 +24,7 @@ impl Writes {
     fn at_depth(&mut self, op: OpRef<'_>, depth: usize) -> Vec<ValueId> {
         let mut written: Vec<_> = op.written_operands().map(|value| value.id()).collect();
         // Evaluation refuses a deeper call.
-        if let Some(callee) = self.callee(op).filter(|_| depth < MAX_CALL_DEPTH) {
+        if let Some(callee) = callee(op).filter(|_| depth < MAX_CALL_DEPTH) {
             let positions = self.arguments_of(callee, depth);
             written.extend(positions.iter().filter_map(|&position| Some(op.operands().get(position)?.id())));
         }
@@ -48,14 +47,9 @@ impl Writes {
         }
         &self.written_arguments[&function.id()]
     }
+}
 
-    fn callee<'m>(&mut self, op: OpRef<'m>) -> Option<OpRef<'m>> {
-        let semantics = op.module().registry().snapshot(&SEMANTICS);
-        let name = op.context().as_symbol(op.attr(semantics.get(op.def()?)?.callee_attribute()?)?)?;
-        self.symbols.lookup(op, name).or_else(|| {
-            // The function may be newer than the index.
-            self.symbols = SymbolTables::new();
-            self.symbols.lookup(op, name)
-        })
-    }
+fn callee(op: OpRef<'_>) -> Option<OpRef<'_>> {
+    let semantics = op.module().registry().snapshot(&SEMANTICS);
+    op.lookup_symbol(op.context().as_symbol(op.attr(semantics.get(op.def()?)?.callee_attribute()?)?)?)
 }

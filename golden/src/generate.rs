@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ttir_dialect::Mesh;
 use ttir_ir::dialects::Func;
-use ttir_ir::{ColumnSnapshot, Module, OpRef, SymbolTables, Use, ValueRef, View};
+use ttir_ir::{ColumnSnapshot, Module, OpRef, Use, ValueRef, View};
 
 use crate::lazy::{Engine, count};
 use crate::{
@@ -58,7 +58,7 @@ impl Draw {
 pub fn generate_arguments(function: Func<'_>, seed: u64) -> Result<Vec<Value>, EvalError> {
     let op = function.op();
     let arguments = op.body().ok_or_else(|| EvalError::at(op, "it is only a declaration"))?.arguments();
-    let mut wishes = Wishes::new(op.module());
+    let wishes = Wishes::new(op.module());
     let generate = |argument| generate_argument(argument, wishes.for_value(argument), seed);
     arguments.iter().map(generate).collect::<Result<_, _>>().map_err(|why| EvalError::at(op, why))
 }
@@ -73,16 +73,15 @@ pub fn generate_argument(argument: ValueRef<'_>, draw: Draw, seed: u64) -> Resul
 
 struct Wishes {
     semantics: ColumnSnapshot<Semantics>,
-    symbols: SymbolTables,
 }
 
 impl Wishes {
     fn new(module: &Module) -> Self {
-        Self { semantics: module.registry().snapshot(&SEMANTICS), symbols: SymbolTables::new() }
+        Self { semantics: module.registry().snapshot(&SEMANTICS) }
     }
 
     /// What suits all consumers of `value`, looking through calls and ops that only move data.
-    fn for_value(&mut self, value: ValueRef<'_>) -> Draw {
+    fn for_value(&self, value: ValueRef<'_>) -> Draw {
         /// Many arguments may flow into one long chain, which should not be walked for each.
         const MOST_VISITS: usize = 256;
         let (mut draw, mut pending, mut seen) = (Draw::Any, vec![value], HashSet::new());
@@ -96,7 +95,7 @@ impl Wishes {
                 match wish(semantics, user, value) {
                     Some(wish) => draw = draw.stricter(wish),
                     None if semantics.moves_data => pending.extend(user.results()),
-                    None => pending.extend(callee_argument(semantics, operand, &mut self.symbols)),
+                    None => pending.extend(callee_argument(semantics, operand)),
                 }
             }
         }
@@ -112,14 +111,9 @@ fn wish(semantics: &Semantics, user: OpRef<'_>, value: ValueRef<'_>) -> Option<D
     wishes.map(|(_, draw)| draw(user)).reduce(Draw::stricter).filter(|&draw| draw != Draw::Any)
 }
 
-fn callee_argument<'m>(
-    semantics: &Semantics,
-    operand: Use<'m>,
-    symbols: &mut SymbolTables,
-) -> Option<ValueRef<'m>> {
+fn callee_argument<'m>(semantics: &Semantics, operand: Use<'m>) -> Option<ValueRef<'m>> {
     let call = operand.user();
-    let callee =
-        symbols.lookup(call, call.context().as_symbol(call.attr(semantics.callee_attribute()?)?)?)?;
+    let callee = call.lookup_symbol(call.context().as_symbol(call.attr(semantics.callee_attribute()?)?)?)?;
     callee.body()?.arguments().get(operand.operand_index())
 }
 

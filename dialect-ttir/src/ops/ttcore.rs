@@ -1,9 +1,9 @@
 //! The ops of `ttcore` that occur around TTIR.
 
-use ttir_ir::dialects::{ModuleOp, check_call};
+use ttir_ir::dialects::{ModuleOp, call_results, check_call};
 use ttir_ir::kinds::{Dictionary, Str, Symbol};
 use ttir_ir::text::{OP_SYNTAX, OpParser, OpPrinter, OpSyntax, ParseResult};
-use ttir_ir::{OpError, OpRef, SymbolTables, View, ensure, ops};
+use ttir_ir::{OpError, OpRef, SymbolTables, Type, View, ensure, ops};
 
 ops! {
     /// Builders of the `ttcore` dialect.
@@ -19,11 +19,12 @@ ops! {
         composite_name: Str,
         decomposition: Symbol,
         composite_attributes: Option<Dictionary>,
-    } [NON_CACHEABLE] => check_symbols(matches_decomposition);
+    } [NON_CACHEABLE] => suggest(decomposition_results), check_symbols(matches_decomposition);
 
     /// A call of `callee` whose results may be computed once and kept.
     LoadCached = load_cached(inputs: variadic) -> (results: variadic) { callee: Symbol } [PURE]
-        => check_symbols(matches_callee), column(&OP_SYNTAX, OpSyntax::new(parse_load, print_load));
+        => suggest(callee_results), check_symbols(matches_callee),
+        column(&OP_SYNTAX, OpSyntax::new(parse_load, print_load));
 }
 
 impl<'m> DeviceModule<'m> {
@@ -39,6 +40,14 @@ fn holds_one_module(op: DeviceModule<'_>) -> Result<(), OpError> {
         "must hold one 'builtin.module' and no more"
     );
     Ok(())
+}
+
+fn decomposition_results(op: Composite<'_>) -> Result<Vec<Type>, OpError> {
+    call_results(op.op(), op.decomposition())
+}
+
+fn callee_results(op: LoadCached<'_>) -> Result<Vec<Type>, OpError> {
+    call_results(op.op(), op.callee())
 }
 
 fn matches_decomposition(op: OpRef<'_>, symbols: &mut SymbolTables) -> Result<(), OpError> {
@@ -79,7 +88,9 @@ fn print_load(printer: &mut OpPrinter<'_>, op: OpRef<'_>) {
 #[cfg(test)]
 mod tests {
     use ttir_ir::text::{ParseOptions, parse_module};
-    use ttir_ir::{Diagnostic, Module};
+    use ttir_ir::{Diagnostic, InsertPoint, Module, OpBuilder};
+
+    use super::TtcoreOps;
 
     const NESTED: &str = r#"module {
   ttcore.device_module {
@@ -107,6 +118,17 @@ mod tests {
     #[test]
     fn custom_forms_print_as_they_are_read() {
         assert_eq!(read(NESTED).unwrap().to_string(), NESTED);
+    }
+
+    #[test]
+    fn results_are_inferred_from_the_function() {
+        let mut module = read(NESTED).unwrap();
+        let end = module.root().walk().last().unwrap();
+        let (x, point) = (end.operand(0).id(), InsertPoint::Before(end.id()));
+        let mut b = OpBuilder::new(&mut module, point);
+        let results = [b.load_cached(&[x], "g").unwrap(), b.composite(&[x], "id", "g").unwrap()];
+        assert_eq!(results.map(|values| values.len()), [1, 1]);
+        module.verify().unwrap();
     }
 
     #[test]

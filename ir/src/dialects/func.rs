@@ -111,6 +111,13 @@ pub fn check_call(op: OpRef<'_>, callee: &str, symbols: &mut SymbolTables) -> Re
     check_types("result", op.results(), results, callee)
 }
 
+/// The result types of the function `callee`, which must take the operands of `op`.
+pub fn call_results(op: OpRef<'_>, callee: &str) -> Result<Vec<Type>, OpError> {
+    let (inputs, results) = as_function(op.lookup_symbol(callee), callee)?;
+    check_types("operand", op.operands(), inputs, callee)?;
+    Ok(results.to_vec())
+}
+
 fn well_formed(op: Func<'_>) -> Result<(), OpError> {
     let visibility = op.sym_visibility().unwrap_or("public");
     let is_known = matches!(visibility, "public" | "private" | "nested");
@@ -147,9 +154,7 @@ fn matches_function(op: Return<'_>) -> Result<(), OpError> {
 }
 
 fn callee_results(op: Call<'_>) -> Result<Vec<Type>, OpError> {
-    let (inputs, results) = as_function(op.lookup_symbol(op.callee()), op.callee())?;
-    check_types("operand", op.arguments(), inputs, op.callee())?;
-    Ok(results.to_vec())
+    call_results(op.op(), op.callee())
 }
 
 fn matches_callee(op: OpRef<'_>, symbols: &mut SymbolTables) -> Result<(), OpError> {

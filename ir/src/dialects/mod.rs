@@ -4,7 +4,7 @@ mod builtin;
 mod func;
 
 pub use builtin::{BuiltinOps, ModuleOp};
-pub use func::{Call, Func, FuncOps, Return, check_call};
+pub use func::{Call, Func, FuncOps, Return, call_results, check_call};
 
 use crate::{Attr, Context, Registry, RegistryError};
 

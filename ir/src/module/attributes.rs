@@ -60,6 +60,7 @@ impl Module {
         let sorted = self.sort_attributes(self.op(op).kind(), properties, attributes);
         self.ops[op].properties = sorted.properties;
         self.ops[op].attributes = sorted.attributes;
+        self.index_symbol(op);
         if let Some(sizes) = sizes {
             self.record_group_sizes(op, &sizes);
         }

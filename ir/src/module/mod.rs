@@ -20,6 +20,7 @@ mod value_ref;
 mod walk;
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use cranelift_entity::PrimaryMap;
 use hashbrown::HashMap;
@@ -85,6 +86,7 @@ pub struct Module {
     regions: PrimaryMap<RegionId, RegionData>,
     sorted_attributes: HashMap<(KindId, Attr, Attr), attributes::Sorted>,
     source: source::SourceFacts,
+    symbols: OnceLock<symbols::SymbolIndex>,
 }
 
 impl Module {
@@ -105,6 +107,7 @@ impl Module {
             regions: PrimaryMap::new(),
             sorted_attributes: HashMap::new(),
             source: source::SourceFacts::default(),
+            symbols: OnceLock::new(),
         };
         let (region, _) = module.create_region_with_block(&[]);
         let name = module.context.name("builtin.module");

@@ -62,6 +62,7 @@ impl Module {
         self.join_ops(block, prev, Some(op));
         self.join_ops(block, Some(op), next);
         self.number(op);
+        self.index_symbol(op);
     }
 
     /// Takes `op` out of its block, if it is in one. It keeps its operands and its users.

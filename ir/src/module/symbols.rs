@@ -1,8 +1,9 @@
 //! Finding ops by their `sym_name`.
 
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 
-use super::{OpId, OpRef};
+use super::{BlockId, Module, OpId, OpRef};
 use crate::Traits;
 
 /// The attribute that names a symbol.
@@ -32,16 +33,55 @@ impl<'m> OpRef<'m> {
         self.body().into_iter().flat_map(|block| block.ops()).filter_map(|op| Some((op.symbol_name()?, op)))
     }
 
-    /// The symbol `name` of its [symbol table](Self::symbol_table), found by a scan.
-    /// For many lookups, use [`SymbolTables`].
+    /// The first symbol called `name` in its [symbol table](Self::symbol_table).
+    ///
+    /// The first lookup indexes the whole module. Later ones take constant time, and see every edit.
     pub fn lookup_symbol(self, name: &str) -> Option<OpRef<'m>> {
-        self.symbol_table()?.symbols().find(|&(symbol, _)| symbol == name).map(|(_, op)| op)
+        let (module, block) = (self.module, self.symbol_table()?.body()?);
+        let index = module.symbols.get_or_init(|| SymbolIndex::of(module));
+        let candidates = index.0.get(&block.id())?.get(name)?.iter().filter(|&&op| module.is_live(op));
+        candidates
+            .map(|&op| module.op(op))
+            .filter(|op| op.block() == Some(block) && op.symbol_name() == Some(name))
+            .reduce(|first, op| if op.is_before(first) { op } else { first })
     }
 }
 
-/// Looks symbols up in constant time, indexing each table of one module when it is first needed.
+/// For each block and name, the ops that have had that name there. Some may have left since.
+#[derive(Clone, Default)]
+pub(super) struct SymbolIndex(HashMap<BlockId, HashMap<Box<str>, SmallVec<[OpId; 1]>>>);
+
+impl SymbolIndex {
+    fn of(module: &Module) -> Self {
+        let mut index = Self::default();
+        module.ops.keys().filter(|&op| module.is_live(op)).for_each(|op| index.add(module.op(op)));
+        index
+    }
+
+    fn add(&mut self, op: OpRef<'_>) {
+        let Some((block, name)) = op.block().zip(op.symbol_name()) else { return };
+        let ops = self.0.entry(block.id()).or_default().entry(name.into()).or_default();
+        if !ops.contains(&op.id()) {
+            ops.push(op.id());
+        }
+    }
+}
+
+impl Module {
+    /// Keeps the index, if there is one yet, true to the block and name that `op` now has.
+    pub(super) fn index_symbol(&mut self, op: OpId) {
+        if self.symbols.get().is_some()
+            && let Some(mut index) = self.symbols.take()
+        {
+            index.add(self.op(op));
+            self.symbols = index.into();
+        }
+    }
+}
+
+/// Looks symbols up during one pass over a module, indexing only the tables that it is asked about.
 ///
-/// It does not see symbols that are added or renamed after that.
+/// Unlike [`OpRef::lookup_symbol`], it does not see symbols that are added or renamed after that.
 #[derive(Clone, Debug, Default)]
 pub struct SymbolTables {
     tables: HashMap<OpId, HashMap<Box<str>, OpId>>,

@@ -262,3 +262,22 @@ fn a_module_can_be_shared_between_threads() {
     });
     assert_eq!(counts, [3, 3]);
 }
+
+#[test]
+fn a_symbol_lookup_sees_every_edit() {
+    let mut module = Module::new(&Registry::new());
+    let end = InsertPoint::End(module.body().id());
+    let find = |module: &Module, name| module.root().lookup_symbol(name).map(|op| op.id());
+    let early = module.create_function(end, "f", &[], &[]).unwrap();
+    assert_eq!((find(&module, "f"), find(&module, "g")), (Some(early), None));
+
+    let late = module.create_function(end, "g", &[], &[]).unwrap();
+    assert_eq!(find(&module, "g"), Some(late));
+    let name = module.context_mut().string_attr("g");
+    module.set_attr(early, "sym_name", name);
+    assert_eq!((find(&module, "f"), find(&module, "g")), (None, Some(early)));
+    module.detach_op(early);
+    assert_eq!(find(&module, "g"), Some(late));
+    module.erase_op(late).unwrap();
+    assert_eq!(find(&module, "g"), None);
+}
