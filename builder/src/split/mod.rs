@@ -79,9 +79,23 @@ impl<'a> Split<'a> {
 
     /// Yields only the ops that define or write these values, spelled as in tensor files: `%7`, `%cache.1`,
     /// or `FUNC/%7`, which also reaches into a callee's first call. For a call, all ops inside count.
-    /// A name that no op gives is an error at the end.
-    pub fn only(self, values: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { selection: Some(Selection::new(values.into_iter().map(Into::into))), ..self }
+    /// A name that no op gives is an error before anything runs.
+    pub fn only(mut self, values: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let selection = Selection::new(values.into_iter().map(Into::into));
+        let mut rehearsal = selection.clone();
+        for (entry, _) in &self.runs {
+            rehearsal.claim_all(entry, false, &mut self.writes);
+        }
+        // Looking for writes has now met every function that is called.
+        for entry in self.unkeyed.values() {
+            if self.writes.is_called(entry.function().id()) {
+                rehearsal.claim_all(entry, true, &mut self.writes);
+            }
+        }
+        match rehearsal.is_complete() {
+            true => Self { selection: Some(selection), ..self },
+            false => Self { selection: Some(rehearsal), runs: VecDeque::new(), ..self },
+        }
     }
 
     /// Takes each piece's inputs from `dump` where it has them under `FUNC/%NAME`, and computes the

@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 
 use ttir_golden::files::Key;
+use ttir_golden::{Entry, ValueNames};
 
 use crate::Result;
 use crate::error::misuse;
+use crate::writes::Writes;
 
 /// The values whose ops are wanted, each as `%NAME` or `FUNC/%NAME`.
+#[derive(Clone)]
 pub(super) struct Selection {
     wanted: BTreeSet<String>,
     missing: BTreeSet<String>,
@@ -28,6 +31,19 @@ impl Selection {
             self.missing.remove(name);
             is_wanted || self.wanted.contains(name)
         })
+    }
+
+    /// Claims every value that an op of `entry` defines or writes, without running it.
+    pub(super) fn claim_all(&mut self, entry: &Entry<'_>, is_callee: bool, writes: &mut Writes) {
+        let mut names = ValueNames::new(entry.function());
+        for op in entry.function().body().into_iter().flat_map(|body| body.ops()) {
+            for result in op.results() {
+                self.claim(entry.name(), &names.name(result), is_callee);
+            }
+            for value in writes.of(op) {
+                self.claim(entry.name(), &names.write(op.module().value(value)), is_callee);
+            }
+        }
     }
 
     pub(super) fn is_complete(&self) -> bool {

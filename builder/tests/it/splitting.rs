@@ -48,7 +48,7 @@ fn values_select_pieces() -> Result<()> {
     assert_eq!(stems(b.split()?.only(["poke/%arg0.1"]))?, ["0003-update_cache"]);
     let second_call = ["0005-constant", "0006-constant", "0007-update_cache", "0008-neg"];
     assert_eq!(stems(b.split()?.only(["%1.1"]))?, second_call);
-    assert_fails(stems(b.split()?.only(["%0", "%arg0.1"])), "no op defines or writes %arg0.1");
+    assert_fails(b.split()?.only(["%0", "%arg0.1"]).next().unwrap(), "no op defines or writes %arg0.1");
     Ok(())
 }
 
