@@ -7,9 +7,14 @@ use crate::lazy::Lazy;
 
 impl Expr<'_> {
     /// Reads `dim` at the positions in `index`, which are clamped into it. `index` has this tensor's
-    /// rank, and the other dimensions of the two broadcast.
+    /// rank, and the other dimensions of the two broadcast. An empty `dim` reads as zeros.
     pub fn gather(self, dim: usize, index: Self) -> Self {
         assert_eq!(index.rank(), self.rank(), "an index has the rank of the tensor that it reads");
+        if self.dim(dim) == 0 {
+            let mut shape = self.shape();
+            shape[dim] = 1;
+            return self.graph.full(&shape, 0, self.scalar()).gather(dim, index);
+        }
         self.map(|lazy, launcher| lazy.gathered(dim, index.as_index(), launcher))
     }
 

@@ -195,3 +195,10 @@ fn a_fused_chain_keeps_each_rounding() {
     assert_eq!(read(add_one(add_one(x))).values, [256]);
     assert_eq!(read((x + 1 + 1).cast(DType::BF16)).values, [258]);
 }
+
+#[test]
+fn an_empty_dimension_reads_as_zeros() {
+    let g = graph(Arc::new(Cpu));
+    let empty = g.tensor(&Tensor::from_slice::<i32>(&[2, 0], &[]).unwrap());
+    assert_eq!(read(empty.take(1, g.positions(&[3]))), Model { shape: vec![2, 3], values: vec![0; 6] });
+}

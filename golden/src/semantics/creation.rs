@@ -68,7 +68,20 @@ fn get_dimension_size<'g>(g: &'g Graph, op: GetDimensionSize<'_>) -> Expr<'g> {
 fn rand<'g>(g: &'g Graph, op: Rand<'_>) -> Expr<'g> {
     let fraction = g.random_uniform(g.result_shape(0), op.seed() as u64);
     // `high - low` could overflow.
-    (1.0 - fraction) * op.low() + fraction * op.high()
+    let drawn = (1.0 - fraction) * op.low() + fraction * op.high();
+    // Rounding must not carry a draw out of `[low, high)`.
+    let dtype = Some(g.result_dtype(0)).filter(|dtype| dtype.is_float()).unwrap_or(DType::F32);
+    let lowest = -float_below((-op.low()).next_up(), dtype);
+    drawn.clamp(lowest, float_below(op.high(), dtype))
+}
+
+/// The largest value of the float type `dtype` that is less than `bound`.
+fn float_below(bound: f64, dtype: DType) -> f64 {
+    let magnitude = Number::F64(bound.abs()).to_bits(dtype);
+    let nearest = [magnitude.saturating_sub(1), magnitude, magnitude + 1];
+    let values = nearest.map(|bits| Number::from_bits(dtype, bits).to_f64());
+    let signed = values.into_iter().flat_map(|value| [value, -value]);
+    signed.filter(|&value| value < bound).fold(f64::NEG_INFINITY, f64::max)
 }
 
 fn dropout<'g>(g: &'g Graph, op: Dropout<'_>) -> Expr<'g> {
