@@ -5,7 +5,7 @@ use std::fmt;
 use hashbrown::HashMap;
 use ttir_dialect::Mesh;
 use ttir_dialect::prelude::CreationOps;
-use ttir_golden::{Entry, Evaluator, MAX_DEVICES, Tensor};
+use ttir_golden::{Entry, Evaluator, Tensor};
 use ttir_ir::dialects::Func;
 use ttir_ir::text::{ParseOptions, UnknownOps, parse_module};
 use ttir_ir::{
@@ -127,15 +127,7 @@ impl Builder {
 
     /// The mesh of the current function.
     pub fn mesh(&self) -> Result<Mesh> {
-        self.mesh_of(self.module.op(self.function))
-    }
-
-    /// The mesh of `op`, unless it is too large to hold a tensor for each device.
-    pub(crate) fn mesh_of(&self, op: OpRef<'_>) -> Result<Mesh> {
-        match self.evaluator().mesh_of(op)? {
-            mesh if mesh.device_count() <= MAX_DEVICES => Ok(mesh),
-            mesh => Err(misuse!("a mesh may have {MAX_DEVICES} devices at most, but this one is {mesh}")),
-        }
+        Ok(self.evaluator().mesh_of(self.module.op(self.function))?)
     }
 
     /// Where the next op goes, and the location that it gets.

@@ -44,7 +44,7 @@ impl Builder {
             (Some(sharding), [whole]) => &sharding.cut(whole)?,
             _ => tensors,
         };
-        let mesh = self.mesh_of(owner(declared))?;
+        let mesh = self.evaluator().mesh_of(owner(declared))?;
         if tensors.len() != 1 && tensors.len() != mesh.device_count() {
             return Err(misuse!("{} tensors were given, but the mesh is {mesh}", tensors.len()));
         }
@@ -94,7 +94,7 @@ impl Builder {
 
     fn on_each_device(&mut self, value: ValueId, after_writes: bool) -> Result<Vec<Tensor>> {
         let shards = self.shards(value, after_writes)?;
-        let mesh = self.mesh_of(owner(self.module.value(value)))?;
+        let mesh = self.evaluator().mesh_of(owner(self.module.value(value)))?;
         Ok(shards.into_iter().cycle().take(mesh.device_count()).collect())
     }
 

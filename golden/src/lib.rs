@@ -1,4 +1,27 @@
 //! Reference values for TTIR ops: semantics, CPU backends, checking and tensor files.
+//!
+//! Each op's [`Semantics`] is one formula over a [`Graph`], which records a few kinds of [`kernel`]. An
+//! [`Evaluator`] fuses those and runs them on a [`Backend`]: the fast [`Cpu`], the plain `f64`
+//! [`Reference`], or one from another crate. [`check`] finds the op at which two runs part, [`compare`]
+//! judges two tensors, and [`files`] reads and writes them.
+//!
+//! ```
+//! use ttir_golden::{Entry, Evaluator, Tensor};
+//! use ttir_ir::text::{ParseOptions, parse_module};
+//!
+//! let text = r#"func.func @main(%x: tensor<3xf32>) -> tensor<3xf32> {
+//!   %0 = "ttir.relu"(%x) : (tensor<3xf32>) -> tensor<3xf32>
+//!   return %0 : tensor<3xf32>
+//! }"#;
+//! let module = parse_module(&ttir_golden::registry(), text, &ParseOptions::default())?;
+//! module.verify()?;
+//!
+//! let (evaluator, main) = (Evaluator::default(), Entry::public(&module)[0].function());
+//! let x = Tensor::from_slice(&[3], &[-1.0f32, 0.5, 2.0])?;
+//! let results = evaluator.run(main, vec![x.into()])?;
+//! assert_eq!(evaluator.fetch(&results[0])?[0].to_f64_vec(), [0.0, 0.5, 2.0]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod backend;
 pub mod check;

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use ttir_dialect::Mesh;
 use ttir_ir::dialects::Func;
-use ttir_ir::{ColumnSnapshot, OpId, OpRef, SymbolTables, Traits, ValueId, ValueRef, View};
+use ttir_ir::{ColumnSnapshot, OpId, OpRef, Traits, ValueId, ValueRef, View};
 
 use super::op::{Job, check_fit};
 use super::{Evaluator, Outputs, Value};
@@ -39,26 +39,21 @@ struct Scope<'e> {
     evaluator: &'e Evaluator,
     semantics: ColumnSnapshot<Semantics>,
     mesh: Mesh,
-    calls: Calls,
-}
-
-#[derive(Default)]
-pub(super) struct Calls {
-    symbols: SymbolTables,
+    /// The function that is running, after its callers.
     running: Vec<OpId>,
 }
 
 impl<'e> Scope<'e> {
-    fn new(evaluator: &'e Evaluator, op: OpRef<'_>, calls: Calls) -> Result<Self, EvalError> {
+    fn new(evaluator: &'e Evaluator, op: OpRef<'_>, running: Vec<OpId>) -> Result<Self, EvalError> {
         let semantics = op.module().registry().snapshot(&SEMANTICS);
-        Ok(Self { evaluator, semantics, mesh: evaluator.mesh_of(op)?, calls })
+        Ok(Self { evaluator, semantics, mesh: evaluator.mesh_of(op)?, running })
     }
 
     fn meaning(&self, op: OpRef<'_>) -> Option<&Meaning> {
         Some(self.semantics.get(op.def()?)?.meaning())
     }
 
-    fn eval(&mut self, op: OpRef<'_>, mut operands: Vec<Value>) -> Result<Outputs, EvalError> {
+    fn eval(&self, op: OpRef<'_>, mut operands: Vec<Value>) -> Result<Outputs, EvalError> {
         let mut job = || {
             let mut job = Job::new(self.evaluator, op, self.mesh)?;
             if let Some(dtype) = self.evaluator.floats
@@ -71,33 +66,26 @@ impl<'e> Scope<'e> {
         match self.meaning(op) {
             Some(Meaning::Formula(formula)) => job()?.run_formula(&**formula, operands),
             Some(Meaning::Host(function)) => job()?.run_on_host(&**function, &operands),
-            Some(Meaning::Call(_)) => {
-                let mut callee = self.enter(op, operands)?;
-                while callee.step()?.is_some() {}
-                self.calls.symbols = std::mem::take(&mut callee.scope.calls.symbols);
-                callee.finish()
-            }
+            Some(Meaning::Call(_)) => self.enter(op, operands)?.finish(),
             Some(Meaning::Undefined(why)) => Err(EvalError::at(op, why)),
             None => Err(EvalError::at(op, "it has no semantics")),
         }
     }
 
-    fn callee<'m>(&mut self, op: OpRef<'m>) -> Option<Func<'m>> {
+    fn callee<'m>(&self, op: OpRef<'m>) -> Option<Func<'m>> {
         let &Meaning::Call(attribute) = self.meaning(op)? else { return None };
-        self.calls.symbols.lookup(op, op.context().as_symbol(op.attr(attribute)?)?)?.cast()
+        op.lookup_symbol(op.context().as_symbol(op.attr(attribute)?)?)?.cast()
     }
 
-    fn enter<'m>(&mut self, call: OpRef<'m>, operands: Vec<Value>) -> Result<Execution<'e, 'm>, EvalError> {
+    fn enter<'m>(&self, call: OpRef<'m>, operands: Vec<Value>) -> Result<Execution<'e, 'm>, EvalError> {
         let callee = self.callee(call).ok_or_else(|| EvalError::at(call, "it calls no known function"))?;
-        if self.calls.running.contains(&callee.op().id()) {
+        if self.running.contains(&callee.op().id()) {
             return Err(EvalError::at(call, format_args!("@{} calls itself without end", callee.sym_name())));
         }
-        if self.calls.running.len() >= MAX_CALL_DEPTH {
+        if self.running.len() >= MAX_CALL_DEPTH {
             return Err(EvalError::at(call, format_args!("calls nest more than {MAX_CALL_DEPTH} deep")));
         }
-        let calls =
-            Calls { symbols: std::mem::take(&mut self.calls.symbols), running: self.calls.running.clone() };
-        Execution::new(self.evaluator, callee, operands, calls)
+        Execution::new(self.evaluator, callee, operands, self.running.clone())
     }
 
     /// Refuses `given` unless it holds one fitting value for each of `declared`.
@@ -123,7 +111,7 @@ pub(super) fn eval_alone(
     op: OpRef<'_>,
     operands: Vec<Value>,
 ) -> Result<Outputs, EvalError> {
-    let mut scope = Scope::new(evaluator, op, Calls::default())?;
+    let scope = Scope::new(evaluator, op, Vec::new())?;
     scope.check((op, "operand"), op.operands().iter(), &operands)?;
     scope.eval(op, operands)
 }
@@ -133,15 +121,15 @@ impl<'e, 'm> Execution<'e, 'm> {
         evaluator: &'e Evaluator,
         function: Func<'m>,
         arguments: Vec<Value>,
-        mut calls: Calls,
+        mut running: Vec<OpId>,
     ) -> Result<Self, EvalError> {
         let op = function.op();
         let body = op.body().ok_or_else(|| EvalError::at(op, "it is only a declaration"))?;
         let next = body.first_op().filter(|_| body.next().is_none() && body.terminator().is_some());
         let next =
             next.ok_or_else(|| EvalError::at(op, "its body is not one block that ends in a return"))?;
-        calls.running.push(op.id());
-        let scope = Scope::new(evaluator, op, calls)?;
+        running.push(op.id());
+        let scope = Scope::new(evaluator, op, running)?;
         scope.check((op, "argument"), body.arguments().iter(), &arguments)?;
         let mut execution = Self { scope, next, live: HashMap::new(), written_arguments: Vec::new() };
         for (argument, value) in body.arguments().iter().zip(arguments) {

@@ -17,16 +17,26 @@ impl Evaluator {
     ///
     /// It is an error, at the op, if that is more than `limit`, or if an op cannot be evaluated.
     /// Nothing is counted after an op that runs on the host, whose operands would have to be real.
+    ///
+    /// ```
+    /// use ttir_golden::{Entry, Evaluator};
+    ///
+    /// let text = r#"func.func @main() -> tensor<1024x1024x1024xf32> {
+    ///   %0 = "ttir.rand"() <{size = [1024 : i32, 1024 : i32, 1024 : i32]}> : () -> tensor<1024x1024x1024xf32>
+    ///   return %0 : tensor<1024x1024x1024xf32>
+    /// }"#;
+    /// let module = ttir_ir::text::parse_module(&ttir_golden::registry(), text, &Default::default())?;
+    /// let (evaluator, function) = (Evaluator::default(), Entry::public(&module)[0].function());
+    /// assert_eq!(evaluator.peak_memory(function, &[], u64::MAX)?, 4 << 30);
+    /// assert!(evaluator.peak_memory(function, &[], 1 << 30).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn peak_memory(&self, function: Func<'_>, arguments: &[Value], limit: u64) -> Result<u64, EvalError> {
         let (planner, usage) = self.planner(limit);
         let outcome = planner.run(function, arguments.iter().map(stand_in).collect()).and_then(|results| {
             let launcher = Launcher::new(&planner.engine);
-            for result in results {
-                let dtype = result.dtype();
-                let shards = result.shards().iter().filter(|shard| !shard.is_empty());
-                drop(shards.map(|shard| shard.clone().into_source(dtype, &launcher)).collect::<Vec<_>>());
-            }
-            launcher.outcome().map_err(|error| EvalError::backend(function.op(), error))
+            let fetched = results.into_iter().try_for_each(|result| planner.count_fetch(&result, &launcher));
+            launcher.outcome().and(fetched).map_err(|error| EvalError::backend(function.op(), error))
         });
         match outcome {
             Err(error) if !matches!(error.backend_error(), Some(BackendError::Unsupported(_))) => Err(error),
@@ -37,6 +47,14 @@ impl Evaluator {
     /// Whether `op` itself allocates at most `limit` bytes.
     pub(crate) fn runs_within(&self, op: OpRef<'_>, operands: Vec<Value>, limit: u64) -> bool {
         self.planner(limit).0.eval(op, operands).is_ok()
+    }
+
+    /// Claims what fetching `value` would, which may be to load an argument that no kernel has read.
+    fn count_fetch(&self, value: &Value, launcher: &Launcher) -> Result<(), BackendError> {
+        let shards = value.shards().iter().filter(|shard| !shard.is_empty());
+        let claim =
+            |shard: &Lazy| shard.clone().into_source(value.dtype(), launcher).buffer(&self.engine.host);
+        shards.map(claim).collect::<Result<Vec<_>, _>>().map(drop)
     }
 
     fn planner(&self, limit: u64) -> (Self, Arc<Usage>) {
@@ -118,5 +136,22 @@ impl Backend for Counter {
         }
         let (dtype, len) = kernel.output();
         self.allocate(dtype, len)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ttir_ir::text::{ParseOptions, parse_module};
+
+    use crate::{Entry, Evaluator, generate_arguments};
+
+    #[test]
+    fn an_argument_that_is_only_returned_counts() {
+        let text = "func.func @f(%x: tensor<1000xf32>) -> tensor<1000xf32> { return %x : tensor<1000xf32> }";
+        let module = parse_module(&crate::registry(), text, &ParseOptions::default()).unwrap();
+        let function = Entry::public(&module)[0].function();
+        let arguments = generate_arguments(function, 0).unwrap();
+        assert_eq!(Evaluator::default().peak_memory(function, &arguments, 4000).unwrap(), 4000);
+        assert!(Evaluator::default().peak_memory(function, &arguments, 3999).is_err());
     }
 }

@@ -9,7 +9,6 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use execution::{Execution, MAX_CALL_DEPTH};
-pub use op::MAX_DEVICES;
 use ttir_dialect::Mesh;
 use ttir_ir::OpRef;
 use ttir_ir::dialects::Func;
@@ -17,6 +16,9 @@ pub use value::{MAX_ELEMENTS, MAX_RANK, Value, stored_type};
 
 use crate::lazy::{Engine, Launcher};
 use crate::{Backend, BackendError, Cpu, DType, EvalError, Tensor};
+
+/// The most devices that a mesh may have to be simulated.
+pub const MAX_DEVICES: usize = 1024;
 
 /// Computes goldens: the values that ops should produce.
 ///
@@ -71,7 +73,24 @@ impl Evaluator {
         Self { default_mesh, ..self }
     }
 
-    /// Stores every op's results in memory, in place of fusing them into their users.
+    /// Stores every op's results in memory, in place of fusing them into their users. The values stay the
+    /// same: a fused chain keeps each op's rounding.
+    ///
+    /// ```
+    /// # use ttir_golden::{Entry, Evaluator, generate_arguments};
+    /// # let text = r#"func.func @main(%x: tensor<256xf32>) -> tensor<256xf32> {
+    /// #   %0 = "ttir.abs"(%x) : (tensor<256xf32>) -> tensor<256xf32>
+    /// #   %1 = "ttir.add"(%0, %x) : (tensor<256xf32>, tensor<256xf32>) -> tensor<256xf32>
+    /// #   return %1 : tensor<256xf32>
+    /// # }"#;
+    /// # let module = ttir_ir::text::parse_module(&ttir_golden::registry(), text, &Default::default())?;
+    /// # let function = Entry::public(&module)[0].function();
+    /// // `function` gives abs(x) + x, for 1 KiB of x.
+    /// let arguments = generate_arguments(function, 0)?;
+    /// let peak = |evaluator: Evaluator| evaluator.peak_memory(function, &arguments, u64::MAX);
+    /// assert!(peak(Evaluator::default().without_fusion())? > peak(Evaluator::default())?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn without_fusion(self) -> Self {
         Self { fuses: false, ..self }
     }
@@ -101,10 +120,15 @@ impl Evaluator {
         self.fallbacks.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
-    /// The mesh on which `op` runs: its module's, or else the default.
+    /// The mesh on which `op` runs: its module's, or else the default. It has at most [`MAX_DEVICES`].
     pub fn mesh_of(&self, op: OpRef<'_>) -> Result<Mesh, EvalError> {
         let declared = Mesh::declared_for(op).map_err(|why| EvalError::at(op, why))?;
-        Ok(declared.unwrap_or(self.default_mesh))
+        let mesh = declared.unwrap_or(self.default_mesh);
+        if mesh.device_count() > MAX_DEVICES {
+            let why = format!("a mesh may have {MAX_DEVICES} devices at most, but this one is {mesh}");
+            return Err(EvalError::at(op, why));
+        }
+        Ok(mesh)
     }
 
     /// Runs `function`, and gives its results.
@@ -118,7 +142,7 @@ impl Evaluator {
         function: Func<'m>,
         arguments: Vec<Value>,
     ) -> Result<Execution<'_, 'm>, EvalError> {
-        Execution::new(self, function, arguments, Default::default())
+        Execution::new(self, function, arguments, Vec::new())
     }
 
     /// Runs one op, a call too, on a value for each of its operands.

@@ -13,9 +13,6 @@ use crate::lazy::{Launcher, Lazy};
 use crate::semantics::{ErasedFormula, HostFunction, MESH_ADVICE, Output};
 use crate::{DType, EvalError, Graph, Semantics};
 
-/// The most devices that a mesh may have to be simulated.
-pub const MAX_DEVICES: usize = 1024;
-
 /// Refuses a `given` value that `declared` cannot take on `mesh`. Any float may have the type `floats`.
 pub(super) fn check_fit(
     declared: ValueRef<'_>,
@@ -53,9 +50,6 @@ pub(super) struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub(super) fn new(evaluator: &'a Evaluator, op: OpRef<'a>, mesh: Mesh) -> Result<Self, EvalError> {
-        if mesh.device_count() > MAX_DEVICES {
-            return Err(EvalError::at(op, format_args!("a mesh may have {MAX_DEVICES} devices at most")));
-        }
         let written = written_positions(op);
         let outputs = op.results().iter().chain(written.iter().map(|&position| op.operand(position)));
         let outputs =

@@ -64,7 +64,7 @@ impl Source {
     }
 
     /// The elements in `backend`'s memory, where they stay from now on.
-    pub(super) fn buffer(&self, backend: &Arc<dyn Backend>) -> Result<Buffer, BackendError> {
+    pub(crate) fn buffer(&self, backend: &Arc<dyn Backend>) -> Result<Buffer, BackendError> {
         let mut state = self.state();
         let buffer = match &*state {
             State::Resident(buffer, owner) if Arc::ptr_eq(owner, backend) => return Ok(buffer.clone()),

@@ -69,7 +69,10 @@ impl Reader<'_> {
         scanner.expect(";")?;
         for (index, (name, &place)) in self.indices.iter().zip(&self.places).enumerate().skip(rank) {
             if reduction.is_none() {
-                return Err(scanner.error_at(place, format_args!("the index '{name}' is not on the left, so it needs a reduction such as add<{name}>(...)")));
+                let need = format!("it needs a reduction such as add<{name}>(...)");
+                return Err(
+                    scanner.error_at(place, format_args!("the index '{name}' is not on the left, so {need}"))
+                );
             }
             if !self.reads.iter().any(|read| read.at.contains(&Affine::Index(index))) {
                 return Err(scanner.error_at(

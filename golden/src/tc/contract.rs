@@ -4,7 +4,9 @@ use crate::Expr;
 use crate::lazy::count;
 
 /// The sum, over all dimensions after the first `kept`, of the product of `factors`. Each has a dimension
-/// for each of `ranges`, of that size or of size 1. One at a time is joined with the partner that gives the smallest tensor.
+/// for each of `ranges`, of that size or of size 1.
+///
+/// One factor at a time is joined with the partner that gives the smallest tensor.
 pub(super) fn sum_of_products<'g>(mut factors: Vec<Expr<'g>>, ranges: &[usize], kept: usize) -> Expr<'g> {
     let varies = |factor: &Expr<'_>, dim: usize| factor.dim(dim) > 1;
     // Factors that no reduced index reaches scale the outcome, so that the others are read in place.
