@@ -35,7 +35,7 @@ fn fold(op: OpRef<'_>, operands: &[DenseElements]) -> Option<Vec<DenseElements>>
     };
     let is_all_small = op.operands().iter().chain(op.results()).all(is_small);
     let keeps_splats = op.has(Traits::ELEMENTWISE) || op.has(Traits::CONSTANT) || semantics.moves_data();
-    if !is_all_small && !(keeps_splats && operands.iter().all(DenseElements::is_splat)) {
+    if !(is_all_small || keeps_splats && operands.iter().all(DenseElements::is_splat)) {
         return None;
     }
     // Moving splats is free unless the op has to copy them, which this finds out without doing it.

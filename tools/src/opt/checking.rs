@@ -15,12 +15,12 @@ pub(super) struct Checking {
     /// Evaluate the module before the passes and after each, and stop at the first that changes a result
     #[arg(long)]
     pub(super) check_numerics: bool,
-    /// A tensor file or a folder with the arguments; those that it lacks are generated
+    /// A tensor file or a folder with the arguments; with --seed, those that it lacks are generated
     #[arg(long, value_name = "PATH", requires = "check_numerics")]
     inputs: Option<PathBuf>,
-    /// The seed of generated arguments
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// The seed of generated arguments [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// The device mesh of a module that declares none [default: 1x1]
     #[arg(long, value_name = "RxC")]
     mesh: Option<Mesh>,
@@ -33,7 +33,7 @@ pub(super) struct Checking {
 pub(super) struct Setup {
     evaluator: Evaluator,
     files: Option<TensorSet>,
-    seed: u64,
+    seed: Option<u64>,
 }
 
 impl Checking {
@@ -55,7 +55,10 @@ impl Setup {
     pub(super) fn checker(&self) -> Checker<'_> {
         let limit = machine_memory();
         Checker::new(&self.evaluator).with_arguments(move |entry| {
-            let values = entry.inputs(&self.evaluator, self.files.as_ref(), self.seed)?.values;
+            if let (Some(files), None) = (&self.files, self.seed) {
+                files.arguments(&entry.signature(&self.evaluator)?)?.require_all()?;
+            }
+            let values = entry.inputs(&self.evaluator, self.files.as_ref(), self.seed.unwrap_or(0))?.values;
             self.evaluator.peak_memory(entry.function(), &values, limit)?;
             Ok(values)
         })
