@@ -1,14 +1,13 @@
 //! Biases, transposes and slices around one matrix product.
 
+use ttir_ir::OpRef;
 use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
-use ttir_ir::{Dims, OpError, OpRef, ValueId};
 
 use super::matching::*;
 use super::product::{Product, before_transpose, columns_dim, rows_dim};
 use super::reuse::Template;
 use crate::ops::{Add, DotGeneral, SliceStatic};
-use crate::passes::support::{reshape_to, type_of};
-use crate::prelude::*;
+use crate::passes::support::{reshape_to, slice_along};
 
 pub(super) fn biases() -> Patterns {
     Patterns::new().add(absorb_bias).add(erase_unused_dot_general)
@@ -93,17 +92,4 @@ fn slice_before_product(op: SliceStatic<'_>) -> Option<impl Edit + use<>> {
         }
         smaller.build(b, &operands)
     })
-}
-
-/// `x`, with dimension `dim` sliced from `begin` to `end`.
-pub(super) fn slice_along(
-    b: &mut Rewriter<'_>,
-    x: ValueId,
-    dim: usize,
-    [begin, end, step]: [i64; 3],
-) -> Result<ValueId, OpError> {
-    let mut ends = Dims::from(type_of(b, x)?.shape());
-    let [mut begins, mut steps] = [0, 1].map(|fill| Dims::from_elem(fill, ends.len()));
-    (begins[dim], ends[dim], steps[dim]) = (begin, end, step);
-    b.slice_static(x, &begins, &ends, &steps)
 }

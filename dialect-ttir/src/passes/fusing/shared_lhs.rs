@@ -4,10 +4,9 @@ use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
 use ttir_ir::{OpError, OpId, OpRef, TensorRef, Traits, ValueId, ValueRef};
 
 use super::matching::output;
-use super::matmul::slice_along;
 use super::product::{Product, columns_dim};
 use super::reuse::{Template, ensure_unwritten};
-use crate::passes::support::MAX_LOOK_THROUGH;
+use crate::passes::support::{MAX_LOOK_THROUGH, slice_along};
 use crate::prelude::*;
 
 /// Joining two products saves less than the slices cost.
