@@ -38,6 +38,8 @@ macro_rules! families {
         pub fn register(registry: &Registry) -> Result<(), RegistryError> {
             $($family::register(registry)?;)*
             registry.close_dialect("ttir");
+            registry.alias_attributes("#ttcore.metal_layout<", "layout");
+            registry.alias_attributes("#ttnn.ttnn_layout<", "ttnn_layout");
             crate::passes::canonicalize::patterns().register_canonical(registry, "ttir")
         }
     };
