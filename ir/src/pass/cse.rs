@@ -1,7 +1,9 @@
 //! `cse`.
 
-use hashbrown::HashMap;
-use hashbrown::hash_map::Entry;
+use std::hash::BuildHasher;
+
+use hashbrown::hash_table::Entry;
+use hashbrown::{DefaultHashBuilder, HashTable};
 use smallvec::SmallVec;
 
 use super::Pass;
@@ -52,18 +54,24 @@ pub(super) fn merge(module: &mut Module, duplicate: OpId, first: OpId) {
 
 fn merge_within(module: &mut Module, block: BlockId, writes: &Writes) {
     let ops: Vec<_> = module.block(block).ops().map(OpRef::id).collect();
-    let (mut known, mut writes_so_far) = (HashMap::with_capacity(ops.len()), 0usize);
+    let (mut known, mut writes_so_far) = (HashTable::with_capacity(ops.len()), 0u32);
+    let hasher = DefaultHashBuilder::default();
     for id in ops {
         let op = module.op(id);
-        writes_so_far += usize::from(writes.writes(id) || op.regions().len() > 0);
+        writes_so_far += u32::from(writes.writes(id) || op.regions().len() > 0);
         let is_plain = op.has(Traits::PURE) && !op.has(Traits::TERMINATOR) && op.regions().len() == 0;
         if !is_plain || writes.writes(id) || op.results().ids().any(|result| writes.is_written(result)) {
             continue;
         }
-        let moment = op.operands().ids().any(|operand| writes.is_written(operand)).then_some(writes_so_far);
-        match known.entry((Identity::of(op), moment)) {
-            Entry::Occupied(first) => merge(module, id, *first.get()),
-            Entry::Vacant(entry) => _ = entry.insert(id),
+        let reads_written = op.operands().ids().any(|operand| writes.is_written(operand));
+        let (identity, moment) = (Identity::of(op), if reads_written { writes_so_far } else { 0 });
+        // Entries hold only ids, so that the table of a large block stays in the cache.
+        let is_equal =
+            |&(first, at): &(OpId, u32)| at == moment && Identity::of(module.op(first)) == identity;
+        let rehash = |&(first, at): &(OpId, u32)| hasher.hash_one((&Identity::of(module.op(first)), at));
+        match known.entry(hasher.hash_one((&identity, moment)), is_equal, rehash) {
+            Entry::Occupied(first) => merge(module, id, first.get().0),
+            Entry::Vacant(entry) => _ = entry.insert((id, moment)),
         }
     }
 }
