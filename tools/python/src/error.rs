@@ -13,7 +13,6 @@ use ttir_golden::files::FileError;
 use ttir_golden::{BackendError, EvalError, InputError, TensorError};
 use ttir_ir::pass::PipelineError;
 use ttir_ir::{Diagnostic, EditError, OpError};
-use ttir_tools::source::Source;
 
 pyo3::import_exception!(ttir._error, Error);
 

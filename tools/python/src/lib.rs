@@ -7,6 +7,7 @@ mod error;
 mod ir;
 mod owner;
 mod registry;
+mod source;
 mod work;
 
 use pyo3::prelude::*;

@@ -8,9 +8,9 @@ use std::time::Duration;
 use pyo3::prelude::*;
 use ttir_builder::Builder;
 use ttir_ir::{Context, Module};
-use ttir_tools::source::Source;
 
 use crate::error::{error, shielded};
+use crate::source::Source;
 
 /// How long a thread sleeps before it asks again for a module that is in use.
 const RETRY_INTERVAL: Duration = Duration::from_micros(200);

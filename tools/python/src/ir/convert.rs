@@ -9,11 +9,11 @@ use ttir_ir::{
     Attr, AttrConstraint, AttrKind, AttrSpec, AttrValue, Context, Diagnostic, ElementType, Loc, LocKind,
     OpDef,
 };
-use ttir_tools::source::Source;
 
 use super::{Attribute, Type};
 use crate::error::{OrRaise, error};
 use crate::registry::registry;
+use crate::source::Source;
 
 /// How deep lists and dictionaries may nest. It also stops a list that holds itself.
 const MAX_DEPTH: usize = 64;

@@ -3,17 +3,16 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use pyo3::exceptions::{PyKeyError, PyTypeError};
+use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString};
 use ttir_dialect::upgrade::{is_outdated, parse_upgraded};
 use ttir_ir::text::{ParseOptions, PrintOptions, UnknownOps, parse_module, print_module};
-use ttir_tools::source::{Source, SourceError};
 
 use super::{Block, Operation};
-use crate::error::{OrRaise, Raise, error, os_error};
+use crate::error::{OrRaise, Raise};
 use crate::owner::{Content, Owner};
 use crate::registry::registry;
+use crate::source::Source;
 use crate::work::interruptible;
 
 /// A tree of ops. `Module()` is an empty one, and `str(module)` is its MLIR text.
@@ -31,25 +30,6 @@ impl Module {
 
     pub(crate) fn held_by(owner: &Arc<Owner>) -> Self {
         Self { owner: owner.clone() }
-    }
-
-    /// Text that Python holds, as `str` or `bytes`.
-    pub(crate) fn source_of(text: &Bound<'_, PyAny>, name: &str) -> PyResult<Source> {
-        match (text.cast::<PyString>(), text.cast::<PyBytes>()) {
-            (Ok(text), _) => Ok(Source::from_text(name, text.to_str()?)),
-            (_, Ok(bytes)) => Ok(Source::from_text(name, bytes.as_bytes())),
-            _ => Err(PyTypeError::new_err(format!(
-                "expected str or bytes, but got {}",
-                text.get_type().name()?
-            ))),
-        }
-    }
-
-    pub(crate) fn source_at(path: &std::path::Path) -> PyResult<Source> {
-        Source::read(path).map_err(|failure| match failure {
-            SourceError::Unreadable { cause, .. } => os_error(&cause, path),
-            other => error(other),
-        })
     }
 
     fn read(mut source: Source, upgrade: bool, verify: bool) -> PyResult<Self> {
@@ -92,7 +72,7 @@ impl Module {
     #[staticmethod]
     #[pyo3(signature = (text, *, name = "<string>", upgrade = false, verify = true))]
     pub(crate) fn parse(text: &Bound<'_, PyAny>, name: &str, upgrade: bool, verify: bool) -> PyResult<Self> {
-        let source = Self::source_of(text, name)?;
+        let source = Source::from_python(name, text)?;
         interruptible(text.py(), move |_| Self::read(source, upgrade, verify))
     }
 
@@ -100,7 +80,7 @@ impl Module {
     #[staticmethod]
     #[pyo3(signature = (path, *, upgrade = false, verify = true))]
     pub(crate) fn load(py: Python<'_>, path: PathBuf, upgrade: bool, verify: bool) -> PyResult<Self> {
-        interruptible(py, move |_| Self::read(Self::source_at(&path)?, upgrade, verify))
+        interruptible(py, move |_| Self::read(Source::read(&path)?, upgrade, verify))
     }
 
     /// The outermost op.
