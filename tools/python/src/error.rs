@@ -14,6 +14,8 @@ use ttir_golden::{BackendError, EvalError, InputError, TensorError};
 use ttir_ir::pass::PipelineError;
 use ttir_ir::{Diagnostic, EditError, OpError};
 
+use crate::source::Source;
+
 pyo3::import_exception!(ttir._error, Error);
 
 /// A `ttir.Error` without a position.
