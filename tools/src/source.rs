@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use ttir_dialect::upgrade::parse_upgraded;
+use ttir_golden::files::TensorSet;
 use ttir_ir::text::{ParseOptions, UnknownOps, parse_module_releasing};
 use ttir_ir::{Diagnostic, Module, Registry};
 
@@ -114,6 +115,13 @@ impl Source {
     }
 
     fn refusal(&self, mut error: Diagnostic, registry: &Registry) -> SourceError {
+        if self.path.as_ref().is_some_and(|path| TensorSet::open(path).is_ok()) {
+            let hint = "give it with --inputs or --actual";
+            return SourceError::Invalid(format!(
+                "error: '{}' is a tensor file, not a module; {hint}",
+                self.name
+            ));
+        }
         suggest_upgrade(&mut error, registry, &self.text());
         self.error(&error)
     }

@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use ttir_dialect::Mesh;
 use ttir_golden::files::{Key, TensorSet, TensorWriter};
 use ttir_golden::{Backend, BackendError, Cpu, Entry, EvalError, Evaluator, Inputs, Value};
@@ -31,7 +32,7 @@ pub(super) struct Options {
     #[arg(long, global = true, value_name = "N")]
     pub(super) seed: Option<u64>,
     /// Write the arguments, given or generated, to this safetensors or .npz file
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, global = true, value_name = "FILE", value_parser = tensor_output())]
     pub(super) save_inputs: Option<PathBuf>,
     /// The device mesh of a module that declares none [default: 1x1]
     #[arg(long, global = true, value_name = "RxC")]
@@ -203,6 +204,18 @@ pub(super) fn select_functions<'m>(
     let hint =
         if others.is_empty() { String::new() } else { format!("; --function takes {}", others.join(", ")) };
     Err(Failure::Message(format!("the module has no {missing}{hint}")))
+}
+
+/// The path of a tensor file to write. Its extension must not promise a format that the file will not have.
+pub(super) fn tensor_output() -> impl TypedValueParser<Value = PathBuf> {
+    const OTHER_FORMATS: [&str; 9] = ["npy", "pt", "pth", "tensorbin", "mlir", "tc", "json", "csv", "txt"];
+    PathBufValueParser::new().try_map(|path| {
+        let extension = path.extension().unwrap_or_default();
+        match OTHER_FORMATS.iter().find(|other| extension.eq_ignore_ascii_case(other)) {
+            Some(other) => Err(format!("tensors are written as .safetensors or .npz, not as .{other}")),
+            None => Ok(path),
+        }
+    })
 }
 
 fn parse_threads(text: &str) -> Result<NonZeroUsize, String> {

@@ -33,7 +33,7 @@ pub(super) struct Reduce {
     /// Keep what this shell command miscompiles; it gets a candidate's path, and prints the new module
     #[arg(long, value_name = "COMMAND", group = "fault")]
     pass_command: Option<String>,
-    /// A tensor file or a folder with the arguments; those that it lacks are generated
+    /// A tensor file or a folder with the arguments; with --seed, those that it lacks are generated
     #[arg(long, value_name = "PATH", conflicts_with = "test")]
     inputs: Option<PathBuf>,
     /// Stop a command after this long, and take the candidate not to show the fault

@@ -10,7 +10,7 @@ use ttir_ir::dialects::Func;
 use ttir_ir::{Module, OpId, OpRef, Registry, View};
 
 use super::Failure;
-use super::options::{Options, select_functions};
+use super::options::{Options, select_functions, tensor_output};
 use super::table::{short_number, write_table};
 
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub(super) struct Run {
     #[arg(long, value_name = "PATH")]
     inputs: Option<PathBuf>,
     /// Write the results to this safetensors or .npz file, in place of a summary
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", value_parser = tensor_output())]
     output: Option<PathBuf>,
     /// Give the value of every op, not only the results
     #[arg(long)]
@@ -38,6 +38,9 @@ impl Run {
         options: &Options,
         out: &mut dyn Write,
     ) -> Result<(), Failure> {
+        if self.output.is_some() && self.output == options.save_inputs {
+            return Err(Failure::Message("-o and --save-inputs name the same file".into()));
+        }
         let (source, module) = options.load(&self.file, registry)?;
         let files = self.inputs.as_ref().map(TensorSet::open).transpose()?;
         let job = |evaluator: &Evaluator| {

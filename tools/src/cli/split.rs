@@ -17,7 +17,7 @@ pub(super) struct Split {
     /// The folder for NNNN-OP.mlir and NNNN-OP.safetensors, which is made if it is missing
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// A tensor file or a folder with the arguments; those that it lacks are generated
+    /// A tensor file or a folder with the arguments; with --seed, those that it lacks are generated
     #[arg(long, value_name = "PATH")]
     inputs: Option<PathBuf>,
     /// Split only this function, which may be private

@@ -53,6 +53,19 @@ impl Case {
     }
 }
 
+#[test]
+fn a_tensor_file_in_the_wrong_place_is_named() {
+    let case = Case::new(CACHE).with_inputs(&[("arg0", &[1.0, 2.0])]);
+    case.fails("--save-inputs out.safetensors", &["name the same file"]);
+    case.fails("--save-inputs in.PT", &[".safetensors or .npz, not as .pt"]);
+    for (arguments, why) in
+        [("run m.mlir -o m.mlir", "not as .mlir"), ("run in.safetensors", "is a tensor file")]
+    {
+        let finished = ttir(case.0.path(), arguments);
+        assert!(finished.status == Some(2) && finished.stderr.contains(why), "{finished:?}");
+    }
+}
+
 const CACHE: &str = r#"
 !t = tensor<1x1x1x2xf32>
 func.func @main(%cache: !t {ttcore.argument_type = #ttcore.argument_type<input>},

@@ -209,7 +209,12 @@ impl<'s> Parser<'s> {
             UnknownOps::AllowAll => true,
         };
         if def.is_none() && (is_custom || !is_allowed) {
-            let hint = if is_closed || is_custom { "" } else { " (--allow-unregistered-dialect accepts it)" };
+            let hint = match is_closed || is_custom {
+                true => "",
+                false => {
+                    " (--ops FILE.tc defines ops, and ttir-opt --allow-unregistered-dialect accepts any)"
+                }
+            };
             return Err(format!("'{}' op {}{hint}", shown(name), registry.explain_unknown(text)));
         }
         let syntax = def.as_ref().and_then(|def| registry.snapshot(&OP_SYNTAX).get(def).copied());
