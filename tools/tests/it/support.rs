@@ -84,10 +84,16 @@ pub(crate) struct Finished {
     pub(crate) stderr: String,
 }
 
+impl Finished {
+    pub(crate) fn of(command: &mut std::process::Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code(), stdout, stderr }
+    }
+}
+
 /// Runs `ttir` in `folder`, with `arguments` split at spaces.
 pub(crate) fn ttir(folder: &Path, arguments: &str) -> Finished {
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_ttir"));
-    let output = command.current_dir(folder).args(arguments.split_whitespace()).output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Finished { status: output.status.code(), stdout, stderr }
+    Finished::of(command.current_dir(folder).args(arguments.split_whitespace()))
 }
