@@ -1,0 +1,89 @@
+"""Fills fuzz/corpus from the project's examples and test files."""
+
+import hashlib
+import json
+import re
+import struct
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = ROOT / "golden/src/files/tests/data"
+
+
+def add(target: str, seed: str | bytes) -> None:
+    data = seed.encode() if isinstance(seed, str) else seed
+    folder = ROOT / "fuzz/corpus" / target
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / hashlib.sha1(data).hexdigest()).write_bytes(data)
+
+
+def parts(pattern: str, separator: str = "// -----") -> Iterator[str]:
+    for path in sorted(ROOT.glob(pattern)):
+        yield from path.read_text(encoding="utf-8").split(separator)
+
+
+def bare(module: str) -> str:
+    """Drops comments and expected values, which would pin the shapes."""
+    return re.sub(r" \{example\.value[^}]*\}|//.*\n", "", module).strip()
+
+
+def add_modules() -> None:
+    for part in parts("[!f]*/tests/**/*.mlir"):
+        add("mlir", re.sub(r"//.*\n", "", part))
+    for part in [*parts("examples/ops/*.mlir"), *parts("examples/ops/*.mlir", "\n\n")]:
+        add("mlir", part)
+        add("run", bare(part))
+
+
+def add_pipelines() -> None:
+    pipeline = ""
+    for part in parts("tools/tests/passes/*.mlir"):
+        if run := re.search(r"// RUN: *--(.*)", part):
+            flags = re.sub(r'="([^"]*)"|=(\S+)', r"{\1\2}", run[1])
+            pipeline = flags.replace(" --", ",")
+        add("pipeline", f"builtin.module(func.func({pipeline}))")
+        add("pipeline", f"{pipeline}\n{bare(part)}")
+        add("run", bare(part))
+
+
+def add_specs() -> None:
+    spec = (ROOT / "examples/named_ops.tc").read_text(encoding="utf-8")
+    for function in parts("examples/named_ops.mlir", "\n\n"):
+        add("tc", f"{spec}// -----\n{bare(function)}")
+    tests = (ROOT / "golden/src/tc/tests.rs").read_text(encoding="utf-8")
+    for definition in re.findall(r'"(def [^"]*)"', tests):
+        add("tc", definition)
+
+
+def add_tensor_files() -> None:
+    for path in DATA.glob("*.*[!y]"):
+        target = "pickle" if path.suffix == ".pt" else "tensorbin"
+        add(target, path.read_bytes())
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                for name in archive.namelist():
+                    add(target, archive.read(name))
+    header = json.dumps({"x": {"dtype": "I16", "shape": [2], "data_offsets": [0, 4]}})
+    add("tensorbin", struct.pack("<Q", len(header)) + header.encode() + bytes(4))
+
+
+def write_dictionary(target: str, *folders: str) -> None:
+    """The keywords of a parser are the short strings in its source."""
+    source = "".join(part for folder in folders for part in parts(f"{folder}/**/*.rs"))
+    words = set(re.findall(r'"([\w#{}<>=.-]{2,40})"', source, re.ASCII))
+    lines = "".join(f'"{word}"\n' for word in sorted(words))
+    (ROOT / f"fuzz/corpus/{target}.dict").write_text(lines)
+
+
+add_modules()
+add_pipelines()
+add_specs()
+add_tensor_files()
+for target in ["mlir", "run"]:
+    write_dictionary(target, "ir/src/text", "dialect-ttir/src/upgrade")
+for target in ["pickle", "tensorbin"]:
+    write_dictionary(target, "golden/src/files/format")
+write_dictionary("pipeline", "ir/src/pass", "dialect-ttir/src/passes")
+write_dictionary("tc", "golden/src/tc")
