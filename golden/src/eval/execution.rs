@@ -7,6 +7,7 @@ use ttir_dialect::Mesh;
 use ttir_ir::dialects::Func;
 use ttir_ir::{ColumnSnapshot, OpId, OpRef, Traits, ValueId, ValueRef, View};
 
+use super::calls::check_fan_out;
 use super::op::{Job, check_fit};
 use super::{Evaluator, Outputs, Value};
 use crate::lazy::Launcher;
@@ -130,6 +131,9 @@ impl<'e, 'm> Execution<'e, 'm> {
             next.ok_or_else(|| EvalError::at(op, "its body is not one block that ends in a return"))?;
         running.push(op.id());
         let scope = Scope::new(evaluator, op, running)?;
+        if scope.running.len() == 1 {
+            check_fan_out(function, &|op| scope.callee(op))?;
+        }
         scope.check((op, "argument"), body.arguments().iter(), &arguments)?;
         let mut execution = Self { scope, next, live: HashMap::new(), written_arguments: Vec::new() };
         for (argument, value) in body.arguments().iter().zip(arguments) {

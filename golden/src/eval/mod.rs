@@ -1,5 +1,6 @@
 //! Runs ops and functions on a backend.
 
+mod calls;
 mod execution;
 mod memory;
 mod op;

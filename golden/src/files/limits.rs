@@ -1,16 +1,16 @@
-//! What a tensor file may hold. A file past a limit is refused before its tensors are read.
+//! What a tensor file may hold, as `docs/limits.md` states. A file past a limit is refused unread.
 
 /// The dimensions of one tensor.
-pub const RANK: usize = 64;
+pub(super) const RANK: usize = 64;
 /// The depth of lists and dicts in a `.pt` file.
-pub const NESTING: usize = 32;
+pub(super) const NESTING: usize = 32;
 /// The bytes of the pickle in a `.pt` file, and of all the keys that it spells.
-pub const PICKLE_BYTES: usize = 32 << 20;
-/// The instructions of a pickle, and the values that it describes. A tensor takes about 30.
-pub const PICKLE_STEPS: usize = 1_500_000;
+pub(super) const PICKLE_BYTES: usize = 32 << 20;
+/// The instructions of all pickles in a file, and the values that they describe. A tensor takes about 30.
+pub(super) const PICKLE_STEPS: usize = 1_500_000;
 /// The bytes of a safetensors header.
-pub const HEADER_BYTES: usize = 32 << 20;
+pub(super) const HEADER_BYTES: usize = 32 << 20;
 /// The bytes of one tensor that is larger than its place in the file: decompressed, or broadcast.
-pub const EXPANDED_BYTES: u64 = 16 << 30;
+pub(super) const EXPANDED_BYTES: u64 = 16 << 30;
 /// The shards of a `.tensorbin` file.
-pub const DEVICES: usize = 1 << 16;
+pub(super) const DEVICES: usize = 1 << 16;

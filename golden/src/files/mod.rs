@@ -26,7 +26,7 @@ mod error;
 mod folder;
 mod format;
 mod key;
-pub mod limits;
+mod limits;
 mod set;
 mod shards;
 mod source;

@@ -46,8 +46,13 @@ impl Lazy {
 
 /// The bytes of a tensor whose shape comes from a file.
 pub(super) fn checked_size(dtype: DType, shape: &[usize]) -> Parsed<usize> {
-    ensure!(shape.len() <= limits::RANK, "rank {} is over the limit of {}", shape.len(), limits::RANK);
+    check_rank(shape.len())?;
     byte_size(dtype, shape).ok_or_else(|| fault!("the size of shape {shape:?} overflows"))
+}
+
+pub(super) fn check_rank(rank: usize) -> Parsed<()> {
+    ensure!(rank <= limits::RANK, "rank {rank} is over the limit of {}", limits::RANK);
+    Ok(())
 }
 
 /// Refuses to make more bytes than the limit out of fewer in the file.

@@ -53,7 +53,8 @@ impl Operator {
 
 impl Affine {
     pub(super) fn read<'t>(scanner: &mut Scanner<'t>, resolve: &mut Resolve<'_, 't>) -> Parsed<Self> {
-        Self::read_level(scanner, resolve, 0)
+        let depth = scanner.depth;
+        Self::read_level(scanner, resolve, 0).inspect(|_| scanner.depth = depth)
     }
 
     fn read_level<'t>(
@@ -62,9 +63,10 @@ impl Affine {
         level: usize,
     ) -> Parsed<Self> {
         let Some(operators) = OPERATORS.get(level) else { return Self::read_atom(scanner, resolve) };
-        let (depth, place) = (scanner.depth, scanner.place());
+        let place = scanner.place();
         let mut left = Self::read_level(scanner, resolve, level + 1)?;
         while let Some(&(word, operator)) = operators.iter().find(|(word, _)| scanner.eat(word)) {
+            // This level lasts to the end of the whole expression, which bounds its size too.
             scanner.descend()?;
             let right = Self::read_level(scanner, resolve, level + 1)?;
             if level > 0 && right.has_index() && (operator != Operator::Mul || left.has_index()) {
@@ -73,14 +75,13 @@ impl Affine {
             }
             left = Self::Binary(operator, Box::new([left, right]));
         }
-        scanner.depth = depth;
         Ok(left)
     }
 
     fn read_atom<'t>(scanner: &mut Scanner<'t>, resolve: &mut Resolve<'_, 't>) -> Parsed<Self> {
         scanner.descend()?;
         let atom = if scanner.eat("(") {
-            Self::read(scanner, resolve).and_then(|inner| scanner.expect(")").map(|()| inner))?
+            Self::read_level(scanner, resolve, 0).and_then(|inner| scanner.expect(")").map(|()| inner))?
         } else if scanner.eat("-") {
             Self::Binary(Operator::Sub, Box::new([Self::Const(0), Self::read_atom(scanner, resolve)?]))
         } else if let Some(value) = scanner.integer()? {

@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 
+use ttir_ir::text::describe_foreign;
 use ttir_ir::{Diagnostic, Position};
 
-const MAX_BYTES: usize = 16 << 20;
+const MAX_BYTES: usize = 1 << 20;
 
 /// How deep terms may nest. Each operator of an index expression counts as a level.
 const MAX_DEPTH: usize = 128;
@@ -34,11 +35,11 @@ pub(super) fn is_name(text: &str) -> bool {
 impl<'t> Scanner<'t> {
     pub(super) fn new(bytes: &'t [u8]) -> Parsed<Self> {
         let start = Position { line: 1, column: 1 };
+        if let Some(message) = describe_foreign(bytes) {
+            return Err(Diagnostic::error(message).at(start));
+        }
         if bytes.len() > MAX_BYTES {
             return Err(Diagnostic::error(format!("a spec may have {MAX_BYTES} bytes at most")).at(start));
-        }
-        if bytes.starts_with(&[0xFF, 0xFE]) || bytes.starts_with(&[0xFE, 0xFF]) {
-            return Err(Diagnostic::error("the file is UTF-16; save it as UTF-8").at(start));
         }
         let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
         let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());

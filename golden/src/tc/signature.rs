@@ -11,6 +11,9 @@ use crate::MAX_RANK;
 /// The most inputs, outputs, attributes or interfaces of one `def`.
 const MAX_ITEMS: usize = 64;
 
+/// The most names of sizes in one `def`.
+const MAX_SYMBOLS: usize = 256;
+
 pub(super) const PARENTHESES: [&str; 2] = ["(", ")"];
 
 /// Gives the `def` without statements, and the place of its name.
@@ -35,11 +38,19 @@ pub(super) fn read(scanner: &mut Scanner<'_>) -> Parsed<(Def, Place)> {
         def.attributes.sort_by(|a, b| a.name.cmp(&b.name));
     }
     read_tensors(&mut again, &mut def, |scanner, def, name, place| {
-        Ok(attribute_element(scanner, def, name, place)?
-            .unwrap_or_else(|| Affine::Symbol(intern(&mut def.symbols, name))))
+        attribute_element(scanner, def, name, place)?.map_or_else(|| symbol(scanner, def, name, place), Ok)
     })?;
     def.doc = scanner.doc()?.map(unindented).unwrap_or_default();
     Ok((def, place))
+}
+
+fn symbol(scanner: &Scanner<'_>, def: &mut Def, name: &str, place: Place) -> Parsed<Affine> {
+    match intern(&mut def.symbols, name) {
+        MAX_SYMBOLS.. => {
+            Err(scanner.error_at(place, format_args!("an op may name {MAX_SYMBOLS} sizes at most")))
+        }
+        symbol => Ok(Affine::Symbol(symbol)),
+    }
 }
 
 /// `ods_def<Class> implements_interface<A, B>:` names C++ classes, which mean nothing here.

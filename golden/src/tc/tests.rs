@@ -140,3 +140,26 @@ fn a_faulty_spec_is_refused_at_its_place_and_registers_nothing() {
         assert!(registry.get("tc.good").is_none());
     }
 }
+
+#[test]
+fn a_spec_past_a_limit_is_refused() {
+    let refusal = |spec: &str| load(&registry(), "tc", spec).unwrap_err().message;
+    let balanced = (0..8).fold("N".to_owned(), |half, _| format!("({half} + {half})"));
+    assert!(refusal(&format!("def f(X: f32({balanced}))")).contains("nests more than 128"));
+    let inputs: String = (0..64).map(|n| format!("X{n}: f32(A{n}, B{n}, C{n}, D{n}), ")).collect();
+    let inputs = inputs.trim_end_matches(", ");
+    assert!(refusal(&format!("def f({inputs}) -> (Y: f32(E))")).contains("256 sizes at most"));
+    assert!(refusal(&" ".repeat(2 << 20)).contains("1048576 bytes at most"));
+}
+
+#[test]
+fn files_that_are_something_else_are_named() {
+    let cases: [(&[u8], &str); 3] = [
+        (b"ML\xEFR", "bytecode"),
+        (b"d\0e\0f\0", "UTF-16"),
+        (b"\xEF\xBB\xBFversion https://git-lfs.", "Git LFS"),
+    ];
+    for (bytes, name) in cases {
+        assert!(load(&registry(), "tc", bytes).unwrap_err().message.contains(name));
+    }
+}

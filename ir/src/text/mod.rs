@@ -11,12 +11,14 @@
 //! ```
 
 mod expected;
-pub mod limits;
+mod foreign;
+mod limits;
 mod parse;
 mod print;
 mod syntax;
 
 pub use expected::check_expected;
+pub use foreign::describe_foreign;
 pub use parse::{
     Argument, OpParser, Operand, Operands, ParseError, ParseOptions, ParseResult, Types, UnknownOps,
     parse_module, parse_module_releasing,

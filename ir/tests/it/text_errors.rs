@@ -1,10 +1,12 @@
 //! Text that is refused: where, why, and within what resources.
 
 use ttir_ir::Registry;
-use ttir_ir::text::limits::MAX_NESTING;
 use ttir_ir::text::{ParseOptions, PrintOptions, UnknownOps, parse_module, print_module};
 
 use crate::text::parse;
+
+/// As `docs/limits.md` states it.
+const MAX_NESTING: usize = 200;
 
 /// `marked` has a `¦` where the error is.
 #[track_caller]
@@ -126,9 +128,9 @@ fn nestings(depth: usize) -> Vec<String> {
 #[test]
 fn nesting_fits_a_small_stack_up_to_the_limit_and_is_refused_beyond() {
     let check_all = || {
-        for text in nestings(MAX_NESTING as usize - 1) {
+        for text in nestings(MAX_NESTING - 1) {
             let printed = print_module(&parse(&text).unwrap(), &PrintOptions::with_debug_info());
-            assert!(printed.len() > MAX_NESTING as usize);
+            assert!(printed.len() > MAX_NESTING);
         }
         for text in nestings(10_000) {
             assert!(parse(&text).unwrap_err().message.contains("nested deeper than the limit"));
@@ -145,4 +147,13 @@ fn aliases_that_double_are_refused() {
         let text = format!("#a0 = {first}\n{}", (0..60).map(level).collect::<String>());
         assert!(parse(text).unwrap_err().message.contains("more than the limit"));
     }
+}
+
+#[test]
+fn a_long_text_does_not_buy_aliases_room_to_be_copied() {
+    let level = |level| format!("#a{} = [#a{level}, #a{level}]\n", level + 1);
+    let levels: String = (0..20).map(level).collect();
+    let text = format!("//{}\n#a0 = 1\n{levels}", "x".repeat(2 << 20));
+    assert!(parse(&text).is_ok());
+    assert!(parse(text + "#copy = #my.text<#a20>").unwrap_err().message.contains("more than the limit"));
 }

@@ -1,6 +1,7 @@
 //! Tests of the tools, and of what needs every crate.
 
 mod check;
+mod encodings;
 mod examples;
 mod faults;
 mod manual;

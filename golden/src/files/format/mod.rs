@@ -9,6 +9,8 @@ mod strided;
 mod tensorbin;
 mod torch;
 
+use ttir_ir::text::describe_foreign;
+
 use super::error::{Parsed, fault};
 use super::source::Source;
 use super::stored::Lazy;
@@ -48,13 +50,10 @@ fn read_zip(archive: &Archive) -> Parsed<Contents> {
 }
 
 fn describe_unknown(bytes: &[u8]) -> &'static str {
-    match bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes) {
+    describe_foreign(bytes).unwrap_or(match bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes) {
         [] => "the file is empty",
-        text if text.starts_with(b"version https://git-lfs") => {
-            "this is a Git LFS pointer, not the data: fetch it with `git lfs pull`"
-        }
         [b'<', ..] => "this is a web page or XML, not a tensor file",
         [0x80, 2..=5, ..] => "this is a plain pickle, not a file from `torch.save`",
         _ => "not a safetensors, .npy, .npz, .pt or .tensorbin file, or truncated in its header",
-    }
+    })
 }

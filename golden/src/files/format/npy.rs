@@ -11,7 +11,8 @@ use crate::files::stored::Lazy;
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// Data starts at a multiple of this.
 pub(in crate::files) const ALIGNMENT: u16 = 64;
-const MAX_HEADER: usize = u16::MAX as usize;
+/// NumPy's own limit.
+const MAX_HEADER: usize = 10_000;
 
 /// NumPy has no bf16, so `ml_dtypes` stores it as two raw bytes.
 fn code_of(dtype: DType) -> &'static str {

@@ -41,21 +41,36 @@ pub(super) struct Pickle<'a, G> {
     pub(super) objects: Vec<Object<'a, G>>,
     /// The offset just past the pickle.
     pub(super) end: usize,
+    /// The instructions of this pickle and of those before it in the file.
+    steps: usize,
 }
 
 /// Maps a module and a name to a global, or refuses it.
 type Allow<G> = fn(&str, &str) -> Option<G>;
 
 impl<'a, G: Copy> Pickle<'a, G> {
-    /// Reads the pickle that starts at `start`.
-    pub(super) fn read(bytes: &'a [u8], start: usize, allow: Allow<G>) -> Parsed<Self> {
+    /// Reads the pickle that `bytes` start with.
+    pub(super) fn read(bytes: &'a [u8], allow: Allow<G>) -> Parsed<Self> {
+        Self::read_from(bytes, 0, 0, allow)
+    }
+
+    /// Reads the pickle that follows this one in `bytes`.
+    pub(super) fn next(&self, bytes: &'a [u8], allow: Allow<G>) -> Parsed<Self> {
+        Self::read_from(bytes, self.end, self.steps, allow)
+    }
+
+    fn read_from(bytes: &'a [u8], at: usize, steps_before: usize, allow: Allow<G>) -> Parsed<Self> {
         let (stack, marks, objects) = (Vec::new(), Vec::new(), Vec::new());
-        let mut machine =
-            Machine { bytes, start, at: start, allow, stack, marks, objects, memo: HashMap::new() };
-        for _ in 0..PICKLE_STEPS {
+        let mut machine = Machine { bytes, at, allow, stack, marks, objects, memo: HashMap::new() };
+        for steps in steps_before + 1..=PICKLE_STEPS {
             match machine.take(1)?[0] {
                 op::STOP => {
-                    return Ok(Self { root: machine.pop()?, objects: machine.objects, end: machine.at });
+                    return Ok(Self {
+                        root: machine.pop()?,
+                        objects: machine.objects,
+                        end: machine.at,
+                        steps,
+                    });
                 }
                 code => machine.step(code)?,
             }
@@ -89,7 +104,6 @@ mod op {
 
 struct Machine<'a, G> {
     bytes: &'a [u8],
-    start: usize,
     at: usize,
     allow: Allow<G>,
     stack: Vec<Value<'a, G>>,
@@ -210,7 +224,7 @@ impl<'a, G: Copy> Machine<'a, G> {
     fn take(&mut self, len: usize) -> Parsed<&'a [u8]> {
         let bytes = slice_at(self.bytes, self.at, len)?;
         self.at += len;
-        ensure!(self.at - self.start <= PICKLE_BYTES, "the pickle is over the limit of {PICKLE_BYTES} bytes");
+        ensure!(self.at <= PICKLE_BYTES, "the pickle is over the limit of {PICKLE_BYTES} bytes");
         Ok(bytes)
     }
 

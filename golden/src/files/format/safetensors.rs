@@ -1,13 +1,18 @@
 //! Reading safetensors files.
 
-use safetensors::{Dtype, SafeTensorError, SafeTensors, tensor::TensorInfo};
+use std::collections::BTreeMap;
+use std::fmt;
+
+use safetensors::Dtype;
+use safetensors::tensor::{Metadata, TensorInfo};
+use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 
 use super::Contents;
 use crate::DType;
 use crate::files::error::{Parsed, ensure, fault};
 use crate::files::limits::HEADER_BYTES;
-use crate::files::source::{Source, unsigned_at};
-use crate::files::stored::Lazy;
+use crate::files::source::{Source, slice_at, unsigned_at};
+use crate::files::stored::{Lazy, check_rank};
 
 /// The bytes that hold the header's length.
 pub(in crate::files) const PREFIX: usize = 8;
@@ -25,21 +30,51 @@ pub(super) fn is_likely(bytes: &[u8]) -> bool {
 pub(super) fn read(source: &Source) -> Parsed<Contents> {
     let header = unsigned_at(source, 0, PREFIX)?;
     ensure!(header <= HEADER_BYTES, "the header claims {header} bytes, over the limit of {HEADER_BYTES}");
-    let (_, metadata) = SafeTensors::read_metadata(source).map_err(|error| match error {
-        SafeTensorError::InvalidHeaderLength | SafeTensorError::MetadataIncompleteBuffer => {
-            fault!(
-                "truncated or damaged: its {} bytes are not what the safetensors header describes",
-                source.len()
-            )
-        }
-        error => fault!("damaged safetensors header: {error}"),
-    })?;
-    let mut tensors: Vec<_> = metadata.tensors().into_iter().collect();
-    tensors.sort_by(|(a, x), (b, y)| (x.data_offsets, a).cmp(&(y.data_offsets, b)));
+    let damaged = |error: &dyn fmt::Display| fault!("damaged safetensors header: {error}");
+    let Entries(tensors) =
+        serde_json::from_slice(slice_at(source, PREFIX, header)?).map_err(|error| damaged(&error))?;
+    let mut tensors: Vec<_> = tensors.into_iter().collect();
+    tensors.sort_by_key(|(_, info)| info.data_offsets);
+    ensure!(
+        Metadata::new(None, tensors.clone()).map_err(|error| damaged(&error))?.data_len()
+            == source.len() - PREFIX - header,
+        "truncated or damaged: its {} bytes are not what the safetensors header describes",
+        source.len()
+    );
     let value = |info: &TensorInfo| {
         let dtype = DType::ALL.into_iter().find(|&dtype| dtype_of(dtype) == info.dtype);
         let dtype = dtype.ok_or_else(|| fault!("the element type {} is not supported", info.dtype))?;
         Ok(vec![Lazy::dense(dtype, &info.shape, source, PREFIX + header + info.data_offsets.0)?])
     };
-    Ok(Contents::Named(tensors.into_iter().map(|(name, info)| (name, value(info))).collect()))
+    Ok(Contents::Named(tensors.into_iter().map(|(name, info)| (name, value(&info))).collect()))
+}
+
+/// The header. The crate's own reader first copies all of it into a tree that is 20 times as large.
+struct Entries(BTreeMap<String, TensorInfo>);
+
+impl<'de> Deserialize<'de> for Entries {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(BTreeMap::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Entries {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("tensors by name")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<Self, M::Error> {
+        while let Some(name) = map.next_key::<String>()? {
+            if name == "__metadata__" {
+                map.next_value::<IgnoredAny>()?;
+                continue;
+            }
+            let info: TensorInfo = map.next_value()?;
+            check_rank(info.shape.len()).map_err(|fault| serde::de::Error::custom(fault.0))?;
+            self.0.insert(name, info);
+        }
+        Ok(self)
+    }
 }

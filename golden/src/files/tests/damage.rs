@@ -44,6 +44,8 @@ fn no_changed_byte_causes_a_panic() {
 fn files_that_are_something_else_are_named() {
     assert_refused(b"", "empty");
     assert_refused(b"version https://git-lfs.github.com/spec/v1\r\noid sha256:0\r\n", "Git LFS");
+    assert_refused(b"ML\xEFR\x0DMLIR22\0", "MLIR bytecode");
+    assert_refused(b"\xFF\xFEa\0,\0b\0", "UTF-16");
     assert_refused(b"<!DOCTYPE html>", "web page");
     assert_refused(include_bytes!("data/date.pt"), "`datetime.date`");
     assert_refused(&legacy(b"cos\nsystem\n)R"), "`os.system`");
@@ -81,4 +83,25 @@ fn cyclic_and_exponential_pickles_are_refused() {
     // Each of 20 lists holds the one before it 200 times.
     let level = [&b"]("[..], &b"h\0".repeat(200), b"eq\0"].concat();
     assert_refused(&legacy(&[&b"Nq\0"[..], &level.repeat(20), b"}K\0h\0s"].concat()), "limit");
+}
+
+#[test]
+fn the_pickles_of_a_file_share_one_limit() {
+    let half = [&b"N"[..], &b"(".repeat(800_000)].concat();
+    assert_refused(&legacy(&[&half[..], b".", &half].concat()), "limit of 1500000 instructions");
+}
+
+#[test]
+fn a_safetensors_header_cannot_claim_too_much() {
+    let file = |entries: &str| {
+        [&(entries.len() as u64 + 2).to_le_bytes()[..], b"{", entries.as_bytes(), b"}"].concat()
+    };
+    let entry = |name: u64, shape: &str, start: u64, end: u64| {
+        format!(r#""{name}": {{"dtype": "U8", "shape": [{shape}], "data_offsets": [{start}, {end}]}}"#)
+    };
+    assert_refused(&file(&entry(0, &format!("{}0", "1,".repeat(64)), 0, 0)), "rank 65");
+    // Together these end at 2^64 - 1.
+    let size = u64::MAX / 15;
+    let entries: Vec<_> = (0..15).map(|n| entry(n, &size.to_string(), n * size, (n + 1) * size)).collect();
+    assert_refused(&file(&entries.join(",")), "truncated");
 }

@@ -112,7 +112,7 @@ impl Reader<'_> {
             let part = self.loc(cx)?;
             if let LocKind::Fused { parts: inner, .. } = cx.loc_kind(part) {
                 // Flattening copies them.
-                self.charge(0, size_of_val(inner) as u64)?;
+                self.charge_copy(size_of_val(inner) as u64)?;
             }
             parts.push(part);
         }

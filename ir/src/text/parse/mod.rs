@@ -88,28 +88,12 @@ pub fn parse_module_releasing(
     options: &ParseOptions,
     release: &dyn Fn(&[u8]),
 ) -> Result<Module, Diagnostic> {
-    if let Some(message) = foreign_format(text) {
+    if let Some(message) = super::describe_foreign(text) {
         return Err(Diagnostic::error(message).at(Position { line: options.first_line, column: 1 }));
     }
     let text = text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text);
     let parser = Parser::new(registry, text, options, release);
     parser.file().map_err(|error| error.into_diagnostic(&mut Lines::new(text, options.first_line)))
-}
-
-/// Names the files that are commonly mistaken for MLIR text.
-fn foreign_format(text: &[u8]) -> Option<&'static str> {
-    match text {
-        [b'M', b'L', 0xEF, b'R', ..] => {
-            Some("this is MLIR bytecode, not text; convert it with `mlir-opt FILE`")
-        }
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1..=127, 0, _, 0, ..] | [0, 1..=127, 0, _, ..] => {
-            Some("this text is UTF-16 or UTF-32; save it as UTF-8")
-        }
-        _ if text.starts_with(b"version https://git-lfs.") => {
-            Some("this is a Git LFS pointer, not the file itself; fetch that with `git lfs pull`")
-        }
-        _ => None,
-    }
 }
 
 impl Context {

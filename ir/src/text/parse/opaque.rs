@@ -62,7 +62,7 @@ impl Reader<'_> {
             };
             let token = &scan.rest()[..len];
             scan.at += len;
-            let alias = if len > 1 && scan.peek() != b'<' { self.find_alias(token)? } else { None };
+            let alias = if len > 1 && scan.peek() != b'<' { self.find_alias_to_copy(token)? } else { None };
             match alias {
                 Some(Aliased::Type(ty)) => body.extend(cx.spell(ty).bytes()),
                 Some(Aliased::Attr(attr)) => body.extend(cx.spell(attr).bytes()),

@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, ParseError, ParseResult, shown};
 use crate::context::Lookup;
-use crate::text::limits::{MAX_LOCATION_BYTES, MAX_NESTING, max_alias_expansion};
+use crate::text::limits::{MAX_LOCATION_BYTES, MAX_NESTING, max_alias_copies, max_alias_expansion};
 use crate::{Attr, AttrKind, Context, Loc, Type};
 
 /// The longest text that is worth remembering.
@@ -85,6 +85,8 @@ pub(super) struct Reader<'s> {
     expanded: u64,
     /// The same for locations. They are printed as aliases again, so only each one's size is limited.
     expanded_locs: u64,
+    /// The bytes of aliases that have been copied, and so take memory.
+    copied: u64,
 }
 
 impl<'s> Reader<'s> {
@@ -98,6 +100,7 @@ impl<'s> Reader<'s> {
             deepest: 0,
             expanded: 0,
             expanded_locs: 0,
+            copied: 0,
         }
     }
 
@@ -130,14 +133,25 @@ impl<'s> Reader<'s> {
         Ok(())
     }
 
+    /// Accounts for `size` bytes of an alias that are about to be copied.
+    pub(super) fn charge_copy(&mut self, size: u64) -> ParseResult<()> {
+        self.copied += size;
+        let limit = max_alias_copies(self.cursor.text.len());
+        if self.copied > limit { Err(self.expansion_error(limit)) } else { Ok(()) }
+    }
+
     #[cold]
     fn limit_error(&self) -> ParseError {
-        self.cursor.error(if self.deepest > MAX_NESTING {
-            format!("this is nested deeper than the limit of {MAX_NESTING} levels")
+        if self.deepest > MAX_NESTING {
+            self.cursor.error(format!("this is nested deeper than the limit of {MAX_NESTING} levels"))
         } else {
-            let limit = max_alias_expansion(self.cursor.text.len());
-            format!("aliases expand to more than the limit of {limit} bytes for a text of this size")
-        })
+            self.expansion_error(max_alias_expansion(self.cursor.text.len()))
+        }
+    }
+
+    fn expansion_error(&self, limit: u64) -> ParseError {
+        self.cursor
+            .error(format!("aliases expand to more than the limit of {limit} bytes for a text of this size"))
     }
 
     fn measure<T>(&mut self, parse: impl FnOnce(&mut Self) -> ParseResult<T>) -> ParseResult<Measured<T>> {
@@ -210,6 +224,13 @@ impl<'s> Reader<'s> {
         let Some(Measured { value, depth, size }) = self.aliases.get(name) else { return Ok(None) };
         self.charge(depth, size.into())?;
         Ok(Some(value))
+    }
+
+    /// As [`find_alias`](Self::find_alias), for an alias that is about to be written out.
+    pub(super) fn find_alias_to_copy(&mut self, name: &[u8]) -> ParseResult<Option<Aliased>> {
+        let before = self.expanded;
+        let alias = self.find_alias(name)?;
+        self.charge_copy(self.expanded - before).map(|()| alias)
     }
 
     /// As [`find_alias`](Self::find_alias), for the alias at `offset` where a location must stand.

@@ -91,7 +91,7 @@ pub(super) fn read_zip(archive: &Archive, folder: &str) -> Parsed<Contents> {
     let pickle = member("data.pkl")?;
     ensure!(pickle.len() <= PICKLE_BYTES, "the pickle is over the limit of {PICKLE_BYTES} bytes");
     let bytes = pickle.read()?;
-    let pickle = Pickle::read(bytes.bytes(), 0, allow)?;
+    let pickle = Pickle::read(bytes.bytes(), allow)?;
     let storage = |name: String| {
         Some((name.strip_prefix(folder)?.strip_prefix("data/")?.to_owned(), archive.member(&name)))
     };
@@ -106,9 +106,8 @@ pub(super) fn is_legacy(bytes: &[u8]) -> bool {
 
 /// Five pickles (magic, version, machine, content, storage keys), then each storage after its length.
 pub(super) fn read_legacy(source: &Source) -> Parsed<Contents> {
-    let start = (0..3).try_fold(0, |start, _| Pickle::read(source, start, allow).map(|pickle| pickle.end))?;
-    let pickle = Pickle::read(source, start, allow)?;
-    let keys = Pickle::read(source, pickle.end, allow)?;
+    let pickle = (0..3).try_fold(Pickle::read(source, allow)?, |before, _| before.next(source, allow))?;
+    let keys = pickle.next(source, allow)?;
     let damaged = || fault!("the list of storages is damaged");
 
     let mut dtypes = HashMap::new();

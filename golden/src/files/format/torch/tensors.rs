@@ -9,7 +9,7 @@ use crate::files::format::archive::Member;
 use crate::files::format::pickle::Kind;
 use crate::files::format::strided::Strided;
 use crate::files::limits::{NESTING, RANK};
-use crate::files::stored::Lazy;
+use crate::files::stored::{Lazy, check_rank};
 
 /// The longest storage key that is looked up. PyTorch's are decimal numbers.
 const MAX_KEY: usize = 64;
@@ -92,7 +92,7 @@ impl<'a> Tensors<'a> {
 
     fn sizes(&self, value: Value<'a>) -> Parsed<Vec<usize>> {
         let sizes = self.pickle.sequence(value).ok_or_else(damaged)?;
-        ensure!(sizes.len() <= RANK, "rank {} is over the limit of {RANK}", sizes.len());
+        check_rank(sizes.len())?;
         sizes.iter().copied().map(size).collect()
     }
 
