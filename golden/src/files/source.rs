@@ -9,6 +9,7 @@ use memmap2::Mmap;
 
 use super::error::{Parsed, ensure, fault};
 use crate::Storage;
+use crate::tensor::touch_pages;
 
 enum Backing {
     Mapped(Mmap),
@@ -44,23 +45,14 @@ impl Source {
         Ok(Self { backing: self.backing.clone(), range: start..start + len })
     }
 
-    /// These bytes without a copy. Their pages leave memory when the last clone is dropped.
+    /// These bytes without a copy. Unless they are few, their pages leave memory when the last clone is dropped.
     pub(super) fn lease(&self) -> Storage {
         Storage::borrowed(Arc::new(Lease(self.clone())), 0..self.len()).expect("the range is the whole lease")
     }
 
-    /// Makes these bytes resident, which costs less than a fault for every few pages.
+    /// Makes these bytes resident.
     pub(super) fn preload(&self) {
-        #[cfg(target_os = "linux")]
-        if let Backing::Mapped(map) = &*self.backing {
-            // Other threads cannot map memory during a call, so each is short.
-            const STEP: usize = 1 << 20;
-            for start in self.range.clone().step_by(STEP) {
-                // After a failure, pages are still read when they are used.
-                let _ =
-                    map.advise_range(memmap2::Advice::PopulateRead, start, STEP.min(self.range.end - start));
-            }
-        }
+        touch_pages(self);
     }
 
     /// Takes these bytes out of resident memory. They are read again if they are used again.
@@ -104,11 +96,18 @@ impl AsRef<[u8]> for Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        const LARGE: usize = 8 << 20;
+        /// A release interrupts every thread, which a few pages do not repay.
+        const SMALL: usize = 128 << 10;
+        /// A release takes a millisecond for each 100 MB or so; until then, the pages count as ours.
+        const LARGE: usize = 64 << 20;
         let (source, half) = (&self.0, self.0.len() / 2);
-        match (source.part(0, half), source.part(half, source.len() - half)) {
-            (Ok(low), Ok(high)) if source.len() >= LARGE => {
-                _ = rayon::join(|| low.release(), || high.release())
+        match (source.len(), source.part(0, half), source.part(half, source.len() - half)) {
+            (..SMALL, ..) => {}
+            (LARGE.., Ok(low), Ok(high)) => _ = rayon::join(|| low.release(), || high.release()),
+            // Inside a pool, an idle thread does it while this one plans the next kernel.
+            _ if rayon::current_thread_index().is_some() && rayon::current_num_threads() > 1 => {
+                let source = source.clone();
+                rayon::spawn(move || source.release());
             }
             _ => source.release(),
         }

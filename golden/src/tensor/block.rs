@@ -1,5 +1,6 @@
 //! Allocation of host memory for tensors.
 
+use std::alloc::{Layout, handle_alloc_error};
 use std::ops::Range;
 
 use super::pool::Claim;
@@ -10,7 +11,7 @@ const CACHE_LINE: usize = 64;
 const SMALLEST_CLAIM: usize = 64 << 10;
 
 /// Owned bytes that start at a cache line.
-pub(super) struct Block {
+pub(crate) struct Block {
     memory: Memory,
     used: Range<usize>,
 }
@@ -30,6 +31,11 @@ impl Block {
         block.ok_or(BackendError::OutOfMemory { bytes: len as u64 })
     }
 
+    /// As [`allocate`](Self::allocate), for sizes so small that a failure ends the process as a `Vec`'s would.
+    pub(crate) fn scratch(len: usize) -> Self {
+        Self::allocate(len).unwrap_or_else(|_| handle_alloc_error(Layout::new::<u8>()))
+    }
+
     fn on_heap(len: usize) -> Option<Self> {
         let mut bytes = Vec::<u8>::new();
         bytes.try_reserve_exact(len + CACHE_LINE).ok()?;
@@ -38,14 +44,16 @@ impl Block {
         Some(Self { memory: Memory::Heap(bytes), used: start..start + len })
     }
 
-    pub(super) fn bytes(&self) -> &[u8] {
+    #[inline]
+    pub(crate) fn bytes(&self) -> &[u8] {
         match &self.memory {
             Memory::Heap(bytes) => &bytes[self.used.clone()],
             Memory::Pooled(claim) => &claim.bytes()[self.used.clone()],
         }
     }
 
-    pub(super) fn bytes_mut(&mut self) -> &mut [u8] {
+    #[inline]
+    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
         match &mut self.memory {
             Memory::Heap(bytes) => &mut bytes[self.used.clone()],
             Memory::Pooled(claim) => &mut claim.bytes_mut()[self.used.clone()],

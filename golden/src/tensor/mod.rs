@@ -6,9 +6,11 @@ mod number;
 mod pool;
 mod storage;
 
+pub(crate) use block::Block;
 pub use dtype::{DType, Scalar};
 pub use number::Number;
 pub use storage::Storage;
+pub(crate) use storage::touch_pages;
 
 use crate::BackendError;
 

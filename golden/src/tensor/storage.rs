@@ -68,6 +68,17 @@ impl Storage {
         }
     }
 
+    /// Has the system map the pages of `range` now, if they may be a file's. A prefetch of a page that
+    /// is not mapped does nothing, so a kernel would wait for the memory that follows every fault.
+    pub(crate) fn map_pages(&self, range: Range<usize>) {
+        const SHARE: usize = 1 << 20;
+        match &self.bytes()[range] {
+            _ if !matches!(self.0, Repr::Borrowed(..)) => {}
+            bytes if bytes.len() <= SHARE => touch_pages(bytes),
+            bytes => bytes.par_chunks(SHARE).for_each(touch_pages),
+        }
+    }
+
     /// The bytes as elements, for which they must be aligned, as a tensor's and a buffer's are.
     pub(crate) fn elements<T: bytemuck::Pod>(&self) -> &[T] {
         if self.bytes().is_empty() { &[] } else { bytemuck::cast_slice(self.bytes()) }
@@ -80,6 +91,13 @@ impl Storage {
             _ => Self::copied(self.bytes()),
         }
     }
+}
+
+/// Reads enough of `bytes` for all their pages to be mapped, which takes a third of the time of asking for it.
+pub(crate) fn touch_pages(bytes: &[u8]) {
+    /// What Linux maps around a fault.
+    const WINDOW: usize = 64 << 10;
+    std::hint::black_box(bytes.iter().step_by(WINDOW).chain(bytes.last()).fold(0, |all, byte| all | byte));
 }
 
 impl AsRef<[u8]> for Storage {

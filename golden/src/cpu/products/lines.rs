@@ -11,6 +11,7 @@ use super::patches::Patches;
 use super::routines::Routines;
 use crate::cpu::ahead::{Ahead, CACHE_LINE};
 use crate::kernel::View;
+use crate::tensor::Block;
 use crate::{BackendError, DType, Number, Storage};
 
 /// A buffer of `f32`, `bf16` or `f16`.
@@ -181,20 +182,14 @@ impl<'a> Lines<'a> {
 
 /// Reusable memory that starts on a cache line.
 #[derive(Default)]
-pub(super) struct Spare(Vec<CacheLine>);
-
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(64))]
-struct CacheLine([u8; CACHE_LINE]);
+pub(super) struct Spare(Option<Block>);
 
 impl Spare {
-    /// `len` bytes, which hold whatever was last put there.
+    /// `len` bytes, which hold what was last put there unless there were fewer.
     #[inline]
     pub(super) fn bytes(&mut self, len: usize) -> &mut [u8] {
-        if self.0.len() * CACHE_LINE < len {
-            self.0.resize(len.div_ceil(CACHE_LINE), CacheLine([0; CACHE_LINE]));
-        }
-        &mut cast_slice_mut(&mut self.0)[..len]
+        self.0.take_if(|block| block.bytes().len() < len);
+        &mut self.0.get_or_insert_with(|| Block::scratch(len)).bytes_mut()[..len]
     }
 
     pub(super) fn floats(&mut self, len: usize) -> &mut [f32] {

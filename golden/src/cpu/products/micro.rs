@@ -11,7 +11,7 @@ pub(super) const WORD: usize = 4;
 pub(super) const TILE_ROWS: usize = 6;
 /// The rows that [`dots`] reads side by side.
 pub(super) const DOT_ROWS: usize = 4;
-/// The words of each row that are multiplied between two prefetches.
+/// The words of each row that are usually multiplied between two prefetches.
 pub(super) const BURST: usize = 32;
 
 /// Runs of words of one length, one for each row of a tile.
@@ -35,6 +35,8 @@ pub(super) struct Tile<'a> {
     /// Whether to add to `sums` instead of replacing them.
     pub accumulate: bool,
     pub ahead: &'a mut [Ahead; 3],
+    /// The words of each row that are multiplied between two prefetches.
+    pub burst: usize,
 }
 
 /// Computes a tile that is at most `WIDEST` vectors wide.
@@ -68,7 +70,7 @@ unsafe fn tile_of_width<S: Simd, const WIDTH: usize>(tile: Tile<'_>) {
 
 #[inline(always)]
 unsafe fn tile_of_size<S: Simd, const HEIGHT: usize, const WIDTH: usize>(tile: Tile<'_>) {
-    let Tile { segments, panel, panel_stride, sums, sums_stride, accumulate, ahead, .. } = tile;
+    let Tile { segments, panel, panel_stride, sums, sums_stride, accumulate, ahead, burst, .. } = tile;
     assert!((HEIGHT - 1) * sums_stride + WIDTH * S::LANES <= sums.len());
     // SAFETY: each row has `words` words, and the assertions cover the last vector of `panel` and of `sums`.
     unsafe {
@@ -78,7 +80,7 @@ unsafe fn tile_of_size<S: Simd, const HEIGHT: usize, const WIDTH: usize>(tile: T
             assert!(words > 0 && (done + words - 1) * panel_stride + WIDTH * S::LANES * WORD <= panel.len());
             while word < words {
                 fetch(ahead);
-                let end = words.min(word + BURST);
+                let end = words.min(word + burst);
                 while word < end {
                     let columns = panel.as_ptr().add((done + word) * panel_stride);
                     for (totals, row) in totals.iter_mut().zip(rows) {

@@ -9,6 +9,7 @@
 
 mod blocks;
 mod depthwise;
+mod filters;
 mod gemm;
 mod lines;
 mod micro;
@@ -22,9 +23,9 @@ mod task;
 #[cfg(test)]
 mod tests;
 
-use crate::kernel::{Conv, Matmul, View, Window, unravel};
+use crate::kernel::{Conv, Matmul, View, unravel};
 use crate::reference::products as plain;
-use crate::{BackendError, DType, Scalar};
+use crate::{BackendError, DType, Scalar, Storage};
 use lines::{Elements, Lines, Matrix};
 use patches::{Patches, single_stride};
 use plan::Size;
@@ -60,8 +61,20 @@ fn conv_takes_pairs(kernel: &Conv) -> bool {
     both_bf16(&kernel.input, &kernel.weight) && !is_depthwise(kernel)
 }
 
+/// Maps the pages of an operand ahead of the prefetches, unless most of them are never read.
+fn map_pages(view: &View, shape: &[usize]) -> Result<(), BackendError> {
+    let ((first, last), size) = (view.layout.bounds(shape), view.buffer.dtype().size());
+    let read = shape.iter().zip(&view.layout.strides).filter(|(_, stride)| **stride != 0).map(|(len, _)| len);
+    if read.product::<usize>() >= (last - first) as usize / 2 {
+        view.buffer.memory::<Storage>()?.map_pages(first as usize * size..(last as usize + 1) * size);
+    }
+    Ok(())
+}
+
 fn matmul_with(routines: &Routines, kernel: &Matmul, out: &mut [u8]) -> Result<(), BackendError> {
     let Matmul { ref batch, mut m, k, n, ref a, ref b, output, .. } = *kernel;
+    map_pages(a, &[&batch[..], &[m, k]].concat())?;
+    map_pages(b, &[&batch[..], &[k, n]].concat())?;
     let (a_strides, b_strides, mut rank) = (&a.layout.strides, &b.layout.strides, batch.len());
     let matrix = |view, stride, step| {
         let step = if k == 1 { 1 } else { step };
@@ -87,14 +100,15 @@ fn matmul_with(routines: &Routines, kernel: &Matmul, out: &mut [u8]) -> Result<(
 }
 
 fn conv_with(routines: &Routines, kernel: &Conv, out: &mut [u8]) -> Result<(), BackendError> {
+    let widened = planar::with_whole_words(routines, kernel)?;
+    let kernel = widened.as_ref().unwrap_or(kernel);
     let Conv { batch, windows, groups, group_inputs, group_outputs, ref input, ref weight, output, .. } =
         *kernel;
     let interleaved = planar::interleaved(routines, kernel)?;
     let input = interleaved.as_ref().unwrap_or(input);
     let (pixels, weights) = (Elements::of(input)?, Elements::of(weight)?);
     let taps: usize = windows.iter().map(|window| window.taps).product();
-    // A filter is the only patch of an image that is as large as the window.
-    let whole = windows.map(|Window { taps, .. }| Window { input: taps, taps, ..Window::UNIT });
+    let whole = windows.map(|window| patches::whole(window.taps));
     if is_depthwise(kernel) {
         // Seen as channels, all the filters are one patch.
         let mut layout = weight.layout.clone();

@@ -39,13 +39,20 @@ pub(super) fn pack(
         return pack_across(routines, matrix, lines, span, to);
     }
     let words = routines.words(span.len());
+    let filters = match source {
+        Lines::Patches(patches, origin) => patches.as_filters(routines, *origin),
+        Lines::Matrix(_) => None,
+    };
     for panel in panels(routines, lines.len()) {
         let to = &mut to[panel.start * words * WORD..];
         for lane in (0..panel.len()).step_by(routines.lanes) {
             let first = lines.start + panel.start + lane;
-            let vector =
-                source.get(routines, first..lines.end.min(first + routines.lanes), span, words, spare);
-            (routines.transpose)(&vector, &mut to[lane * WORD..], panel.len() * WORD);
+            let vector = first..lines.end.min(first + routines.lanes);
+            let (to, stride) = (&mut to[lane * WORD..], panel.len() * WORD);
+            match &filters {
+                Some(filters) => filters.transpose(routines, vector, span, (to, stride), spare),
+                None => (routines.transpose)(&source.get(routines, vector, span, words, spare), to, stride),
+            }
         }
     }
 }

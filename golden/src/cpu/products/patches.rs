@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::filters::Filters;
 use super::lines::{Elements, Lines, Matrix};
 use super::micro::{Rows, TILE_ROWS, WORD};
 use super::routines::Routines;
@@ -94,6 +95,24 @@ impl<'a> Patches<'a> {
         }
     }
 
+    /// The patches as [`Filters`], if each is a whole image that lies as those do.
+    pub(super) fn as_filters(&self, routines: &Routines, origin: i64) -> Option<Filters<'a>> {
+        let (strides, channels) = (&self.layout.strides, self.channels);
+        let is_whole = |window: &Window| *window == whole(window.taps);
+        let taps = (0..3).map(|axis| (self.windows[axis].taps, strides[axis + 1]));
+        let is_dense = single_stride([(channels, strides[4])].into_iter().chain(taps)) == Some(1);
+        let matrix = Matrix { elements: self.elements, offset: origin, stride: strides[0], step: 1 };
+        (self.windows.iter().all(is_whole) && is_dense && self.is_in_words(routines)).then_some(Filters {
+            matrix,
+            channels,
+            taps: self.taps.len(),
+        })
+    }
+
+    fn is_in_words(&self, routines: &Routines) -> bool {
+        self.elements.are_factors(routines) && self.channels.is_multiple_of(routines.per_word)
+    }
+
     /// Fills each of `to` with the factors in `span` of a patch, from patch `first` on.
     pub(super) fn read<'t>(
         &self,
@@ -115,12 +134,12 @@ impl<'a> Patches<'a> {
         }
     }
 
-    /// Whether each tap's channels are whole words, and enough of them to be multiplied where they lie.
+    /// Whether each tap's channels are whole words, in runs that are long enough to be multiplied where they lie.
     pub(super) fn suits_tiles(&self, routines: &Routines) -> bool {
-        self.elements.are_factors(routines)
-            && self.layout.strides[4] == 1
-            && self.channels.is_multiple_of(routines.per_word)
-            && routines.words(self.channels) >= 16
+        let words = routines.words(self.channels);
+        let has_long_rows =
+            self.seamless && self.inner[2].len() >= 2 * TILE_ROWS && words * self.windows[2].taps >= 6;
+        self.is_in_words(routines) && self.layout.strides[4] == 1 && (words >= 16 || has_long_rows)
     }
 
     /// Adds the `span` of each of `patches` to `segments`, a tap at a time and without a copy.
@@ -205,6 +224,11 @@ impl<'a> Patches<'a> {
             Some(index + source as i64 * self.layout.strides[axis + 1])
         })
     }
+}
+
+/// The window of which an image of `taps` pixels, such as a filter, is the only patch.
+pub(super) fn whole(taps: usize) -> Window {
+    Window { input: taps, taps, ..Window::UNIT }
 }
 
 /// The output positions whose windows read no zeros.

@@ -1,7 +1,7 @@
 //! How a product is cut into pieces that fit the caches and keep all threads busy.
 
 use super::lines::Lines;
-use super::micro::TILE_ROWS;
+use super::micro::{BURST, TILE_ROWS};
 use super::routines::Routines;
 
 /// The words of packed panels that stay in the second-level cache, for each lane of a vector.
@@ -18,6 +18,8 @@ const CACHED_WORDS: usize = 64 << 10;
 const MAX_STREAMED: usize = 64;
 /// Up to this many columns may be multiplied as plain dot products.
 const MAX_DOTS: usize = 4;
+/// What starting on a matrix costs, in vector operations.
+const SETUP_COST: usize = 2 << 10;
 /// The vector operations that are worth handing to another thread.
 pub(super) const TASK_COST: usize = 1 << 16;
 
@@ -41,6 +43,8 @@ pub(super) struct Plan {
     pub dots: bool,
     /// The elements of the summed axis that are multiplied in one pass.
     pub depth: usize,
+    /// The words of each row that are multiplied between two prefetches.
+    pub burst: usize,
     /// The rows that are multiplied together.
     pub tile_rows: usize,
     /// The rows of a task.
@@ -61,8 +65,9 @@ impl Plan {
             true => (true, swapped_dots, swapped, size.n, size.m),
             false => (false, direct_dots, direct, size.m, size.n),
         };
-        let (tile_rows, cost) = (if dots { routines.lanes } else { TILE_ROWS }, cost as usize * size.groups);
-        let whole = Self { swapped, dots, depth: size.k, tile_rows, rows, columns, cost };
+        let (tile_rows, cost) =
+            (if dots { routines.lanes } else { TILE_ROWS }, (cost as usize + SETUP_COST) * size.groups);
+        let whole = Self { swapped, dots, depth: size.k, burst: BURST, tile_rows, rows, columns, cost };
         match !swapped
             && !dots
             && b.across().is_some()
@@ -76,11 +81,12 @@ impl Plan {
 
     /// Cuts the product into wide, shallow passes, which read the columns in the order in which they lie.
     fn streamed(self, routines: &Routines) -> Self {
-        const WORDS: usize = 32;
-        let widest =
-            (self.columns / (2 * rayon::current_num_threads())).clamp(MAX_COLUMNS / 2, 2 * MAX_COLUMNS);
+        const WORDS: usize = 16;
+        /// So many bytes come in for each word that longer bursts of prefetches would stall.
+        const SHORT_BURST: usize = 4;
+        let widest = (self.columns / rayon::current_num_threads()).clamp(MAX_COLUMNS / 2, 4 * MAX_COLUMNS);
         let columns = even_part(self.columns, widest, routines.widest * routines.lanes);
-        Self { depth: WORDS * routines.per_word, columns, ..self }
+        Self { depth: WORDS * routines.per_word, columns, burst: SHORT_BURST, ..self }
     }
 
     /// Cuts the product into passes as deep, and then as wide, as the cache allows.

@@ -7,7 +7,7 @@ use bytemuck::cast_slice;
 
 use super::blocks::{Block, parts};
 use super::lines::{Lines, Spare, store};
-use super::micro::{BURST, DOT_ROWS, Rows, TILE_ROWS, Tile, WORD};
+use super::micro::{DOT_ROWS, Rows, TILE_ROWS, Tile, WORD};
 use super::panels::{pack, panels, transposed};
 use super::plan::Plan;
 use super::routines::Routines;
@@ -140,7 +140,7 @@ impl<'a> Task<'a> {
             }
             Columns::Panels(Panels::Packed(memory))
         };
-        let bursts = calls * words.div_ceil(BURST);
+        let bursts = calls * words.div_ceil(self.plan.burst);
         let next_columns =
             self.next_columns(&span).over(bursts * self.rows.len().div_ceil(self.plan.tile_rows));
         Pass { span, words, columns, bursts, ahead: [Ahead::default(), Ahead::default(), next_columns] }
@@ -227,6 +227,7 @@ impl<'a> Task<'a> {
                 sums_stride: self.sums_stride(),
                 accumulate: pass.span.start > 0,
                 ahead: &mut pass.ahead,
+                burst: self.plan.burst,
             });
         }
     }

@@ -4,6 +4,7 @@
 //! Whatever a view leaves out of its buffer is NaN, which would show if it were read into a sum.
 
 use super::*;
+use crate::kernel::Window;
 use crate::kernel::conformance::values::Random;
 use crate::kernel::{Kernel, Layout};
 use crate::{Backend, Buffer, Number, Reference, Storage};
