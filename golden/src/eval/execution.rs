@@ -9,6 +9,7 @@ use ttir_ir::{ColumnSnapshot, OpId, OpRef, Traits, ValueId, ValueRef, View};
 
 use super::calls::check_fan_out;
 use super::op::{Job, check_fit};
+use super::sharing::is_shared;
 use super::{Evaluator, Outputs, Value};
 use crate::lazy::Launcher;
 use crate::semantics::Meaning;
@@ -207,7 +208,7 @@ impl<'e, 'm> Execution<'e, 'm> {
         self.release_operands();
         let launcher = Launcher::new(&evaluator.engine);
         let settle = |(result, value): (ValueRef<'m>, Value)| {
-            let is_shared = result.uses().nth(1).is_some();
+            let is_shared = is_shared(result);
             let value = value.map(|shard| match evaluator.fuses {
                 true if is_shared && shard.is_computed() => shard.stored(&launcher),
                 true => shard,

@@ -4,6 +4,7 @@ mod calls;
 mod execution;
 mod memory;
 mod op;
+mod sharing;
 mod value;
 
 use std::collections::BTreeSet;
