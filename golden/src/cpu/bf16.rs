@@ -1,6 +1,4 @@
-//! Arithmetic on `bf16` values that widens its operands and rounds its result in the same pass.
-//!
-//! A NaN that comes of such operands has nothing in its lower half, so it survives plain rounding.
+//! `f32` arithmetic that widens `bf16` operands and rounds its result to `bf16` in the same pass.
 
 use bytemuck::Pod;
 
@@ -18,7 +16,7 @@ pub(super) enum Form {
     Stored,
 }
 
-/// The loop for `op`, if it has one. Each operand is `stored` as `bf16`, or is an `f32` that holds one.
+/// The loop for `op`, if it has one. Each operand is `stored` as `bf16`, or is an `f32`.
 pub(super) fn arithmetic(op: Binary, stored: [bool; 2], result: Form) -> Option<Loop> {
     match stored {
         [false, false] => of::<f32, f32>(op, result),
@@ -36,17 +34,17 @@ fn of<A: Operand, B: Operand>(op: Binary, result: Form) -> Option<Loop> {
         ($step:path) => {
             match result {
                 Form::Wide => with!($step, f32::to_bits),
-                Form::Rounded => with!($step, |x| on_top(x) & 0xFFFF_0000),
-                Form::Stored => with!($step, |x| (on_top(x) >> 16) as u16),
+                Form::Rounded => with!($step, |x| result_on_top(x) & 0xFFFF_0000),
+                Form::Stored => with!($step, |x| (result_on_top(x) >> 16) as u16),
             }
         };
     }
-    Some(match (op, result) {
-        (Binary::Add, _) => with!(f32::plus),
-        (Binary::Sub, _) => with!(std::ops::Sub::sub),
-        (Binary::Mul, _) => with!(f32::times),
-        (Binary::Max, Form::Stored) => with!(f32::larger, |x: f32| (x.to_bits() >> 16) as u16),
-        (Binary::Max, _) => with!(f32::larger, f32::to_bits),
+    Some(match op {
+        Binary::Add => with!(f32::plus),
+        Binary::Sub => with!(std::ops::Sub::sub),
+        Binary::Mul => with!(f32::times),
+        Binary::Div => with!(std::ops::Div::div),
+        Binary::Max => with!(f32::larger),
         _ => return None,
     })
 }
@@ -75,4 +73,10 @@ impl Operand for u16 {
 pub(super) fn on_top(x: f32) -> u32 {
     let bits = x.to_bits();
     bits.wrapping_add(0x7FFF + (bits >> 16 & 1))
+}
+
+/// As [`on_top`], for any result of arithmetic: such a NaN is quiet, and stays one without its lower half.
+#[inline(always)]
+fn result_on_top(x: f32) -> u32 {
+    if x.is_nan() { x.to_bits() } else { on_top(x) }
 }

@@ -10,6 +10,8 @@ use super::plan::{Instruction, Op, Plan, Rare, Value};
 use super::register::Register;
 use super::space::{Axes, Region, differences, members};
 use super::strided::{Walk, by_size, gather};
+use super::strips::{STRIP, Strips};
+use super::table::look_up;
 use crate::reference::scalar;
 use crate::{DType, Number};
 
@@ -27,6 +29,12 @@ struct Slot<'k> {
     borrowed: Option<&'k [u8]>,
 }
 
+impl Slot<'_> {
+    fn elements<'s>(&'s self, registers: &'s [Register]) -> &'s [u8] {
+        self.borrowed.unwrap_or_else(|| registers[self.register].bytes(self.bytes))
+    }
+}
+
 /// The `last_use` of a value that outlives its block.
 const FOREVER: Option<Value> = Some(Value::MAX);
 
@@ -39,8 +47,8 @@ pub(super) struct Evaluator<'k> {
     /// The axes on which some steady value depends.
     steady_axes: Axes,
     previous: Option<Region>,
-    /// The passes that a block takes, if the next block's memory is prefetched between them.
-    prefetch_passes: Option<usize>,
+    /// The strips that a block's loops take, if the next block's memory is prefetched between them.
+    prefetch_strips: Option<usize>,
     ahead: SmallVec<[Ahead; 3]>,
 }
 
@@ -55,12 +63,12 @@ impl<'k> Evaluator<'k> {
             registers: SmallVec::new(),
             steady_axes: 0,
             previous: None,
-            prefetch_passes: None,
+            prefetch_strips: None,
             ahead: SmallVec::new(),
         };
         evaluator.find_uses(results);
         evaluator.assign_registers();
-        evaluator.prefetch_passes = evaluator.passes_worth_prefetching_in();
+        evaluator.prefetch_strips = evaluator.strips_worth_prefetching_in();
         evaluator
     }
 
@@ -109,35 +117,44 @@ impl<'k> Evaluator<'k> {
         }
     }
 
-    /// The processor's own prefetching stops while passes work in registers. That matters only to
-    /// a chain of several, over more memory than the second-level cache holds.
-    fn passes_worth_prefetching_in(&self) -> Option<usize> {
+    /// Prefetching pays only over more memory than the second-level cache holds.
+    fn strips_worth_prefetching_in(&self) -> Option<usize> {
         const LARGE: usize = 1 << 18;
+        let Plan { space, instructions, block_axes, .. } = self.plan;
         let is_pass = |(slot, instruction): &(&Slot<'_>, &Instruction<'_>)| {
-            slot.last_use.is_some() && !slot.steady && matches!(instruction.op, Op::Loop(_))
+            slot.last_use.is_some()
+                && !slot.steady
+                && instruction.axes == *block_axes
+                && matches!(instruction.op, Op::Loop(_) | Op::LookUp(_))
         };
-        let passes = || self.slots.iter().zip(&self.plan.instructions).filter(is_pass).count();
-        (self.plan.space.shape.iter().product::<usize>() >= LARGE).then(passes).filter(|&passes| passes >= 2)
+        let passes = || self.slots.iter().zip(instructions).filter(is_pass).count().max(1);
+        let strips = || passes() * space.tile.iter().product::<usize>().div_ceil(STRIP);
+        (space.shape.iter().product::<usize>() >= LARGE).then(strips)
     }
 
     /// Starts to prefetch as many bytes as `current` has, `distance` further on.
     fn look_ahead(&mut self, current: &[u8], distance: usize) {
-        if let Some(passes) = self.prefetch_passes {
+        if let Some(strips) = self.prefetch_strips {
             self.ahead
-                .push(Ahead::new(current.as_ptr().wrapping_add(distance), 1, current.len(), 0).over(passes));
+                .push(Ahead::new(current.as_ptr().wrapping_add(distance), 1, current.len(), 0).over(strips));
         }
     }
 
     /// The elements of a result in the last block.
     pub(super) fn get(&self, value: Value) -> &[u8] {
-        let slot = &self.slots[value];
-        slot.borrowed.unwrap_or_else(|| self.registers[slot.register].bytes(slot.bytes))
+        self.slots[value].elements(&self.registers)
     }
 
     /// Computes the results in `block`.
     pub(super) fn run(&mut self, block: &Region) {
-        self.run_before(self.slots.len(), block);
         self.ahead.clear();
+        self.run_before(self.slots.len(), block);
+    }
+
+    /// Hands a result of the last block to a loop, which finishes prefetching the next one.
+    pub(super) fn consume(&mut self, value: Value, last_loop: impl FnOnce(&mut Strips<'_>, &[u8])) {
+        let mut ahead = std::mem::take(&mut self.ahead);
+        last_loop(&mut Strips { level: self.level, ahead: &mut ahead }, self.get(value));
     }
 
     /// Computes the only result in `block`, straight into `out` where it can.
@@ -146,10 +163,10 @@ impl<'k> Evaluator<'k> {
             self.run(block);
             out.copy_from_slice(self.get(result));
         } else {
+            self.ahead.clear();
             self.look_ahead(out, out.len());
             self.run_before(result, block);
             self.execute(result, block, out);
-            self.ahead.clear();
         }
     }
 
@@ -209,36 +226,35 @@ impl<'k> Evaluator<'k> {
         }
     }
 
-    fn origin(&self, layout: usize, block: &Region) -> i64 {
-        self.plan.space.layouts[layout].at(&block.start)
-    }
-
     /// The value, if an input holds it just as a register would.
     fn in_place(&self, value: Value, block: &Region) -> Option<&'k [u8]> {
         let (instruction, slot) = (&self.plan.instructions[value], &self.slots[value]);
         let Op::Fetch { source, layout } = instruction.op else { return None };
-        slot.walk
-            .is_contiguous()
-            .then(|| &source[self.origin(layout, block) as usize * instruction.size..][..slot.bytes])
+        slot.walk.is_contiguous().then(|| {
+            &source[self.plan.space.layouts[layout].at(&block.start) as usize * instruction.size..]
+                [..slot.bytes]
+        })
     }
 
     fn execute(&mut self, value: Value, block: &Region, out: &mut [u8]) {
-        self.ahead.iter_mut().for_each(Ahead::fetch);
+        let strips = &mut Strips { level: self.level, ahead: &mut self.ahead };
         let (instruction, walk) = (&self.plan.instructions[value], &self.slots[value].walk);
-        let size = instruction.size;
+        let (size, origin) =
+            (instruction.size, |layout: usize| self.plan.space.layouts[layout].at(&block.start));
         let mut operands = Operands::default();
         for (bytes, &operand) in operands.iter_mut().zip(&instruction.operands) {
-            *bytes = self.get(operand);
+            *bytes = self.slots[operand].elements(&self.registers);
         }
         match instruction.op {
             Op::Const(bits) => out.copy_from_slice(&bits.to_le_bytes()[..size]),
-            Op::Position { layout } => walk.positions(self.level, size, self.origin(layout, block), out),
-            Op::Fetch { source, layout } => walk.copy(size, source, self.origin(layout, block), out, 0),
+            Op::Position { layout } => walk.positions(self.level, size, origin(layout), out),
+            Op::Fetch { source, layout } => walk.copy(size, source, origin(layout), out, 0),
             Op::Gather { source, stride } => {
                 by_size!(size, gather(source, cast_slice(operands[0]), stride, out))
             }
+            Op::LookUp(entries) => look_up(strips, entries, out, &operands),
             Op::Expand => walk.copy(size, operands[0], 0, out, 0),
-            Op::Loop(step) => step(self.level, out, &operands),
+            Op::Loop(step) => step(strips, out, &operands),
             Op::Rare { step, from, to } => run_rare(step, from, &operands, to, out),
         }
     }

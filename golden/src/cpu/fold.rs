@@ -3,13 +3,13 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::bf16::Operand;
-use super::level::Level;
 use super::loops::{Lane, by_lane};
+use super::strips::{STRIP, Strips};
 use crate::Scalar;
 use crate::kernel::Combiner;
 
-/// `fold(level, totals, values, width)` joins `values`, `[groups, any, width]`, into `totals`, `[groups, width]`.
-pub(super) type Fold = fn(Level, &mut [u8], &[u8], usize);
+/// `fold(strips, totals, values, width)` joins `values`, `[groups, any, width]`, into `totals`, `[groups, width]`.
+pub(super) type Fold = fn(&mut Strips<'_>, &mut [u8], &[u8], usize);
 
 pub(super) fn fold(combiner: Combiner, scalar: Scalar) -> Fold {
     fn of_lanes<T: Lane>(combiner: Combiner) -> Fold {
@@ -26,12 +26,13 @@ pub(super) fn fold_bf16(combiner: Combiner) -> Fold {
 fn of<X: Operand<T>, T: Lane>(combiner: Combiner) -> Fold {
     macro_rules! with {
         ($join:ident) => {
-            |level, totals, values, width| {
+            |strips, totals, values, width| {
                 let (totals, values) = (cast_slice_mut(totals), cast_slice::<_, X>(values));
-                level.run(
+                strips.level.run(
                     #[inline(always)]
                     move || {
                         groups(
+                            strips,
                             totals,
                             values,
                             width,
@@ -53,6 +54,7 @@ fn of<X: Operand<T>, T: Lane>(combiner: Combiner) -> Fold {
 
 #[inline(always)]
 fn groups<X: Operand<T>, T: Lane>(
+    strips: &mut Strips<'_>,
     totals: &mut [T],
     values: &[X],
     width: usize,
@@ -61,25 +63,44 @@ fn groups<X: Operand<T>, T: Lane>(
     let group = values.len() / (totals.len() / width);
     for (totals, values) in totals.chunks_exact_mut(width).zip(values.chunks_exact(group)) {
         if let [total] = totals {
-            *total = row(*total, values, join);
+            *total = row(strips, *total, values, join);
         } else {
             for values in values.chunks_exact(width) {
-                for (total, &value) in totals.iter_mut().zip(values) {
-                    *total = join(*total, value.wide());
-                }
+                strips.visit(
+                    0..width,
+                    #[inline(always)]
+                    |strip| side_by_side(&mut totals[strip.clone()], &values[strip], join),
+                );
             }
         }
     }
 }
 
+#[inline(always)]
+fn side_by_side<X: Operand<T>, T: Lane>(totals: &mut [T], values: &[X], join: impl Fn(T, T) -> T) {
+    for (total, &value) in totals.iter_mut().zip(values) {
+        *total = join(*total, value.wide());
+    }
+}
+
 /// Keeps 32 partial totals, which fill vectors and hide the latency of `join`.
 #[inline(always)]
-fn row<X: Operand<T>, T: Lane>(mut total: T, values: &[X], join: impl Fn(T, T) -> T + Copy) -> T {
+fn row<X: Operand<T>, T: Lane>(
+    strips: &mut Strips<'_>,
+    mut total: T,
+    values: &[X],
+    join: impl Fn(T, T) -> T + Copy,
+) -> T {
     let (wide, rest) = values.as_chunks::<32>();
     let (narrow, rest) = rest.as_chunks::<8>();
     let eight = match (wide, narrow) {
         ([first, others @ ..], _) => {
-            let sixteen: [T; 16] = halved(&joined(widened(first), others, join), join);
+            let mut lanes = widened(first);
+            for strip in others.chunks(STRIP / 32) {
+                strips.fetch();
+                lanes = joined(lanes, strip, join);
+            }
+            let sixteen: [T; 16] = halved(&lanes, join);
             Some(joined(halved(&sixteen, join), narrow, join))
         }
         ([], [first, others @ ..]) => Some(joined(widened(first), others, join)),

@@ -6,8 +6,8 @@ use std::hint::select_unpredictable;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
-use super::level::Level;
-use super::math;
+use super::strips::Strips;
+use super::{bf16, math};
 use crate::Scalar;
 use crate::kernel::{Binary, Compare, Unary};
 
@@ -16,7 +16,7 @@ pub(super) type Operands<'a> = [&'a [u8]; 3];
 
 /// Fills an array from operands with as many elements. The second of two may have fewer: each then
 /// serves an equal run of the first.
-pub(super) type Loop = fn(Level, &mut [u8], &Operands<'_>);
+pub(super) type Loop = fn(&mut Strips<'_>, &mut [u8], &Operands<'_>);
 
 /// The bytes that a value of this type takes in a register.
 pub(super) fn lane_size(scalar: Scalar) -> usize {
@@ -25,44 +25,65 @@ pub(super) fn lane_size(scalar: Scalar) -> usize {
 
 #[inline(always)]
 pub(super) fn each<X: Pod, R: Pod>(
-    level: Level,
+    strips: &mut Strips<'_>,
     out: &mut [u8],
     [x, ..]: &Operands<'_>,
-    step: impl Fn(X) -> R,
+    step: impl Fn(X) -> R + Copy,
 ) {
     let (out, x) = (cast_slice_mut::<_, R>(out), cast_slice(x));
-    level.run(
+    strips.run(
+        out.len(),
         #[inline(always)]
-        move || {
-            for (out, &x) in out.iter_mut().zip(x) {
-                *out = step(x);
-            }
-        },
+        move |strip| apply(&mut out[strip.clone()], &x[strip], step),
     );
+}
+
+/// A function of its own, so that the compiler knows the slices apart.
+#[inline(always)]
+fn apply<X: Pod, R: Pod>(out: &mut [R], x: &[X], step: impl Fn(X) -> R) {
+    for (out, &x) in out.iter_mut().zip(x) {
+        *out = step(x);
+    }
 }
 
 #[inline(always)]
 pub(super) fn each_pair<A: Pod, B: Pod, R: Pod>(
-    level: Level,
+    strips: &mut Strips<'_>,
     out: &mut [u8],
     [a, b, _]: &Operands<'_>,
-    step: impl Fn(A, B) -> R,
+    step: impl Fn(A, B) -> R + Copy,
 ) {
+    #[inline(always)]
+    fn pairwise<A: Pod, B: Pod, R: Pod>(out: &mut [R], a: &[A], b: &[B], step: impl Fn(A, B) -> R) {
+        for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
+            *out = step(a, b);
+        }
+    }
     let (out, a, b) = (cast_slice_mut::<_, R>(out), cast_slice(a), cast_slice(b));
-    level.run(
+    if b.len() == a.len() {
+        return strips.run(
+            out.len(),
+            #[inline(always)]
+            move |strip| pairwise(&mut out[strip.clone()], &a[strip.clone()], &b[strip], step),
+        );
+    }
+    strips.level.run(
         #[inline(always)]
         move || {
-            if b.len() < a.len() {
-                let run = a.len() / b.len();
-                for (row, &b) in b.iter().enumerate() {
-                    for (out, &a) in out[row * run..][..run].iter_mut().zip(&a[row * run..][..run]) {
-                        *out = step(a, b);
-                    }
-                }
-            } else {
-                for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
-                    *out = step(a, b);
-                }
+            let run = a.len() / b.len();
+            for (row, &b) in b.iter().enumerate() {
+                strips.visit(
+                    row * run..(row + 1) * run,
+                    #[inline(always)]
+                    |strip| {
+                        apply(
+                            &mut out[strip.clone()],
+                            &a[strip],
+                            #[inline(always)]
+                            move |a| step(a, b),
+                        )
+                    },
+                );
             }
         },
     );
@@ -71,9 +92,9 @@ pub(super) fn each_pair<A: Pod, B: Pod, R: Pod>(
 /// The [`Loop`] that applies a closure of one or two lanes.
 macro_rules! lanes {
     (|$x:ident: $lane:ty| $value:expr) => {
-        |level, out, operands| {
+        |strips, out, operands| {
             $crate::cpu::loops::each(
-                level,
+                strips,
                 out,
                 operands,
                 #[inline(always)]
@@ -85,9 +106,9 @@ macro_rules! lanes {
         lanes!(|$a: $lane, $b: $lane| $value)
     };
     (|$a:ident: $first:ty, $b:ident: $second:ty| $value:expr) => {
-        |level, out, operands| {
+        |strips, out, operands| {
             each_pair(
-                level,
+                strips,
                 out,
                 operands,
                 #[inline(always)]
@@ -185,15 +206,21 @@ pub(super) fn unary(op: Unary, scalar: Scalar) -> Option<Loop> {
         (Tanh, F32) => lanes!(|x: f32| math::tanh(x)),
         (Erf, F32) => lanes!(|x: f32| math::erf(x)),
         (Erfc, F32) => lanes!(|x: f32| math::erfc(x)),
-        (Sin, F32) => |level, out, x| wave(level, out, x, lanes!(|x: f32| math::sin(x)), libm::sinf),
-        (Cos, F32) => |level, out, x| wave(level, out, x, lanes!(|x: f32| math::cos(x)), libm::cosf),
+        (Sin, F32) => |strips, out, x| wave(strips, out, x, lanes!(|x: f32| math::sin(x)), libm::sinf),
+        (Cos, F32) => |strips, out, x| wave(strips, out, x, lanes!(|x: f32| math::cos(x)), libm::cosf),
         _ => return None,
     })
 }
 
 /// Runs `usual`, and then mends the results for angles that are too large for it.
-fn wave(level: Level, out: &mut [u8], operands: &Operands<'_>, usual: Loop, exact: fn(f32) -> f32) {
-    usual(level, out, operands);
+fn wave(
+    strips: &mut Strips<'_>,
+    out: &mut [u8],
+    operands: &Operands<'_>,
+    usual: Loop,
+    exact: fn(f32) -> f32,
+) {
+    usual(strips, out, operands);
     let angles: &[f32] = cast_slice(operands[0]);
     let is_huge = |angle: f32| angle.abs() > math::LARGEST_ANGLE;
     if angles.iter().fold(false, |any, &angle| any | is_huge(angle)) {
@@ -234,10 +261,7 @@ pub(super) fn binary(op: Binary, scalar: Scalar) -> Option<Loop> {
         (Min | Max, _) => by_lane!(scalar, extreme(op)),
         (_, Bool | I32 | U32) => integers!(i32, u32),
         (_, I64 | U64) => integers!(i64, u64),
-        (Add, F32) => lanes!(|a: f32, b| a + b),
-        (Sub, F32) => lanes!(|a: f32, b| a - b),
-        (Mul, F32) => lanes!(|a: f32, b| a * b),
-        (Div, F32) => lanes!(|a: f32, b| a / b),
+        (Add | Sub | Mul | Div, F32) => return bf16::arithmetic(op, [false; 2], bf16::Form::Wide),
         (Pow, F32) => power,
         (Add, F64) => lanes!(|a: f64, b| a + b),
         (Sub, F64) => lanes!(|a: f64, b| a - b),
@@ -250,7 +274,7 @@ pub(super) fn binary(op: Binary, scalar: Scalar) -> Option<Loop> {
 /// A sigmoid's four steps in one pass, where the division overlaps with the rest.
 pub(super) const TIMES_LOGISTIC: Loop = lanes!(|x: f32, factor| factor / (math::exp(-x) + 1.0));
 
-fn power(level: Level, out: &mut [u8], operands: &Operands<'_>) {
+fn power(strips: &mut Strips<'_>, out: &mut [u8], operands: &Operands<'_>) {
     let chosen: Loop = match cast_slice::<_, f32>(operands[1]) {
         [2.0] => lanes!(|x: f32| x * x),
         [3.0] => lanes!(|x: f32| x * x * x),
@@ -260,7 +284,7 @@ fn power(level: Level, out: &mut [u8], operands: &Operands<'_>) {
         [-0.5] => lanes!(|x: f32| 1.0 / math::half_power(x)),
         _ => lanes!(|a: f32, b| libm::powf(a, b)),
     };
-    chosen(level, out, operands);
+    chosen(strips, out, operands);
 }
 
 pub(super) fn compare(op: Compare, scalar: Scalar) -> Loop {
@@ -275,15 +299,26 @@ pub(super) fn compare(op: Compare, scalar: Scalar) -> Loop {
     by_lane!(scalar, of(op))
 }
 
-/// Chooses between lanes of `size` bytes. All operands are as long as the output.
+/// Chooses between lanes of `size` bytes. The values are as long as the output; the conditions may be fewer,
+/// and each then serves an equal run.
 pub(super) fn select(size: usize) -> Loop {
-    fn of<T: Pod>(level: Level, out: &mut [u8], [conditions, a, b]: &Operands<'_>) {
+    fn of<T: Pod>(strips: &mut Strips<'_>, out: &mut [u8], [conditions, a, b]: &Operands<'_>) {
         let (out, conditions) = (cast_slice_mut::<_, T>(out), cast_slice::<_, u32>(conditions));
-        let (a, b) = (cast_slice(a), cast_slice(b));
-        level.run(
+        let (a, b) = (cast_slice::<_, T>(a), cast_slice(b));
+        if conditions.len() < out.len() {
+            let run = out.len() / conditions.len();
+            for (row, (out, &condition)) in out.chunks_exact_mut(run).zip(conditions).enumerate() {
+                let chosen = &(if condition != 0 { a } else { b })[row * run..];
+                strips.visit(0..run, |strip| out[strip.clone()].copy_from_slice(&chosen[strip]));
+            }
+            return;
+        }
+        strips.run(
+            out.len(),
             #[inline(always)]
-            move || {
-                for (((out, &condition), &a), &b) in out.iter_mut().zip(conditions).zip(a).zip(b) {
+            move |strip| {
+                let choices = a[strip.clone()].iter().zip(&b[strip.clone()]).zip(&conditions[strip.clone()]);
+                for (out, ((&a, &b), &condition)) in out[strip].iter_mut().zip(choices) {
                     *out = select_unpredictable(condition != 0, a, b);
                 }
             },

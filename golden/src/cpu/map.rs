@@ -6,6 +6,7 @@ use super::evaluator::Evaluator;
 use super::level::Level;
 use super::plan::Plan;
 use super::space::{BLOCK, Space};
+use super::table::Table;
 use crate::kernel::{Layout, Map, Program, Shape, Step, Store};
 use crate::{BackendError, DType};
 
@@ -26,7 +27,8 @@ fn write(
     out: &mut [u8],
 ) -> Result<(), BackendError> {
     let space = tiled(shape, program, layout);
-    let mut plan = Plan::new(&space, program)?;
+    let table = Table::of(level, program, space.whole().len())?;
+    let mut plan = Plan::with_table(&space, program, table.as_ref())?;
     let result = plan.stored_result(dtype);
     space.share(plan.instructions.len(), out, dtype.size(), &|region, mut out| {
         let mut evaluator = Evaluator::new(level, &plan, &[result]);

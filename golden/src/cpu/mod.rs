@@ -21,6 +21,8 @@ mod rows;
 mod scatter;
 mod space;
 mod strided;
+mod strips;
+mod table;
 #[cfg(test)]
 mod tests;
 

@@ -9,6 +9,7 @@ use super::bf16::{self, Form};
 use super::convert;
 use super::loops::{self, Loop, lane_size};
 use super::space::{Axes, Space, axes_where, members};
+use super::table::Table;
 use crate::kernel::{Binary, Compare, Index, Program, Step, Unary};
 use crate::{BackendError, DType, Number, Scalar, Storage};
 
@@ -31,6 +32,8 @@ pub(super) enum Op<'k> {
         source: &'k [u8],
         stride: i64,
     },
+    /// The entry of a [`Table`] for each stored `bf16`.
+    LookUp(&'k [u8]),
     /// Repeats a value along more axes.
     Expand,
     Loop(Loop),
@@ -85,11 +88,22 @@ pub(super) struct Plan<'k> {
 
 impl<'k> Plan<'k> {
     pub(super) fn new(space: &'k Space, program: &'k Program) -> Result<Self, BackendError> {
+        Self::with_table(space, program, None)
+    }
+
+    pub(super) fn with_table(
+        space: &'k Space,
+        program: &'k Program,
+        table: Option<&'k Table>,
+    ) -> Result<Self, BackendError> {
         let block_axes = axes_where(space.rank(), |axis| space.tile[axis] > 1);
         let instructions = Vec::with_capacity(program.nodes.len() + 4);
         let mut plan = Self { space, instructions, block_axes, nodes: SmallVec::new() };
-        for node in &program.nodes {
-            let value = plan.lower(program, node.step, node.scalar)?;
+        for (index, node) in program.nodes.iter().enumerate() {
+            let value = match table.filter(|table| table.node == index) {
+                Some(table) => plan.look_up(table),
+                None => plan.lower(program, node.step, node.scalar)?,
+            };
             plan.nodes.push((value, node.scalar));
         }
         Ok(plan)
@@ -168,7 +182,8 @@ impl<'k> Plan<'k> {
             Step::Select(condition, a, b) => {
                 let operands = [condition, a, b].map(|node| self.nodes[node].0);
                 let axes = self.union(&operands);
-                let operands = operands.map(|operand| self.expand(operand, axes));
+                let [condition, a, b] = operands;
+                let operands = [self.in_runs(condition, axes), self.expand(a, axes), self.expand(b, axes)];
                 self.push(Op::Loop(loops::select(lane_size(scalar))), &operands, lane_size(scalar))
             }
             Step::Cast(dtype, x) => self.cast(self.nodes[x].0, self.nodes[x].1, dtype),
@@ -180,6 +195,12 @@ impl<'k> Plan<'k> {
                 self.widen(stored, to)
             }
         })
+    }
+
+    fn look_up(&mut self, table: &'k Table) -> Value {
+        let argument = self.store(self.nodes[table.argument].0, Scalar::F32, DType::BF16);
+        let stored = self.push(Op::LookUp(table.entries.bytes()), &[argument], 2);
+        self.widen(stored, DType::BF16)
     }
 
     fn union(&self, values: &[Value]) -> Axes {
@@ -248,18 +269,24 @@ impl<'k> Plan<'k> {
     /// The two operands of a loop, of which the second need not always be expanded.
     fn pair(&mut self, a: Value, b: Value) -> [Value; 2] {
         let axes = self.union(&[a, b]);
-        [self.expand(a, axes), if self.serves_runs(b, axes) { b } else { self.expand(b, axes) }]
+        [self.expand(a, axes), self.in_runs(b, axes)]
+    }
+
+    /// `value` if it [serves runs](Self::serves_runs) of `axes`, and otherwise expanded along them.
+    fn in_runs(&mut self, value: Value, axes: Axes) -> Value {
+        if self.serves_runs(value, axes) { value } else { self.expand(value, axes) }
     }
 
     fn binary(&mut self, op: Binary, scalar: Scalar, a: Value, b: Value) -> Value {
         let commutes = matches!(op, Binary::Add | Binary::Mul | Binary::And | Binary::Or | Binary::Xor);
         let (a, b) = if commutes && self.serves_runs(a, self.union(&[a, b])) { (b, a) } else { (a, b) };
         let operands = self.pair(a, b);
-        if scalar == Scalar::F32 && operands.iter().all(|&operand| self.instructions[operand].is_bf16) {
+        if scalar == Scalar::F32 {
             let narrowest = operands.map(|operand| self.stored_bf16(operand).unwrap_or(operand));
             if let Some(value) = self.bf16_arithmetic(op, narrowest, Form::Wide) {
                 self.instructions[value].origin = Origin::Bf16Arithmetic(op);
-                self.instructions[value].is_bf16 = op == Binary::Max;
+                self.instructions[value].is_bf16 =
+                    op == Binary::Max && operands.iter().all(|&operand| self.instructions[operand].is_bf16);
                 return value;
             }
         }
@@ -282,8 +309,25 @@ impl<'k> Plan<'k> {
     }
 
     fn compare(&mut self, op: Compare, scalar: Scalar, a: Value, b: Value) -> Value {
+        if scalar == Scalar::F64
+            && let [Some(a), Some(b)] = [a, b].map(|operand| self.as_f32(operand))
+        {
+            return self.compare(op, Scalar::F32, a, b);
+        }
         let operands = self.pair(a, b);
         self.push(Op::Loop(loops::compare(op, scalar)), &operands, lane_size(Scalar::Bool))
+    }
+
+    /// An `f64` value in `f32`, if it is known to be one. PyTorch compares with its scalars in `f64`.
+    fn as_f32(&mut self, value: Value) -> Option<Value> {
+        match self.instructions[value] {
+            Instruction { origin: Origin::Widened(DType::F32, narrow), .. } => Some(narrow),
+            Instruction { op: Op::Const(bits), .. } => {
+                let exact = f64::from_bits(bits);
+                (f64::from(exact as f32) == exact).then(|| self.constant(Number::F32(exact as f32)))
+            }
+            _ => None,
+        }
     }
 
     fn clamp(&mut self, value: Value, scalar: Scalar, low: i64, high: i64) -> Value {
@@ -319,8 +363,12 @@ impl<'k> Plan<'k> {
                 self.push(Op::Rare { step: Rare::Convert, from: DType::F64, to: dtype }, &[value], 2);
             return self.widen(stored, dtype);
         }
+        let given = value;
         let value =
             if from == to { value } else { self.apply(convert::change(from, to), value, lane_size(to)) };
+        if (from, to) == (Scalar::F32, Scalar::F64) {
+            self.instructions[value].origin = Origin::Widened(DType::F32, given);
+        }
         if from.is_float() && !to.is_float() && dtype.size() < 4 {
             let count = 1 << (8 * dtype.size());
             let low = if to.is_signed() { -count / 2 } else { 0 };

@@ -15,6 +15,7 @@ use super::plan::{Plan, Value};
 use super::register::Register;
 use super::space::{Axes, BLOCK, GRAIN, Region, Space, axes_where, members};
 use super::strided::by_size;
+use super::strips::Strips;
 use super::{convert, run};
 use crate::kernel::draft::Draft;
 use crate::kernel::{
@@ -36,7 +37,10 @@ pub(super) fn reduce(level: Level, kernel: &Reduce, out: &mut [u8]) -> Result<()
         let program = Draft::loading(&totals, 0, &[1]).0;
         return map(level, &Map { shape: [totals.len()][..].into(), program, output: kernel.output }, out);
     }
-    let space = Space::new(&kernel.shape, &axis_order(kernel), &kernel.program.layouts, &kept_layout(kernel));
+    let mut space =
+        Space::new(&kernel.shape, &axis_order(kernel), &kernel.program.layouts, &kept_layout(kernel));
+    // Reductions have short programs and write little, so a larger block still fits the cache.
+    space.grow_tile(2 * BLOCK);
     let mut plan = Plan::new(&space, &kernel.program)?;
     let (values, fold) = (plan.result(), fold(combiner, scalar));
     let (values, fold_values) =
@@ -57,7 +61,7 @@ pub(super) fn reduce(level: Level, kernel: &Reduce, out: &mut [u8]) -> Result<()
             totals.find(&mut evaluator, group, 0..group.count(&space.tile), found);
             if let Some(narrow) = convert::narrow(kernel.output) {
                 let lanes = std::mem::replace(&mut found, elements.bytes_mut(len * kernel.output.size()));
-                narrow(level, found, &[lanes, &[], &[]]);
+                narrow(&mut Strips::plain(level), found, &[lanes, &[], &[]]);
             }
             out.write(group, found);
         });
@@ -151,14 +155,15 @@ impl<'k> Totals<'k> {
             by_size!(size, fill(totals, self.identity));
             return group.visit(&self.plan.space.tile, blocks, |block| {
                 evaluator.run(block);
-                (self.fold_values)(self.level, totals, evaluator.get(self.values), width);
+                evaluator
+                    .consume(self.values, |strips, values| (self.fold_values)(strips, totals, values, width));
             });
         }
         let middle = blocks.start + blocks.len() / 2;
         let (early, late) = (blocks.start..middle, middle..blocks.end);
         let mut register = Register::default();
         let late_totals = register.bytes_mut(totals.len());
-        if late.len() * BLOCK * self.plan.instructions.len() >= GRAIN {
+        if late.len() * 2 * BLOCK * self.plan.instructions.len() >= GRAIN {
             rayon::join(
                 || self.find(evaluator, group, early, totals),
                 || self.find(&mut self.evaluator(), group, late, late_totals),
@@ -167,7 +172,7 @@ impl<'k> Totals<'k> {
             self.find(evaluator, group, early, totals);
             self.find(evaluator, group, late, late_totals);
         }
-        (self.fold)(self.level, totals, late_totals, late_totals.len() / size);
+        (self.fold)(&mut Strips::plain(self.level), totals, late_totals, late_totals.len() / size);
     }
 }
 

@@ -9,6 +9,7 @@ use super::loops::{self, Loop};
 use super::plan::Plan;
 use super::register::Register;
 use super::space::Space;
+use super::strips::Strips;
 use crate::kernel::{Combiner, Scatter, Shape};
 use crate::{BackendError, DType};
 
@@ -69,13 +70,14 @@ impl Joiner {
 
     fn join(&mut self, elements: &mut [u8], values: &[u8]) {
         let [old, new] = self.registers.each_mut().map(|register| register.bytes_mut(values.len()));
+        let strips = &mut Strips::plain(self.level);
         if let Some((widen, narrow)) = self.widen_and_narrow {
-            widen(self.level, old, &[elements, &[], &[]]);
-            (self.combine)(self.level, new, &[old, values, &[]]);
-            narrow(self.level, elements, &[new, &[], &[]]);
+            widen(strips, old, &[elements, &[], &[]]);
+            (self.combine)(strips, new, &[old, values, &[]]);
+            narrow(strips, elements, &[new, &[], &[]]);
         } else {
             old.copy_from_slice(elements);
-            (self.combine)(self.level, elements, &[old, values, &[]]);
+            (self.combine)(strips, elements, &[old, values, &[]]);
         }
     }
 }

@@ -337,3 +337,31 @@ fn fused_bf16_steps_round_as_the_reference_does() {
         }
     }
 }
+
+#[test]
+fn a_comparison_in_f64_is_exact_whether_or_not_f32_holds_the_constant() {
+    let values = [0.1f32, 0.5, f32::NEG_INFINITY, f32::NAN, 0.0];
+    let input = Buffer::on_host(DType::F32, Storage::copied(bytemuck::cast_slice(&values)).unwrap());
+    let cases = [0.1, 0.5, f64::NEG_INFINITY, 1e-60].into_iter().flat_map(|limit| {
+        [Compare::Eq, Compare::Le].map(|compare| {
+            let mut draft = Draft::loading(&input, 0, &[1]);
+            let wide = draft.push(Step::Cast(DType::F64, 0));
+            let constant = draft.constant(wide, limit);
+            draft.push(Step::Compare(compare, constant, wide));
+            Case::new(format!("{compare:?} {limit}"), draft.map(&[values.len()], DType::Bool))
+        })
+    });
+    conformance::check(&Everywhere, cases).unwrap();
+}
+
+#[test]
+fn a_condition_for_each_row_selects_whole_rows() {
+    let (shape, random) = ([900, 300], &mut Random(5));
+    let [flags, x] = [(DType::Bool, [1, 0]), (DType::F32, [300, 1])]
+        .map(|(dtype, strides)| random.view(dtype, &shape, &strides));
+    let mut draft = Draft::loading(&flags.buffer, flags.layout.offset, &flags.layout.strides);
+    let x = draft.load(&x.buffer, x.layout.offset, &x.layout.strides);
+    let otherwise = draft.constant(x, -1.0);
+    draft.push(Step::Select(0, x, otherwise));
+    conformance::check(&Cpu, [Case::new("rows", draft.map(&shape, DType::F32))]).unwrap();
+}
