@@ -86,9 +86,7 @@ fn an_abandoned_file_leaves_no_trace() {
         (fs::read(&path).unwrap(), fs::read_dir(folder.path()).unwrap().count()),
         (b"old".to_vec(), 1)
     );
-    assert!(
-        AtomicFile::create(folder.path()).is_err() && AtomicFile::create(folder.path().join("no/x")).is_err()
-    );
+    assert!(["", "no/x", "new/"].iter().all(|name| AtomicFile::create(folder.path().join(name)).is_err()));
 }
 
 #[cfg(unix)]
@@ -116,6 +114,24 @@ fn permissions_and_links_are_kept() {
     fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
     AtomicFile::save(&link, "second").unwrap();
     assert!(link.is_symlink() && mode(&file) == 0o640 && fs::read(&file).unwrap() == b"second");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_is_replaced_only_by_one_who_may_write_to_it_and_keeps_its_owner() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("x");
+    fs::write(&path, "old").unwrap();
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o444)).unwrap();
+    // Only the superuser can give a file away, or write to this one.
+    let is_superuser = fs::OpenOptions::new().write(true).open(&path).is_ok();
+    _ = chown(&path, Some(4321), None);
+    let owner = path.metadata().unwrap().uid();
+    assert_eq!(AtomicFile::save(&path, "new").is_ok(), is_superuser);
+    assert_eq!(fs::read(&path).unwrap(), if is_superuser { b"new" } else { b"old" });
+    assert_eq!(path.metadata().unwrap().uid(), owner);
 }
 
 #[cfg(target_os = "linux")]

@@ -1,20 +1,23 @@
 //! A file that appears whole or not at all.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, TempPath};
 
-use super::cannot_write;
+use super::{EARLIER_FAILURE, cannot_write, system};
 use crate::files::FileError;
 
 /// A buffered output file that appears whole, at [`commit`](Self::commit), or not at all.
 ///
 /// Until then a file already at the path is untouched, so the output may replace an input. The new
-/// file keeps the old one's permissions, and a symbolic link is followed. A device or a pipe, such as
-/// `/dev/null`, is not replaced: it receives the bytes at the commit. The commit does not wait for
-/// the disk, so it promises nothing across a loss of power.
+/// file keeps the old one's permissions and owner, a write-protected one is refused, and a symbolic link
+/// is followed. A device or a pipe, such as `/dev/null`, is not replaced: it receives the bytes at the
+/// commit. The commit does not wait for the disk, so it promises nothing across a loss of power.
+///
+/// On Linux's local file systems the draft has no name, so a killed process leaves nothing behind.
+/// Elsewhere it may leave a `.ttir-*.part` file beside the path.
 ///
 /// ```
 /// use std::io::Write;
@@ -34,6 +37,8 @@ pub struct AtomicFile {
     path: PathBuf,
     draft: BufWriter<File>,
     target: Target,
+    /// Whether a write has failed, so that the draft lacks some bytes.
+    is_torn: bool,
 }
 
 #[derive(Debug)]
@@ -49,7 +54,12 @@ impl AtomicFile {
     pub fn create(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
         let (draft, target) = start(path).map_err(|error| cannot_write(path, error))?;
-        Ok(Self { path: path.to_owned(), draft: BufWriter::with_capacity(1 << 16, draft), target })
+        Ok(Self {
+            path: path.to_owned(),
+            draft: BufWriter::with_capacity(1 << 16, draft),
+            target,
+            is_torn: false,
+        })
     }
 
     /// Writes a whole file.
@@ -59,9 +69,12 @@ impl AtomicFile {
         file.commit()
     }
 
-    /// Puts the file in place. Dropping it instead discards what was written.
+    /// Puts the file in place, unless a write has failed. Dropping it instead discards what was written.
     pub fn commit(self) -> Result<(), FileError> {
-        let Self { path, draft, target } = self;
+        let Self { path, draft, target, is_torn } = self;
+        if is_torn {
+            return Err(cannot_write(&path, EARLIER_FAILURE));
+        }
         let draft = draft.into_inner().map_err(io::IntoInnerError::into_error);
         let placed = draft.and_then(|mut file| match target {
             Target::Regular { path, draft } => replace(&path, &file, draft),
@@ -75,57 +88,64 @@ impl AtomicFile {
 }
 
 fn start(path: &Path) -> io::Result<(File, Target)> {
-    let kind = fs::metadata(path).map(|metadata| metadata.file_type());
-    if kind.as_ref().is_ok_and(fs::FileType::is_dir) || path.file_name().is_none() {
+    let old = fs::metadata(path).ok();
+    let ends_in_separator = path.to_string_lossy().ends_with(std::path::is_separator);
+    if old.as_ref().is_some_and(Metadata::is_dir) || ends_in_separator || path.file_name().is_none() {
         return Err(io::ErrorKind::IsADirectory.into());
     }
     // These name an open descriptor, even when that leads to a regular file.
     let is_descriptor =
         ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|name| path.starts_with(name));
-    if is_descriptor || kind.is_ok_and(|kind| !kind.is_file()) {
+    if is_descriptor || old.as_ref().is_some_and(|old| !old.is_file()) {
         return Ok((tempfile::tempfile()?, Target::Special));
     }
     let path = follow_links(path)?;
-    let (file, draft) = match unnamed::create(folder_of(&path)) {
+    let (file, draft) = match system::create_unnamed(folder_of(&path)) {
         Some(file) => (file, None),
         None => {
-            let create = |name: &Path| OpenOptions::new().read(true).write(true).create_new(true).open(name);
-            let (file, name) = draft_name().make_in(folder_of(&path), create)?.into_parts();
+            let (file, name) =
+                draft_name().make_in(folder_of(&path), |name| File::create_new(name))?.into_parts();
             (file, Some(name))
         }
     };
+    if let Some(old) = old {
+        refuse_protected(&path)?;
+        inherit(&file, &old);
+    }
     Ok((file, Target::Regular { path, draft }))
 }
 
-fn replace(path: &Path, file: &File, draft: Option<TempPath>) -> io::Result<()> {
-    let old = fs::metadata(path);
-    if let Ok(old) = &old {
-        file.set_permissions(old.permissions())?;
+/// Renaming would replace even a file that the user may not write to.
+fn refuse_protected(path: &Path) -> io::Result<()> {
+    match OpenOptions::new().write(true).open(path) {
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Err(error),
+        _ => Ok(()),
     }
+}
+
+/// Takes over what this user and this file system allow: FAT, for one, has neither owners nor modes.
+fn inherit(file: &File, old: &Metadata) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        _ = fchown(file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(file, None, Some(old.gid())));
+    }
+    _ = file.set_permissions(old.permissions());
+}
+
+fn replace(path: &Path, file: &File, draft: Option<TempPath>) -> io::Result<()> {
     let draft = match draft {
+        // On Linux a draft has a name mostly on network file systems, which tell of a full disk only now.
+        Some(draft) if cfg!(target_os = "linux") => file.sync_data().map(|()| draft)?,
         Some(draft) => draft,
-        None => draft_name().make_in(folder_of(path), |name| unnamed::link(file, name))?.into_temp_path(),
+        None if system::link(file, path).is_ok() => return Ok(()),
+        None => draft_name().make_in(folder_of(path), |name| system::link(file, name))?.into_temp_path(),
     };
-    if old.is_ok_and(|old| old.is_file()) && exchange(&draft, path) {
+    if path.is_file() && system::exchange(&draft, path) {
         // Dropping the draft's name now deletes the old file.
         return Ok(());
     }
     draft.persist(path).map_err(|failure| failure.error)
-}
-
-/// Swaps two files at once, where the system can. Renaming one over the other would make ext4 start
-/// to write it to the disk first, which takes longer than producing it did.
-fn exchange(first: &Path, second: &Path) -> bool {
-    #[cfg(target_os = "linux")]
-    {
-        use rustix::fs::{CWD, RenameFlags, renameat_with};
-        renameat_with(CWD, first, CWD, second, RenameFlags::EXCHANGE).is_ok()
-    }
-    #[cfg(not(target_os = "linux"))]
-    {
-        let _ = (first, second);
-        false
-    }
 }
 
 fn draft_name() -> Builder<'static, 'static> {
@@ -149,46 +169,11 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("too many levels of symbolic links"))
 }
 
-/// Files without a name, of which even a killed process leaves nothing behind.
-#[cfg(target_os = "linux")]
-mod unnamed {
-    use std::os::fd::AsRawFd;
-
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
-
-    use super::{File, Path, io};
-
-    pub(super) fn create(folder: &Path) -> Option<File> {
-        let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
-        let file = rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok()?.into();
-        Path::new(&handle(&file)).exists().then_some(file)
-    }
-
-    pub(super) fn link(file: &File, name: &Path) -> io::Result<()> {
-        Ok(rustix::fs::linkat(CWD, handle(file), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
-    }
-
-    fn handle(file: &File) -> String {
-        format!("/proc/self/fd/{}", file.as_raw_fd())
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-mod unnamed {
-    use super::{File, Path, io};
-
-    pub(super) fn create(_folder: &Path) -> Option<File> {
-        None
-    }
-
-    pub(super) fn link(_file: &File, _name: &Path) -> io::Result<()> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
-}
-
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.draft.write(bytes)
+        self.draft
+            .write(bytes)
+            .inspect_err(|error| self.is_torn |= error.kind() != io::ErrorKind::Interrupted)
     }
 
     fn flush(&mut self) -> io::Result<()> {

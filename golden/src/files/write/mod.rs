@@ -1,21 +1,19 @@
 //! Writing tensor files.
 
 mod atomic;
+mod npz;
 mod safetensors;
+mod system;
 
 use std::collections::HashSet;
 use std::fmt::{self, Display};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, System, ZipWriter};
 
 pub use atomic::AtomicFile;
 
-use super::format::npy;
 use super::{FileError, Key, limits};
 use crate::Tensor;
+use npz::NpzWriter;
 use safetensors::SafetensorsWriter;
 
 /// Writes tensors to a file as they are produced, and keeps none in memory.
@@ -31,7 +29,7 @@ pub struct TensorWriter {
 
 enum Format {
     Safetensors(Box<SafetensorsWriter>),
-    Npz(Box<ZipWriter<AtomicFile>>),
+    Npz(Box<NpzWriter>),
 }
 
 impl TensorWriter {
@@ -40,7 +38,7 @@ impl TensorWriter {
         let path = path.as_ref();
         let file = AtomicFile::create(path)?;
         let format = match path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("npz")) {
-            true => Format::Npz(Box::new(ZipWriter::new(file))),
+            true => Format::Npz(Box::new(NpzWriter::new(file))),
             false => Format::Safetensors(Box::new(SafetensorsWriter::new(file))),
         };
         Ok(Self { path: path.to_owned(), keys: HashSet::new(), format: Some(format) })
@@ -69,7 +67,7 @@ impl TensorWriter {
         let mut format = self.take_format()?;
         let written = match &mut format {
             Format::Safetensors(writer) => writer.add(key, tensor),
-            Format::Npz(zip) => add_to_npz(zip, &key, tensor),
+            Format::Npz(writer) => writer.add(&key, tensor),
         };
         written.map_err(|error| cannot_write(&self.path, error))?;
         self.format = Some(format);
@@ -91,13 +89,13 @@ impl TensorWriter {
     pub fn finish(mut self) -> Result<(), FileError> {
         let file = match self.take_format()? {
             Format::Safetensors(writer) => writer.finish(),
-            Format::Npz(zip) => zip.finish().map_err(io::Error::from),
+            Format::Npz(writer) => writer.finish(),
         };
         file.map_err(|error| cannot_write(&self.path, error))?.commit()
     }
 
     fn take_format(&mut self) -> Result<Format, FileError> {
-        self.format.take().ok_or_else(|| cannot_write(&self.path, "an earlier write failed"))
+        self.format.take().ok_or_else(|| cannot_write(&self.path, EARLIER_FAILURE))
     }
 }
 
@@ -107,18 +105,7 @@ impl fmt::Debug for TensorWriter {
     }
 }
 
-fn add_to_npz(zip: &mut ZipWriter<AtomicFile>, key: &str, tensor: &Tensor) -> io::Result<()> {
-    let header = npy::header(tensor.dtype(), tensor.shape());
-    // The default options carry a fixed date; aligned data can be mapped when it is read back.
-    let options = SimpleFileOptions::DEFAULT
-        .compression_method(CompressionMethod::Stored)
-        .system(System::Unix)
-        .with_alignment(npy::ALIGNMENT)
-        .large_file(header.len() + tensor.bytes().len() >= u32::MAX as usize);
-    zip.start_file(format!("{key}.npy"), options)?;
-    zip.write_all(&header)?;
-    zip.write_all(tensor.bytes())
-}
+const EARLIER_FAILURE: &str = "an earlier write failed";
 
 fn cannot_write(path: &Path, cause: impl Display) -> FileError {
     FileError::new(path, cause).about("cannot write")
