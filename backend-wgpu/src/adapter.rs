@@ -23,6 +23,7 @@ pub struct Adapter {
 
 /// How much an adapter takes at once. Larger tensors and kernels are cut into pieces.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Limits {
     /// The bytes in one buffer.
     pub buffer_bytes: u64,

@@ -1,29 +1,23 @@
 //! The [`Backend`] itself.
 
 use std::fmt;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use ttir_golden::kernel::Kernel;
 use ttir_golden::{Backend, BackendError, Buffer, DType, Storage};
 
 use crate::adapter::hardware_may_exist;
-use crate::device::Device;
-use crate::{Adapter, Limits, adapters, kernels};
+use crate::device::{Device, Options};
+use crate::{Adapter, adapters, kernels};
 
 /// Runs kernels as WGSL compute shaders. Values stay on the device, and work is queued.
+///
+/// A failed allocation is [`BackendError::OutOfMemory`], and leaves the device usable. A lost device is
+/// [`BackendError::Device`], from then on. wgpu reports some losses by panicking, so this adds a panic hook
+/// that hides those panics, and passes on all others.
 pub struct Gpu {
     adapter: Adapter,
     device: Mutex<Device>,
-}
-
-/// Settings that let one adapter stand in for others in tests.
-#[derive(Debug, Clone, Copy, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// Limits to keep to where they are below the adapter's. None goes below 1 KiB, or one workgroup.
-    pub limits: Option<Limits>,
-    /// Whether to use the kernels tuned for real GPUs. By default, the adapter's type decides.
-    pub hardware_kernels: Option<bool>,
 }
 
 impl Gpu {
@@ -36,27 +30,33 @@ impl Gpu {
                     .into(),
             )
         };
-        Self::on(adapters().first().ok_or_else(none)?, Options::default())
+        Self::on(adapters().first().ok_or_else(none)?)
     }
 
     /// Opens the best real GPU, if there is one. A Linux machine without one loads no driver.
     pub fn open_hardware() -> Result<Option<Self>, BackendError> {
         let found = if hardware_may_exist() { adapters() } else { Vec::new() };
-        found
-            .iter()
-            .find(|adapter| adapter.hardware)
-            .map(|best| Self::on(best, Options::default()))
-            .transpose()
+        found.iter().find(|adapter| adapter.hardware).map(Self::on).transpose()
     }
 
     /// Opens one of the [`adapters`].
-    pub fn on(adapter: &Adapter, options: Options) -> Result<Self, BackendError> {
+    pub fn on(adapter: &Adapter) -> Result<Self, BackendError> {
+        Self::with_options(adapter, Options::default())
+    }
+
+    pub(crate) fn with_options(adapter: &Adapter, options: Options) -> Result<Self, BackendError> {
         Ok(Self { adapter: adapter.clone(), device: Mutex::new(Device::open(adapter, options)?) })
     }
 
     /// The adapter that this runs on.
     pub fn adapter(&self) -> &Adapter {
         &self.adapter
+    }
+
+    /// Gives the device back to the system, though buffers or other owners remain. All later work
+    /// fails, as it does when a device is lost.
+    pub fn close(&self) {
+        self.device.lock().unwrap_or_else(PoisonError::into_inner).close();
     }
 
     /// Gives `job` the device. A fault that the device reports outranks whatever followed from it.

@@ -26,4 +26,4 @@ mod space;
 mod tests;
 
 pub use adapter::{Adapter, Limits, adapters, quiet_drivers};
-pub use backend::{Gpu, Options};
+pub use backend::Gpu;

@@ -1,16 +1,17 @@
 //! Gathers commands into few submissions, and keeps the host from running far ahead of the device.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use ttir_golden::BackendError;
 use wgpu::BufferUsages;
 
 use super::Device;
+use super::fault::{LOST, without_panic};
 use super::memory::Extent;
 
 /// A batch is submitted once it has this many commands, or holds this much new memory.
 const BATCH_COMMANDS: usize = 256;
 const BATCH_BYTES: u64 = 64 << 20;
+/// Nor does it take in more steps of work than this: drivers reset a GPU that spends seconds on one submission.
+const BATCH_STEPS: u64 = 1 << 36;
 /// Room for the parameters of all dispatches of a batch.
 const PARAMETER_BYTES: u64 = 256 << 10;
 
@@ -25,6 +26,7 @@ pub(super) struct Batch {
     parameters: Vec<u8>,
     parameter_buffer: wgpu::Buffer,
     bytes: u64,
+    steps: u64,
     /// The submission before this one, which may still be running.
     running: Option<wgpu::SubmissionIndex>,
 }
@@ -37,7 +39,14 @@ impl Batch {
             usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-        Self { commands: Vec::new(), parameters: Vec::new(), parameter_buffer, bytes: 0, running: None }
+        Self {
+            commands: Vec::new(),
+            parameters: Vec::new(),
+            parameter_buffer,
+            bytes: 0,
+            steps: 0,
+            running: None,
+        }
     }
 
     fn encode(&mut self, device: &wgpu::Device) -> wgpu::CommandBuffer {
@@ -104,12 +113,21 @@ impl Device {
         Ok(())
     }
 
+    /// Notes that the next dispatch takes at most this many steps.
+    pub(super) fn account_steps(&mut self, steps: u64) -> Result<(), BackendError> {
+        if self.batch.steps > 0 && self.batch.steps.saturating_add(steps) > BATCH_STEPS {
+            self.submit()?;
+        }
+        self.batch.steps += steps;
+        Ok(())
+    }
+
     /// Submits the batch and waits for the one before, so that the device is never idle nor far behind.
     pub(super) fn submit(&mut self) -> Result<(), BackendError> {
         self.queue.write_buffer(&self.batch.parameter_buffer, 0, &self.batch.parameters);
         let submission = self.queue.submit([self.batch.encode(&self.handle)]);
         self.batch.parameters.clear();
-        self.batch.bytes = 0;
+        (self.batch.bytes, self.batch.steps) = (0, 0);
         self.settle_pool();
         match std::mem::replace(&mut self.batch.running, submission) {
             None => self.check(),
@@ -128,10 +146,10 @@ impl Device {
         self.check()?;
         let poll = || self.handle.poll(wgpu::PollType::Wait { submission_index, timeout: None });
         // wgpu panics if the device is lost during the wait.
-        let failure = match catch_unwind(AssertUnwindSafe(poll)) {
-            Ok(Ok(_)) => return self.check(),
-            Ok(Err(error)) => format!("cannot wait for the GPU: {error}"),
-            Err(_) => "the GPU was lost".into(),
+        let failure = match without_panic(poll) {
+            Some(Ok(_)) => return self.check(),
+            Some(Err(error)) => format!("cannot wait for the GPU: {error}"),
+            None => LOST.into(),
         };
         Err(BackendError::Device(self.fault.get_or_init(|| failure).clone()))
     }

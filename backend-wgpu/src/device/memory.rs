@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use ttir_golden::{BackendError, Buffer, DType};
 use wgpu::BufferUsages;
 
-use super::{Device, catching};
+use super::Device;
+use super::fault::catching;
 use crate::space::GRANULE;
 
 /// The most that idle buffers may hold, and the most of them.

@@ -2,6 +2,7 @@
 
 mod batch;
 mod dispatch;
+mod fault;
 mod memory;
 mod pipelines;
 mod transfer;
@@ -11,7 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use ttir_golden::BackendError;
 
 use crate::space::GRANULE;
-use crate::{Adapter, Limits, Options};
+use crate::{Adapter, Limits};
 use batch::Batch;
 use memory::Pool;
 use pipelines::Pipelines;
@@ -19,6 +20,15 @@ use pipelines::Pipelines;
 /// Shaders count elements and invocations in 32 bits, whatever the adapter allows.
 const HIGHEST_LIMITS: Limits = Limits { buffer_bytes: 1 << 31, binding_bytes: 1 << 30, workgroups: 1 << 20 };
 const LOWEST_BYTES: u64 = 1024;
+
+/// Settings that let one adapter stand in for others in tests.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Options {
+    /// Limits to keep to where they are below the adapter's. None goes below 1 KiB, or one workgroup.
+    pub(crate) limits: Option<Limits>,
+    /// Whether to use the kernels tuned for real GPUs. By default, the adapter's type decides.
+    pub(crate) hardware_kernels: Option<bool>,
+}
 
 pub(crate) struct Device {
     /// The adapter's limits, or lower ones.
@@ -55,13 +65,19 @@ impl Device {
             },
             hardware: options.hardware_kernels.unwrap_or(adapter.hardware),
             alignment,
-            fault: watch_for_faults(&handle),
+            fault: fault::watch(&handle),
             pool: Arc::default(),
             pipelines: Pipelines::default(),
             batch: Batch::new(&handle),
             handle,
             queue,
         })
+    }
+
+    /// Destroys the device. The callback of its loss sets the fault, once the submitted work has ended.
+    pub(crate) fn close(&self) {
+        self.handle.destroy();
+        _ = self.wait(None);
     }
 
     /// Fails once the device has reported a fault.
@@ -76,31 +92,4 @@ impl Device {
     pub(crate) fn shaders(&self) -> Vec<String> {
         self.pipelines.0.keys().map(|source| crate::shader::link(source)).collect()
     }
-
-    pub(crate) fn lose(&self) {
-        self.handle.destroy();
-    }
-}
-
-/// Replaces wgpu's handler of errors, which panics.
-fn watch_for_faults(device: &wgpu::Device) -> Arc<OnceLock<String>> {
-    let fault = Arc::new(OnceLock::new());
-    let (on_error, on_loss) = (fault.clone(), fault.clone());
-    device.on_uncaptured_error(Arc::new(move |error| {
-        on_error.get_or_init(|| format!("the GPU reported an error: {error}"));
-    }));
-    device.set_device_lost_callback(move |reason, message| {
-        on_loss.get_or_init(|| format!("the GPU was lost ({reason:?}) {message}").trim_end().to_owned());
-    });
-    fault
-}
-
-/// Runs `job`, and turns any error that it causes into a result instead of a fault.
-fn catching<T>(device: &wgpu::Device, job: impl FnOnce() -> T) -> Result<T, wgpu::Error> {
-    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-    let scopes = [Validation, Internal, OutOfMemory].map(|filter| device.push_error_scope(filter));
-    let result = job();
-    let errors: Vec<_> =
-        scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-    errors.into_iter().next().map_or(Ok(result), Err)
 }

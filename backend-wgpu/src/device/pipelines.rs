@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use ttir_golden::BackendError;
 use wgpu::BufferBindingType;
 
-use super::catching;
+use super::fault::catching;
 use crate::shader::link;
 use crate::space::Operand;
 

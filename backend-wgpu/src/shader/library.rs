@@ -1,4 +1,4 @@
-//! The hand-written WGSL functions that any shader may call.
+//! The WGSL functions that any shader may call.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;

@@ -11,7 +11,8 @@ use std::sync::LazyLock;
 use ttir_golden::kernel::{Kernel, Layout, Map, Node, Program, Step};
 use ttir_golden::{Backend, Buffer, DType, Number, Reference, Scalar, Tensor};
 
-use crate::{Adapter, Gpu, Limits, Options, adapters};
+use crate::device::Options;
+use crate::{Adapter, Gpu, Limits, adapters};
 
 /// So low that small tensors lie in several buffers, and most kernels are cut into many pieces.
 const TINY: Limits = Limits { buffer_bytes: 10 << 10, binding_bytes: 4 << 10, workgroups: 3 };
@@ -24,7 +25,7 @@ fn open(limits: Option<Limits>, hardware_kernels: bool) -> Option<Gpu> {
         writeln!(std::io::stderr(), "skipped: there is no GPU adapter").unwrap();
         return None;
     };
-    Some(Gpu::on(adapter, Options { limits, hardware_kernels: Some(hardware_kernels) }).unwrap())
+    Some(Gpu::with_options(adapter, Options { limits, hardware_kernels: Some(hardware_kernels) }).unwrap())
 }
 
 fn upload(

@@ -74,12 +74,8 @@ fn a_shader_error_names_its_cause() {
 fn a_lost_device_is_an_error() {
     let Some(gpu) = open(None, false) else { return };
     let queued = gpu.run(add(&upload(&gpu, DType::I32, [1]), 1)).unwrap();
-    gpu.with_device(|device| {
-        device.lose();
-        Ok(())
-    })
-    .unwrap();
-    assert!(matches!(gpu.download(&queued), Err(BackendError::Device(_))));
-    assert!(matches!(gpu.run(add(&queued, 1)), Err(BackendError::Device(_))));
-    assert!(matches!(gpu.finish(), Err(BackendError::Device(_))));
+    gpu.close();
+    for error in [gpu.download(&queued).err(), gpu.run(add(&queued, 1)).err(), gpu.finish().err()] {
+        assert!(matches!(&error, Some(BackendError::Device(why)) if why.contains("was lost")), "{error:?}");
+    }
 }
