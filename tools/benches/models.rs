@@ -7,9 +7,8 @@ use std::time::Duration;
 use criterion::{BenchmarkId, Criterion, SamplingMode};
 use ttir_golden::{Entry, Evaluator, generate_arguments};
 use ttir_ir::dialects::Func;
-use ttir_ir::text::UnknownOps;
+use ttir_ir::text::{ParseOptions, parse_module};
 use ttir_tools::BackendChoice;
-use ttir_tools::source::Source;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -29,7 +28,8 @@ fn main() {
 
 /// Measures the first public function.
 fn compare(criterion: &mut Criterion, path: &Path) -> Result<()> {
-    let module = Source::read(path)?.load(&ttir_golden::registry(), UnknownOps::AllowInOpenDialects)?;
+    let module = parse_module(&ttir_golden::registry(), std::fs::read(path)?, &ParseOptions::default())?;
+    module.verify()?;
     let function = Entry::all(&module).iter().map(Entry::function).find(|function| function.is_public());
     let function = function.ok_or("it has no public function")?;
     for (name, choice) in [("gpu", BackendChoice::Gpu), ("cpu", BackendChoice::Cpu)] {

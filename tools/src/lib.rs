@@ -1,14 +1,50 @@
-//! The ttir checker and the ttir-opt pass driver.
+//! The commands `ttir` and `ttir-opt`, and the parts of them that other programs can use.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Build either command with your own ops and passes | [`cli::main`], [`opt::main`] |
+//! | Compute on the GPU if there is one, and on the CPU if that fails | [`BackendChoice`], [`Runner`] |
+//! | Find the pass that changes a result | [`opt::NumericCheck`] |
+//! | Shrink a module that shows a fault | [`reduce`] |
+//! | Write a check as JSON, JUnit XML or HTML | [`report`] |
+//!
+//! ```
+//! use ttir_golden::check::Checker;
+//! use ttir_golden::{Entry, Evaluator, Reference};
+//! use ttir_ir::text::{ParseOptions, parse_module};
+//! use ttir_tools::report::{Checked, Format, Session};
+//! use ttir_tools::{BackendChoice, Runner};
+//!
+//! let text = r#"func.func @f(%x: tensor<8xf32>) -> tensor<8xf32> {
+//!   %0 = "ttir.exp"(%x) : (tensor<8xf32>) -> tensor<8xf32>
+//!   return %0 : tensor<8xf32>
+//! }"#;
+//! let module = parse_module(&ttir_golden::registry(), text, &ParseOptions::default())?;
+//! module.verify()?;
+//!
+//! let reference = Evaluator::new(std::sync::Arc::new(Reference));
+//! let check = |backend| Checker::new(&reference).backend(&Entry::public(&module), &Evaluator::new(backend));
+//! let report = Runner::open(BackendChoice::Auto)?.run(check, |notice| eprintln!("{notice}"))?;
+//!
+//! let mut session = Session::new("backend auto against the reference");
+//! session.files.push(Checked::new("f.mlir", Ok(report)));
+//! assert!(session.render(Format::Junit).contains(r#"tests="1" failures="0""#));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod backend;
 pub mod cli;
+mod completions;
+mod machine;
 pub mod opt;
 mod outdated;
-pub mod output;
+mod output;
 pub mod reduce;
 pub mod report;
+mod runner;
 pub mod source;
 mod source_text;
 mod specs;
 
-pub use backend::BackendChoice;
+pub use backend::{BackendChoice, UnknownBackend};
+pub use runner::Runner;

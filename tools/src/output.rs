@@ -1,116 +1,75 @@
-//! Output files that appear whole or not at all.
+//! Where the commands write text.
 
-use std::fs::{self, File};
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use ttir_golden::files::AtomicFile;
 
-/// An unbuffered destination. A file is replaced only by [`commit`](Self::commit), so it may be the input.
-#[derive(Debug)]
-pub struct Output(Destination);
-
-#[derive(Debug)]
-enum Destination {
-    Stdout(io::Stdout),
-    /// A device or a pipe, which must not be replaced.
-    Stream(File),
-    /// A temporary file beside the path that it will take.
-    File(NamedTempFile, PathBuf),
+/// Standard output, or a file that appears whole or not at all. Its errors name it.
+pub(crate) enum Output {
+    Stdout,
+    /// Nobody reads this. A command whose reader has gone still ends with the status of its job.
+    Discarded,
+    File(AtomicFile, PathBuf),
 }
 
 impl Output {
-    /// Opens `path`, or standard output if that is `-`. A symbolic link is written through.
-    pub fn create(path: &Path) -> io::Result<Self> {
-        Ok(Self(match fs::metadata(path) {
-            _ if path == Path::new("-") => Destination::Stdout(io::stdout()),
-            Ok(existing) if existing.is_file() && !path.starts_with("/dev") => {
-                // Renaming would replace even a file that the user may not write to.
-                File::options().write(true).open(path)?;
-                let path = path.canonicalize()?;
-                let draft = draft_beside(&path)?;
-                draft.as_file().set_permissions(existing.permissions())?;
-                Destination::File(draft, path)
-            }
-            Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => {
-                Destination::File(draft_beside(path)?, path.into())
-            }
-            _ => Destination::Stream(File::create(path)?),
-        }))
+    /// Opens `path`, or standard output if that is `-`.
+    pub(crate) fn create(path: &Path) -> io::Result<Self> {
+        Ok(match path.to_str() {
+            Some("-" | "/dev/stdout") => Self::Stdout,
+            Some("/dev/null") => Self::Discarded,
+            _ => Self::File(AtomicFile::create(path).map_err(io::Error::other)?, path.into()),
+        })
+    }
+
+    /// Writes all that the output is to hold, so that a full disk shows before anything is committed.
+    pub(crate) fn fill(&mut self, text: impl AsRef<[u8]>) -> io::Result<()> {
+        self.write_all(text.as_ref()).and_then(|()| self.flush())
     }
 
     /// Puts the file in place. Dropping the output instead leaves any old file as it was.
-    pub fn commit(mut self) -> io::Result<()> {
-        self.flush()?;
-        if let Destination::File(draft, path) = self.0 {
-            draft.persist(path)?;
+    pub(crate) fn commit(mut self) -> io::Result<()> {
+        match self {
+            Self::File(file, _) => file.commit().map_err(io::Error::other),
+            _ => self.flush(),
         }
-        Ok(())
     }
 
-    fn writer(&mut self) -> &mut dyn Write {
-        match &mut self.0 {
-            Destination::Stdout(stdout) => stdout,
-            Destination::Stream(file) => file,
-            Destination::File(draft, _) => draft.as_file_mut(),
-        }
+    fn attempt(&mut self, action: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let (outcome, name) = match self {
+            Self::Discarded => return Ok(()),
+            Self::File(file, path) => (action(file), path.as_path()),
+            Self::Stdout => match action(&mut io::stdout()) {
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                    *self = Self::Discarded;
+                    return Ok(());
+                }
+                outcome => (outcome, Path::new("<stdout>")),
+            },
+        };
+        outcome.map_err(|error| io::Error::other(format!("{}: cannot write: {error}", name.display())))
     }
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer().write(bytes)
+        self.attempt(|out| out.write_all(bytes)).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer().flush()
+        self.attempt(|out| out.flush())
     }
 }
 
-/// Makes `contents` the whole of the file at `path`, or of standard output if that is `-`.
-pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
-    let mut output = Output::create(path)?;
-    output.write_all(contents.as_ref())?;
-    output.commit()
+/// Writes a line to stderr. Unlike `eprintln!`, it does not panic if that is closed.
+pub(crate) fn notice(line: impl Display) {
+    _ = writeln!(io::stderr(), "{}", line.to_string().trim_end());
 }
 
-/// Opened as any new file is, since the default for a temporary one is that only its owner can read it.
-fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    tempfile::Builder::new().prefix(".ttir-").make_in(folder, |path| File::create_new(path))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_file_changes_only_on_commit() -> io::Result<()> {
-        let folder = tempfile::tempdir()?;
-        let path = folder.path().join("out.mlir");
-        write_file(&path, "old")?;
-        Output::create(&path)?.write_all(b"abandoned")?;
-        assert_eq!(fs::read(&path)?, b"old");
-        write_file(&path, "new")?;
-        assert_eq!(fs::read(&path)?, b"new");
-        assert_eq!(fs::read_dir(folder.path())?.count(), 1);
-        Ok(())
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn links_and_permissions_survive() -> io::Result<()> {
-        use std::os::unix::fs::{PermissionsExt, symlink};
-
-        let folder = tempfile::tempdir()?;
-        let (target, link) = (folder.path().join("target"), folder.path().join("link"));
-        fs::write(&target, "old")?;
-        fs::set_permissions(&target, fs::Permissions::from_mode(0o640))?;
-        symlink(&target, &link)?;
-        write_file(&link, "new")?;
-        assert!(link.is_symlink());
-        assert_eq!(fs::read(&target)?, b"new");
-        assert_eq!(fs::metadata(&target)?.permissions().mode() & 0o777, 0o640);
-        Ok(())
-    }
+/// Prints an error, the help or the version, and says whether that counts as success.
+pub(crate) fn print_usage(usage: &clap::Error) -> bool {
+    let printed = Output::Stdout.attempt(|_| usage.print());
+    !usage.use_stderr() && printed.inspect_err(|error| notice(format_args!("error: {error}"))).is_ok()
 }

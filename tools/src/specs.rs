@@ -10,7 +10,7 @@ use crate::source::{Source, SourceError};
 #[derive(clap::Args)]
 pub(crate) struct Specs {
     /// Load the ops of a .tc spec, as NS.NAME or else tc.NAME; may be repeated
-    #[arg(long = "ops", global = true, value_name = "[NS=]FILE.tc")]
+    #[arg(long = "ops", global = true, value_name = "[NS=]FILE.tc", value_hint = clap::ValueHint::FilePath)]
     specs: Vec<OsString>,
 }
 

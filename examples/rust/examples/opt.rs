@@ -32,5 +32,5 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     semantics.register(&registry)?;
     let (mut passes, patterns) = (ttir_dialect::passes(), Patterns::new().add(use_square));
     passes.add(Pass::new("my-squares", "Uses my.square.", move |ir, _| patterns.apply(ir).map(drop)));
-    Ok(ttir_tools::opt::main(&registry, &passes))
+    Ok(ttir_tools::opt::main(&registry, &passes, std::env::args_os()))
 }

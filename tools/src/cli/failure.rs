@@ -4,7 +4,7 @@ use std::io;
 
 use ttir_golden::check::CheckError;
 use ttir_golden::files::FileError;
-use ttir_golden::{BackendError, EvalError, InputError};
+use ttir_golden::{EvalError, InputError};
 
 use crate::source::{Source, SourceError};
 
@@ -15,9 +15,6 @@ pub(crate) enum Failure {
     /// Rendered already, with its place in a file.
     #[error("{0}")]
     Diagnostic(String),
-    /// As `Diagnostic`, for a fault of the backend, which another backend may not have.
-    #[error("{0}")]
-    Backend(String),
     /// An error at an op, which [`located`](Self::located) renders.
     #[error("error: {0}")]
     Eval(#[from] EvalError),
@@ -25,20 +22,16 @@ pub(crate) enum Failure {
     Source(#[from] SourceError),
     #[error("error: {0}")]
     File(#[from] FileError),
-    #[error("error: cannot write the output: {0}")]
+    #[error("error: {0}")]
     Output(#[from] io::Error),
 }
 
 impl Failure {
     /// Renders an error at an op with its line of `source`.
     pub(crate) fn located(self, source: &Source) -> Self {
-        let Self::Eval(error) = self else { return self };
-        let text = source.render(error.diagnostic());
-        match error.backend_error() {
-            Some(
-                BackendError::Device(_) | BackendError::OutOfMemory { .. } | BackendError::Unsupported(_),
-            ) => Self::Backend(text),
-            _ => Self::Diagnostic(text),
+        match self {
+            Self::Eval(error) => Self::Diagnostic(source.render(error.diagnostic())),
+            other => other,
         }
     }
 }

@@ -3,21 +3,29 @@
 mod check;
 mod devices;
 mod failure;
+mod numbers;
 mod ops;
 mod options;
+mod paths;
 mod reduce;
 mod run;
 mod split;
+mod summary;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::ffi::OsString;
-use std::io::{BufWriter, ErrorKind, Write};
+use std::io::{BufWriter, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use failure::Failure;
 use ttir_ir::Registry;
 use ttir_ir::pass::Passes;
+
+use crate::completions::{self, Shell};
+use crate::output::{Output, notice, print_usage};
 
 /// Computes the values that a TTIR module should produce, and finds the op that does not.
 #[derive(Parser)]
@@ -46,24 +54,33 @@ enum Command {
     Ops(ops::Ops),
     /// List the GPU adapters, their limits, and which one `auto` would take
     Devices,
+    /// Print the script that completes this command in a shell
+    Completions { shell: Shell },
 }
 
 /// Runs `ttir` with the ops of `registry` and with `passes`. The first of `arguments` is the program's name.
-pub fn main(registry: &Registry, passes: &Passes, arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+///
+/// The status is 0; 1 if a check found a difference; and 2 for bad usage, bad input or a failure to run.
+///
+/// ```
+/// let (registry, passes) = (ttir_golden::registry(), ttir_dialect::passes());
+/// let status = ttir_tools::cli::main(&registry, &passes, ["ttir", "ops", "softmax"]);
+/// assert_eq!(status, std::process::ExitCode::SUCCESS);
+/// ```
+pub fn main(
+    registry: &Registry,
+    passes: &Passes,
+    arguments: impl IntoIterator<Item = impl Into<OsString>>,
+) -> ExitCode {
     ttir_wgpu::quiet_drivers();
-    let cli = match Cli::try_parse_from(arguments) {
+    let cli = match Cli::try_parse_from(arguments.into_iter().map(Into::<OsString>::into)) {
         Ok(cli) => cli,
-        Err(usage) => {
-            // Nothing is left to tell a reader who has closed the pipe.
-            _ = usage.print();
-            return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
-        }
+        Err(usage) => return ExitCode::from(if print_usage(&usage) { 0 } else { 2 }),
     };
-    let mut out = BufWriter::new(std::io::stdout());
+    let mut out = BufWriter::new(Output::Stdout);
     let outcome = cli.options.in_thread_pool(|| cli.dispatch(registry, passes, &mut out));
     match out.flush().map_err(Failure::from).and(outcome) {
         Ok(status) => status,
-        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::from(2),
         Err(failure) => {
             notice(failure);
             ExitCode::from(2)
@@ -86,12 +103,8 @@ impl Cli {
             Command::Reduce(reduce) => reduce.execute(registry, passes, &self.options)?,
             Command::Ops(ops) => ops.execute(registry, out)?,
             Command::Devices => devices::list(out)?,
+            Command::Completions { shell } => completions::write(*shell, Self::command(), out)?,
         }
         Ok(ExitCode::SUCCESS)
     }
-}
-
-/// Writes a line to stderr. Unlike `eprintln!`, it does not panic if that is closed.
-fn notice(line: impl std::fmt::Display) {
-    _ = writeln!(std::io::stderr(), "{}", line.to_string().trim_end());
 }

@@ -5,7 +5,6 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
 use ttir_dialect::Mesh;
 use ttir_golden::files::{Key, TensorSet, TensorWriter};
 use ttir_golden::{Backend, BackendError, Cpu, Entry, EvalError, Evaluator, Inputs, Value};
@@ -13,17 +12,19 @@ use ttir_ir::dialects::Func;
 use ttir_ir::text::UnknownOps;
 use ttir_ir::{Module, Registry, View};
 
+use super::numbers::{parse_size, parse_threads};
+use super::paths::tensor_file;
 use super::{Failure, notice};
-use crate::BackendChoice;
-use crate::backend::machine_memory;
+use crate::machine::{join_global_pool, machine_memory, thread_pool};
 use crate::source::Source;
 use crate::specs::Specs;
+use crate::{BackendChoice, Runner};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shared options")]
 pub(super) struct Options {
     /// Where goldens are computed
-    #[arg(long, global = true, value_enum, default_value_t)]
+    #[arg(long, global = true, value_parser = BackendChoice::parser(), default_value_t)]
     pub(super) backend: BackendChoice,
     /// Refuse an op that would leave the GPU for the CPU, unless it has an f64 operand or result
     #[arg(long, global = true)]
@@ -32,7 +33,7 @@ pub(super) struct Options {
     #[arg(long, global = true, value_name = "N")]
     pub(super) seed: Option<u64>,
     /// Write the arguments, given or generated, to this safetensors or .npz file
-    #[arg(long, global = true, value_name = "FILE", value_parser = tensor_output())]
+    #[arg(long, global = true, value_name = "FILE", value_parser = tensor_file())]
     pub(super) save_inputs: Option<PathBuf>,
     /// The device mesh of a module that declares none [default: 1x1]
     #[arg(long, global = true, value_name = "RxC")]
@@ -49,7 +50,7 @@ pub(super) struct Options {
     #[arg(long, global = true)]
     upgrade: bool,
     #[arg(skip)]
-    opened: OnceLock<Result<Arc<dyn Backend>, BackendError>>,
+    pub(super) runner: OnceLock<Result<Runner, BackendError>>,
 }
 
 impl Options {
@@ -57,16 +58,11 @@ impl Options {
         &self,
         job: impl FnOnce() -> Result<T, Failure> + Send,
     ) -> Result<T, Failure> {
-        let builder = rayon::ThreadPoolBuilder::new().stack_size(8 << 20);
         let Some(threads) = self.threads else {
-            // As one of the workers, this thread need not sleep and wake for every kernel. A pool
-            // that exists already serves too.
-            _ = builder.use_current_thread().build_global();
+            join_global_pool();
             return job();
         };
-        let pool = builder.num_threads(threads.get()).build();
-        pool.map_err(|error| Failure::Message(format!("cannot start {threads} threads: {error}")))?
-            .install(job)
+        thread_pool(threads).map_err(Failure::Message)?.install(job)
     }
 
     /// Reads and verifies the module at `path`.
@@ -94,29 +90,21 @@ impl Options {
         &self,
         mut job: impl FnMut(&Evaluator) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let opened = self.opened.get_or_init(|| self.backend.open()).clone();
-        let is_cpu = opened.as_ref().is_ok_and(|backend| backend.name() == Cpu.name());
-        let outcome =
-            opened.map_err(|error| Failure::Backend(format!("error: {error}"))).and_then(|backend| {
-                let evaluator = self.evaluator(backend);
-                let outcome = job(&evaluator)?;
-                if !evaluator.fallbacks().is_empty() {
-                    notice(format_args!(
-                        "note: these ops ran on the CPU: {}",
-                        evaluator.fallbacks().join(", ")
-                    ));
-                }
-                Ok(outcome)
-            });
-        match outcome {
-            Err(Failure::Backend(why))
-                if self.backend == BackendChoice::Auto && !is_cpu && !self.no_fallback =>
-            {
-                notice(format_args!("note: the GPU failed, so the job goes on with the CPU:\n{why}"));
-                job(&self.evaluator(Arc::new(Cpu)))
-            }
-            outcome => outcome,
+        let open = || match self.no_fallback {
+            true => self.backend.open().map(Runner::new),
+            false => Runner::open(self.backend),
+        };
+        let runner =
+            self.runner.get_or_init(open).as_ref().map_err(|why| Failure::Message(why.to_string()))?;
+        let job = |backend| {
+            let evaluator = self.evaluator(backend);
+            job(&evaluator).map(|outcome| (outcome, evaluator.fallbacks()))
+        };
+        let (outcome, fallbacks) = runner.run(job, |why| notice(format_args!("note: {why}")))?;
+        if !fallbacks.is_empty() {
+            notice(format_args!("note: these ops ran on the CPU: {}", fallbacks.join(", ")));
         }
+        Ok(outcome)
     }
 
     /// The arguments of `entry`, from `files` or generated, once it is known that the function can run
@@ -204,47 +192,4 @@ pub(super) fn select_functions<'m>(
     let hint =
         if others.is_empty() { String::new() } else { format!("; --function takes {}", others.join(", ")) };
     Err(Failure::Message(format!("the module has no {missing}{hint}")))
-}
-
-/// The path of a tensor file to write. Its extension must not promise a format that the file will not have.
-pub(super) fn tensor_output() -> impl TypedValueParser<Value = PathBuf> {
-    const OTHER_FORMATS: [&str; 9] = ["npy", "pt", "pth", "tensorbin", "mlir", "tc", "json", "csv", "txt"];
-    PathBufValueParser::new().try_map(|path| {
-        let extension = path.extension().unwrap_or_default();
-        match OTHER_FORMATS.iter().find(|other| extension.eq_ignore_ascii_case(other)) {
-            Some(other) => Err(format!("tensors are written as .safetensors or .npz, not as .{other}")),
-            None => Ok(path),
-        }
-    })
-}
-
-fn parse_threads(text: &str) -> Result<NonZeroUsize, String> {
-    const MOST: usize = 1024;
-    text.parse()
-        .ok()
-        .filter(|threads: &NonZeroUsize| threads.get() <= MOST)
-        .ok_or(format!("expected a number from 1 to {MOST}"))
-}
-
-/// Reads `512M`, `1.5GiB` or `2gb`. Every unit is a power of 1024.
-fn parse_size(text: &str) -> Result<u64, String> {
-    let text = text.trim().to_ascii_lowercase();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let is_unit =
-        |prefix: &&str| ["", "b", "ib"].iter().any(|suffix| unit.strip_prefix(prefix) == Some(suffix));
-    match (number.trim().parse::<f64>(), ["", "k", "m", "g", "t"].iter().position(is_unit)) {
-        (Ok(number), Some(power)) if number >= 0.0 => Ok((number * 1024f64.powi(power as i32)) as u64),
-        _ => Err("expected a size such as 512M or 8GiB".into()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::parse_size;
-
-    #[test]
-    fn sizes_take_the_usual_units() {
-        assert_eq!(["12", "2k", "1.5 GiB", "3MB"].map(parse_size), [12, 2048, 3 << 29, 3 << 20].map(Ok));
-        assert!(["", "G", "-1M", "5X"].iter().all(|text| parse_size(text).is_err()));
-    }
 }

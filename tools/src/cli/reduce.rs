@@ -1,6 +1,5 @@
 //! `ttir reduce`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,7 +9,9 @@ use ttir_golden::{Entry, EvalError, Evaluator};
 use ttir_ir::pass::{Passes, Pipeline, PipelineError};
 use ttir_ir::{Module, Registry, View};
 
+use super::numbers::parse_seconds;
 use super::options::Options;
+use super::paths::{is_same_file, is_stream, refuse_clashes};
 use super::{Failure, notice};
 use crate::output::Output;
 use crate::reduce::{Case, Compiler, ReduceError, Reduced, ShellCommand, Verdict, reduce};
@@ -25,7 +26,7 @@ pub(super) struct Reduce {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Keep what makes this shell command succeed; it gets a candidate's path as its last argument
-    #[arg(long, value_name = "COMMAND", group = "fault")]
+    #[arg(long, value_name = "COMMAND", group = "fault", conflicts_with = "save_inputs")]
     test: Option<String>,
     /// Keep what these passes miscompile, given as ttir-opt's flags or as a pipeline
     #[arg(long, value_name = "PASSES", group = "fault", allow_hyphen_values = true)]
@@ -49,34 +50,36 @@ impl Reduce {
         options: &Options,
     ) -> Result<(), Failure> {
         let (source, module) = options.load(&self.file, registry)?;
-        let cannot_write = |why| Failure::Message(format!("cannot write '{}': {why}", self.output.display()));
-        let mut output = Output::create(&self.output).map_err(cannot_write)?;
+        let mut output = Output::create(&self.output)?;
         let command = |line: &str| ShellCommand::new(line, self.timeout);
-        let text = match (&self.passes, &self.pass_command, &self.test) {
-            (Some(text), ..) => {
-                self.miscompile(&Compiler::Passes(pipeline(passes, text)?), &source, &module, options)?
-            }
-            (_, Some(line), _) => {
-                self.miscompile(&Compiler::Command(command(line)), &source, &module, options)?
-            }
+        let compiler = match (&self.passes, &self.pass_command, &self.test) {
+            (Some(text), ..) => Compiler::Passes(pipeline(passes, text)?),
+            (_, Some(line), _) => Compiler::Command(command(line)),
             (.., line) => {
                 let test = command(line.as_deref().expect("one of the three is required"));
-                shrink(Case::new(module), &source, |case| test.succeeds(case))?.case.text()
+                output.fill(shrink(Case::new(module), &source, |case| test.succeeds(case))?.case.text())?;
+                return Ok(output.commit()?);
             }
         };
-        output.write_all(text.as_bytes()).and_then(|()| output.commit()).map_err(cannot_write)
+        let path = self.inputs_path(options)?;
+        let (text, arguments) = self.miscompile(&compiler, &source, &module, options, &path)?;
+        // Both files are written before the module appears, so a full disk cannot leave half of a pair.
+        output.fill(text)?;
+        arguments.finish()?;
+        notice(format_args!("its arguments are in {}", path.display()));
+        Ok(output.commit()?)
     }
 
-    /// Saves the reduced module's arguments, and gives its text.
+    /// The reduced module's text, and its arguments in a file at `path` that is yet to be finished.
     fn miscompile(
         &self,
         compiler: &Compiler,
         source: &Source,
         module: &Module,
         options: &Options,
-    ) -> Result<String, Failure> {
-        let (path, files) =
-            (self.inputs_path(options)?, self.inputs.as_ref().map(TensorSet::open).transpose()?);
+        path: &Path,
+    ) -> Result<(String, TensorWriter), Failure> {
+        let files = self.inputs.as_ref().map(TensorSet::open).transpose()?;
         options.with_evaluator(|evaluator| {
             let arguments = |entry: &Entry<'_>| match options.arguments(entry, evaluator, files.as_ref()) {
                 Err(Failure::Eval(why)) => {
@@ -90,21 +93,27 @@ impl Reduce {
                 arguments => arguments.map(Some),
             };
             let case = Case::with_inputs(module.clone(), evaluator, arguments)?;
-            let writer = TensorWriter::create(&path)?;
+            let mut writer = TensorWriter::create(path)?;
             let case = shrink(case, source, |case| compiler.miscompiles(case, evaluator))?.case;
-            save_arguments(&case, evaluator, writer)?;
-            notice(format_args!("its arguments are in {}", path.display()));
-            Ok(case.text())
+            add_arguments(&case, evaluator, &mut writer)?;
+            Ok((case.text(), writer))
         })
     }
 
+    /// Unless `--save-inputs` names it, this replaces `--inputs` only where the output replaces the module.
     fn inputs_path(&self, options: &Options) -> Result<PathBuf, Failure> {
-        let is_stream = self.output == Path::new("-") || self.output.starts_with("/dev");
-        let beside = || Some(self.output.with_extension("safetensors")).filter(|_| !is_stream);
-        let path = options.save_inputs.clone().or_else(beside).filter(|path| *path != self.output);
-        path.ok_or_else(|| {
+        let kept = self.inputs.as_ref().filter(|_| !is_same_file(&self.output, &self.file));
+        let is_free = |path: &PathBuf| {
+            !is_stream(&self.output)
+                && !kept.into_iter().chain([&self.output]).any(|it| is_same_file(it, path))
+        };
+        let beside = || Some(self.output.with_extension("safetensors")).filter(is_free);
+        let path = options.save_inputs.clone().or_else(beside).ok_or_else(|| {
             Failure::Message("the arguments cannot go beside this OUT; give --save-inputs".into())
-        })
+        })?;
+        refuse_clashes([&path, &self.output], None)?;
+        refuse_clashes([&path], [&self.file])?;
+        Ok(path)
     }
 }
 
@@ -130,7 +139,7 @@ fn shrink<'a>(
     Ok(reduced)
 }
 
-fn save_arguments(case: &Case<'_>, evaluator: &Evaluator, mut writer: TensorWriter) -> Result<(), Failure> {
+fn add_arguments(case: &Case<'_>, evaluator: &Evaluator, writer: &mut TensorWriter) -> Result<(), Failure> {
     for entry in Entry::public(case.module()) {
         for (index, value) in case.arguments(entry.function()).iter().flatten().enumerate() {
             let tensors =
@@ -138,7 +147,7 @@ fn save_arguments(case: &Case<'_>, evaluator: &Evaluator, mut writer: TensorWrit
             writer.add_shards(&Key::argument(entry.name(), index), &tensors)?;
         }
     }
-    Ok(writer.finish()?)
+    Ok(())
 }
 
 /// Reads `--cse --my-pass="a=1 b=2"`, or `cse,my-pass{a=1 b=2}`.
@@ -157,9 +166,4 @@ fn pipeline(passes: &Passes, text: &str) -> Result<Pipeline, Failure> {
         }
     }
     Ok(pipeline)
-}
-
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.filter(|duration| !duration.is_zero()).ok_or("expected a positive number of seconds")
 }

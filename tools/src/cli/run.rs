@@ -5,13 +5,15 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use ttir_golden::files::{Key, TensorSet, TensorWriter};
-use ttir_golden::{Entry, EvalError, Evaluator, Execution, Outputs, Tensor, Value, ValueNames};
+use ttir_golden::{Entry, EvalError, Evaluator, Execution, Outputs, Value, ValueNames};
 use ttir_ir::dialects::Func;
 use ttir_ir::{Module, OpId, OpRef, Registry, View};
 
 use super::Failure;
-use super::options::{Options, select_functions, tensor_output};
-use super::table::{short_number, write_table};
+use super::options::{Options, select_functions};
+use super::paths::{refuse_clashes, tensor_file};
+use super::summary::{SUMMARY_COLUMNS, summary};
+use super::table::write_table;
 
 #[derive(clap::Args)]
 pub(super) struct Run {
@@ -21,7 +23,7 @@ pub(super) struct Run {
     #[arg(long, value_name = "PATH")]
     inputs: Option<PathBuf>,
     /// Write the results to this safetensors or .npz file, in place of a summary
-    #[arg(short, long, value_name = "OUT", value_parser = tensor_output())]
+    #[arg(short, long, value_name = "OUT", value_parser = tensor_file())]
     output: Option<PathBuf>,
     /// Give the value of every op, not only the results
     #[arg(long)]
@@ -38,9 +40,7 @@ impl Run {
         options: &Options,
         out: &mut dyn Write,
     ) -> Result<(), Failure> {
-        if self.output.is_some() && self.output == options.save_inputs {
-            return Err(Failure::Message("-o and --save-inputs name the same file".into()));
-        }
+        refuse_clashes(self.output.iter().chain(&options.save_inputs), [&self.file])?;
         let (source, module) = options.load(&self.file, registry)?;
         let files = self.inputs.as_ref().map(TensorSet::open).transpose()?;
         let job = |evaluator: &Evaluator| {
@@ -150,39 +150,4 @@ impl<'a> Recorder<'a> {
             }
         }
     }
-}
-
-const SUMMARY_COLUMNS: [&str; 8] = ["value", "type", "min", "max", "mean", "NaN", "inf", "elements"];
-
-/// The extremes and the mean are those of the finite elements.
-fn summary(key: &Key, tensor: &Tensor) -> Vec<String> {
-    const SHOWN: usize = 4;
-    let (mut low, mut high, mut sum, mut nans, mut infinities) =
-        (f64::INFINITY, f64::NEG_INFINITY, 0.0, 0, 0);
-    for value in tensor.values().map(|value| value.to_f64()) {
-        match value {
-            _ if value.is_nan() => nans += 1,
-            _ if value.is_infinite() => infinities += 1,
-            _ => (low, high, sum) = (low.min(value), high.max(value), sum + value),
-        }
-    }
-    let finite = tensor.len() - nans - infinities;
-    let [low, high, mean] = [low, high, sum / finite as f64]
-        .map(|figure| if finite > 0 { short_number(figure) } else { "-".into() });
-    let show = |value: ttir_golden::Number| {
-        if tensor.dtype().is_float() { short_number(value.to_f64()) } else { value.to_string() }
-    };
-    let first = tensor.values().take(SHOWN).map(show).chain((tensor.len() > SHOWN).then(|| "...".into()));
-    let ty =
-        tensor.shape().iter().map(|size| format!("{size}x")).chain([tensor.dtype().to_string()]).collect();
-    vec![
-        key.to_string(),
-        ty,
-        low,
-        high,
-        mean,
-        nans.to_string(),
-        infinities.to_string(),
-        first.collect::<Vec<_>>().join(", "),
-    ]
 }

@@ -8,6 +8,7 @@ use ttir_golden::{Entry, Evaluator};
 use ttir_ir::{Module, Registry};
 
 use super::options::{Options, select_functions};
+use super::paths::refuse_clashes;
 use super::{Failure, notice};
 
 #[derive(clap::Args)]
@@ -15,7 +16,7 @@ pub(super) struct Split {
     /// The module, or - for standard input
     file: PathBuf,
     /// The folder for NNNN-OP.mlir and NNNN-OP.safetensors, which is made if it is missing
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     output: PathBuf,
     /// A tensor file or a folder with the arguments; with --seed, those that it lacks are generated
     #[arg(long, value_name = "PATH")]
@@ -44,6 +45,7 @@ impl Split {
         options: &Options,
         out: &mut dyn Write,
     ) -> Result<(), Failure> {
+        refuse_clashes(&options.save_inputs, self.actual.iter().chain([&self.file]))?;
         let (source, module) = options.load(&self.file, registry)?;
         let open = |path: &Option<PathBuf>| path.as_ref().map(TensorSet::open).transpose();
         let files = Files { inputs: open(&self.inputs)?, dump: open(&self.actual)? };

@@ -7,8 +7,9 @@ use ttir_golden::Evaluator;
 use ttir_golden::check::Checker;
 use ttir_golden::files::TensorSet;
 
-use crate::BackendChoice;
-use crate::backend::machine_memory;
+use crate::machine::machine_memory;
+use crate::output::notice;
+use crate::{BackendChoice, Runner};
 
 #[derive(clap::Args)]
 pub(super) struct Checking {
@@ -19,47 +20,52 @@ pub(super) struct Checking {
     #[arg(long, value_name = "PATH", requires = "check_numerics")]
     inputs: Option<PathBuf>,
     /// The seed of generated arguments [default: 0]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", requires = "check_numerics")]
     seed: Option<u64>,
     /// The device mesh of a module that declares none [default: 1x1]
-    #[arg(long, value_name = "RxC")]
+    #[arg(long, value_name = "RxC", requires = "check_numerics")]
     mesh: Option<Mesh>,
     /// Where the module is evaluated
-    #[arg(long, value_enum, default_value_t = BackendChoice::Cpu)]
+    #[arg(long, value_parser = BackendChoice::parser(), default_value = "cpu", requires = "check_numerics")]
     backend: BackendChoice,
 }
 
 /// What the checks of all parts of a file share.
 pub(super) struct Setup {
-    evaluator: Evaluator,
+    runner: Runner,
+    mesh: Mesh,
     files: Option<TensorSet>,
     seed: Option<u64>,
 }
 
 impl Checking {
     /// `None` without `--check-numerics`.
-    pub(super) fn open(&self) -> Result<Option<Setup>, Box<dyn std::error::Error>> {
+    pub(super) fn open(&self) -> Result<Option<Setup>, Box<dyn std::error::Error + Send + Sync>> {
         if !self.check_numerics {
             return Ok(None);
         }
-        ttir_wgpu::quiet_drivers();
         let files = self.inputs.as_ref().map(TensorSet::open).transpose()?;
-        let evaluator = Evaluator::new(self.backend.open()?);
-        let evaluator = evaluator.with_default_mesh(self.mesh.unwrap_or(Mesh::SINGLE));
-        Ok(Some(Setup { evaluator, files, seed: self.seed }))
+        let (runner, mesh) = (Runner::open(self.backend)?, self.mesh.unwrap_or(Mesh::SINGLE));
+        Ok(Some(Setup { runner, mesh, files, seed: self.seed }))
     }
 }
 
 impl Setup {
+    /// Gives `job` a checker. Under `auto`, a job that the GPU fails runs again on the CPU.
+    pub(super) fn run<T>(&self, mut job: impl FnMut(Checker<'_>) -> T) -> T {
+        let job = |backend| job(self.checker(&Evaluator::new(backend).with_default_mesh(self.mesh)));
+        self.runner.run(job, |why| notice(format_args!("note: {why}")))
+    }
+
     /// A checker that refuses a function which does not fit in memory.
-    pub(super) fn checker(&self) -> Checker<'_> {
+    fn checker<'a>(&'a self, evaluator: &'a Evaluator) -> Checker<'a> {
         let limit = machine_memory();
-        Checker::new(&self.evaluator).with_arguments(move |entry| {
+        Checker::new(evaluator).with_arguments(move |entry| {
             if let (Some(files), None) = (&self.files, self.seed) {
-                files.arguments(&entry.signature(&self.evaluator)?)?.require_all()?;
+                files.arguments(&entry.signature(evaluator)?)?.require_all()?;
             }
-            let values = entry.inputs(&self.evaluator, self.files.as_ref(), self.seed.unwrap_or(0))?.values;
-            self.evaluator.peak_memory(entry.function(), &values, limit)?;
+            let values = entry.inputs(evaluator, self.files.as_ref(), self.seed.unwrap_or(0))?.values;
+            evaluator.peak_memory(entry.function(), &values, limit)?;
             Ok(values)
         })
     }

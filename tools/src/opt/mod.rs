@@ -1,199 +1,66 @@
 //! `ttir-opt`, which stands in for `mlir-opt`.
 
 mod checking;
+mod job;
 mod numerics;
 mod options;
 mod passes;
 mod split;
 mod timing;
 
-use std::io::{self, Write};
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use ttir_dialect::upgrade::parse_upgraded;
+use ttir_ir::Registry;
 use ttir_ir::pass::Passes;
-use ttir_ir::text::{ParseOptions, check_expected, write_module};
-use ttir_ir::{Diagnostic, Module, Registry};
 
-use self::checking::Setup;
 pub use self::numerics::NumericCheck;
 use self::options::Options;
-use self::split::Part;
-use self::timing::Timing;
-use crate::outdated;
-use crate::output::Output;
-use crate::source::Source;
+use crate::completions;
+use crate::machine::thread_pool;
+use crate::output::{Output, notice, print_usage};
 
-/// How many diagnostics of one part are shown.
-const MOST_SHOWN: usize = 20;
-
-/// Runs `ttir-opt` on this process's arguments, with the ops of `registry` and with `passes`.
+/// Runs `ttir-opt` with the ops of `registry` and with `passes`. The first of `arguments` is the program's name.
 ///
-/// Call it last in `main`: to exit sooner, it does not free the module.
+/// The status is 0, or 1 on any error. Call this last in `main`: to exit sooner, it does not free the module.
 ///
-/// ```no_run
-/// fn main() -> std::process::ExitCode {
-///     let registry = ttir_ir::Registry::new();
-///     // Register your own dialects here, and add your own passes.
-///     ttir_tools::opt::main(&registry, &ttir_ir::pass::Passes::generic())
-/// }
 /// ```
-pub fn main(registry: &Registry, passes: &Passes) -> ExitCode {
-    let has_passed = match Options::from_args(std::env::args_os(), passes) {
-        Ok(options) if options.running.list_passes => passes::list(passes, &mut io::stdout()).is_ok(),
-        Ok(options) => run(registry, &options),
-        Err(usage) => {
-            let _ = usage.print();
-            !usage.use_stderr()
-        }
+/// // Register your own dialects here, and add your own passes.
+/// let (registry, passes) = (ttir_ir::Registry::new(), ttir_ir::pass::Passes::generic());
+/// let status = ttir_tools::opt::main(&registry, &passes, ["my-opt", "--list-passes"]);
+/// assert_eq!(status, std::process::ExitCode::SUCCESS);
+/// ```
+pub fn main(
+    registry: &Registry,
+    passes: &Passes,
+    arguments: impl IntoIterator<Item = impl Into<OsString>>,
+) -> ExitCode {
+    let has_passed = match Options::from_args(arguments.into_iter().map(Into::into), passes) {
+        Ok(options) => dispatch(registry, passes, &options).unwrap_or_else(|error| {
+            notice(format_args!("error: {error}"));
+            false
+        }),
+        Err(usage) => print_usage(&usage),
     };
     if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn run(registry: &Registry, options: &Options) -> bool {
-    let source = match options.specs.load(registry).and_then(|()| Source::read(&options.input)) {
-        Ok(source) => source,
-        Err(error) => return fail(&error.to_string()),
-    };
-    let setup = match options.checking.open() {
-        Ok(setup) => setup,
-        Err(error) => return fail(&format!("error: {error}")),
-    };
-    let mut job = Job { registry, options, source, setup, timing: Timing::start(), has_passed: true };
-    let outcome = job.run();
-    if options.running.mlir_timing {
-        let _ = write!(io::stderr(), "{}", job.timing);
-    }
-    match outcome {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            fail(&format!("error: cannot write '{}': {error}", options.output.display()))
-        }
-        _ => job.has_passed,
-    }
-}
+/// Whether the job has passed, or else an error that has no place in a file and is not yet reported.
+type Outcome = Result<bool, Box<dyn std::error::Error + Send + Sync>>;
 
-/// Unlike `eprintln!`, this does not panic if stderr is closed.
-fn fail(message: &str) -> bool {
-    let _ = writeln!(io::stderr(), "{}", message.trim_end());
-    false
-}
-
-struct Job<'a> {
-    registry: &'a Registry,
-    options: &'a Options,
-    source: Source,
-    setup: Option<Setup>,
-    timing: Timing,
-    has_passed: bool,
-}
-
-impl Job<'_> {
-    fn run(&mut self) -> io::Result<()> {
-        let mut output = Output::create(&self.options.output)?;
-        let parts = split::parts(&self.source.text(), self.options.split_input_file.as_deref());
-        for (index, part) in parts.iter().enumerate() {
-            let is_last = index + 1 == parts.len();
-            let module = self.process(part, is_last);
-            if let Some(module) = &module {
-                self.print(module, &mut output)?;
-                self.timing.lap("Output");
-            }
-            if is_last {
-                std::mem::forget(module);
-            } else if !self.options.output_split_marker.is_empty() {
-                writeln!(output, "{}", self.options.output_split_marker)?;
-            }
-        }
-        if self.has_passed { output.commit() } else { Ok(()) }
+fn dispatch(registry: &Registry, passes: &Passes, options: &Options) -> Outcome {
+    if options.checking.check_numerics {
+        ttir_wgpu::quiet_drivers();
     }
-
-    /// Reports what is wrong with `part`, and gives its module unless that has an error.
-    fn process(&mut self, part: &Part, is_last: bool) -> Option<Module> {
-        let parsed = self.parse(part);
-        self.timing.lap("Parser");
-        if is_last && !self.options.verify_diagnostics {
-            self.source.release();
+    let mut out = Output::Stdout;
+    match options.completions {
+        Some(shell) => completions::write(shell, options::command(passes), &mut out)?,
+        None if options.running.list_passes => passes::list(passes, &mut out)?,
+        None if options.running.mlir_disable_threading => {
+            return thread_pool(NonZeroUsize::MIN)?.install(|| job::run(registry, options));
         }
-        let (module, mut diagnostics) = match self.transform(parsed, part) {
-            Ok(module) => (Some(module), Vec::new()),
-            Err(diagnostics) => (None, diagnostics),
-        };
-        if self.options.verify_diagnostics {
-            diagnostics = self.compare_with_expected(part, diagnostics);
-        }
-        self.report(&diagnostics);
-        module
+        None => return job::run(registry, options),
     }
-
-    fn parse(&self, part: &Part) -> Result<Module, Diagnostic> {
-        let mut options = ParseOptions::new(self.source.name()).with_unknown_ops(self.options.unknown_ops());
-        options.first_line = part.first_line;
-        let text = &self.source.text()[part.bytes.clone()];
-        if self.options.upgrade {
-            parse_upgraded(self.registry, text, &options)
-        } else {
-            self.source.parse_part(self.registry, text, &options)
-        }
-    }
-
-    /// Everything between parsing and printing.
-    fn transform(
-        &mut self,
-        parsed: Result<Module, Diagnostic>,
-        part: &Part,
-    ) -> Result<Module, Vec<Diagnostic>> {
-        let mut module = parsed.map_err(|error| self.refusal(vec![error], part))?;
-        let errors = module.verify_all();
-        self.timing.lap("Verifier");
-        if !errors.is_empty() {
-            return Err(self.refusal(errors, part));
-        }
-        if let Some(warning) = outdated::warning(&module) {
-            let _ = write!(io::stderr(), "{}", self.source.render(&warning));
-        }
-        let check = self.setup.as_ref().map(|setup| NumericCheck::new(&module, setup.checker()));
-        let mut check = check.transpose().map_err(|error| vec![error])?;
-        let outcome = passes::run(&mut module, self.options, check.as_mut(), &mut self.timing);
-        for warning in check.iter_mut().flat_map(NumericCheck::take_warnings) {
-            let _ = write!(io::stderr(), "{}", self.source.render(&warning));
-        }
-        outcome.map_err(|error| vec![error])?;
-        Ok(module)
-    }
-
-    fn refusal(&self, mut errors: Vec<Diagnostic>, part: &Part) -> Vec<Diagnostic> {
-        if let Some(text) = self.source.text().get(part.bytes.clone()).filter(|_| !self.options.upgrade) {
-            outdated::suggest_upgrade(&mut errors[0], self.registry, text);
-        }
-        errors
-    }
-
-    /// `mlir-opt` stops at its first error, so later ones are optional, as notes are.
-    fn compare_with_expected(&self, part: &Part, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        if diagnostics.len() > 1 {
-            let later = diagnostics.split_off(1);
-            diagnostics[0].notes.extend(later);
-        }
-        check_expected(&self.source.text()[part.bytes.clone()], part.first_line, &diagnostics)
-    }
-
-    fn report(&mut self, diagnostics: &[Diagnostic]) {
-        for diagnostic in diagnostics.iter().take(MOST_SHOWN) {
-            self.has_passed = fail(&self.source.render(diagnostic));
-        }
-        if diagnostics.len() > MOST_SHOWN {
-            fail(&format!(
-                "{}: note: {} more errors are not shown",
-                self.source.name(),
-                diagnostics.len() - MOST_SHOWN
-            ));
-        }
-    }
-
-    /// `mlir-opt` ends with an empty line, except in local scope.
-    fn print(&self, module: &Module, output: &mut Output) -> io::Result<()> {
-        let options = self.options.print_options();
-        write_module(module, &options, output)?;
-        if options.local_scope { Ok(()) } else { writeln!(output) }
-    }
+    Ok(out.commit().map(|()| true)?)
 }

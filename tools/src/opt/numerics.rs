@@ -48,7 +48,10 @@ impl<'a> NumericCheck<'a> {
             match checker.outcome(&entry) {
                 Ok(outcome) => _ = outcomes.insert(entry.name().to_owned(), outcome),
                 Err(CheckError::Eval(why))
-                    if !matches!(why.backend_error(), Some(BackendError::Input(_))) =>
+                    if !matches!(
+                        why.backend_error(),
+                        Some(BackendError::Input(_) | BackendError::Device(_))
+                    ) =>
                 {
                     warnings.push(unchecked(&entry, why.diagnostic().position, &why.diagnostic().message));
                 }

@@ -10,6 +10,7 @@ use ttir_ir::pass::{Passes, Pipeline};
 use ttir_ir::text::{PrintOptions, UnknownOps};
 
 use super::checking::Checking;
+use crate::completions::Shell;
 use crate::specs::Specs;
 
 const SPLIT_MARKER: &str = "// -----";
@@ -41,9 +42,9 @@ pub(super) struct Options {
     pub(super) verify_diagnostics: bool,
     #[command(flatten)]
     pub(super) specs: Specs,
-    /// Accepted for scripts written for mlir-opt
-    #[arg(long, hide = true)]
-    mlir_disable_threading: bool,
+    /// Print the script that completes this command in a shell
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    pub(super) completions: Option<Shell>,
     #[command(flatten, next_help_heading = "Running passes")]
     pub(super) running: Running,
     #[command(flatten, next_help_heading = "Checking passes")]
@@ -69,6 +70,9 @@ pub(super) struct Running {
     /// Print the time that each step took to stderr
     #[arg(long)]
     pub(super) mlir_timing: bool,
+    /// Fold constants and check numerics on one thread
+    #[arg(long)]
+    pub(super) mlir_disable_threading: bool,
     /// The passes of all flags, in their order.
     #[arg(skip)]
     pub(super) pipeline: Pipeline,
@@ -155,7 +159,8 @@ impl Options {
     }
 }
 
-fn command(passes: &Passes) -> Command {
+/// The command line, with a flag for each of `passes`.
+pub(super) fn command(passes: &Passes) -> Command {
     let flags = passes.iter().map(|pass| {
         let flag = Arg::new(pass.name()).long(pass.name()).help(pass.summary()).help_heading("Passes");
         flag.action(ArgAction::Append)

@@ -1,6 +1,7 @@
 //! A module that is being reduced, with the values of its arguments.
 
 use std::collections::{HashMap, HashSet};
+use std::fmt;
 
 use ttir_golden::{Entry, Evaluator, Value};
 use ttir_ir::dialects::Func;
@@ -115,6 +116,12 @@ impl<'a> Case<'a> {
     pub(super) fn set_input(&mut self, argument: ValueId, value: Option<Value>) {
         self.inputs.remove(&argument);
         self.inputs.extend(value.map(|value| (argument, value)));
+    }
+}
+
+impl fmt::Debug for Case<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Case({} ops, {} inputs)", self.op_count(), self.inputs.len())
     }
 }
 

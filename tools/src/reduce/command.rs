@@ -1,7 +1,7 @@
 //! Runs a user's command on a case.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read, Seek};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -31,21 +31,27 @@ impl ShellCommand {
     /// What the command prints if it succeeds, or else how it failed.
     pub(super) fn run(&self, case: &Case<'_>) -> io::Result<Result<Vec<u8>, String>> {
         const LINES_SHOWN: usize = 10;
-        let folder = tempfile::tempdir()?;
-        let [input, out, err] = ["candidate.mlir", "stdout", "stderr"].map(|name| folder.path().join(name));
+        let (folder, out, err) = (tempfile::tempdir()?, tempfile::tempfile()?, tempfile::tempfile()?);
+        let input = folder.path().join("candidate.mlir");
         fs::write(&input, case.text())?;
         let mut command = shell(&self.line, &input);
         let child =
-            command.stdin(Stdio::piped()).stdout(File::create(&out)?).stderr(File::create(&err)?).spawn()?;
+            command.stdin(Stdio::piped()).stdout(out.try_clone()?).stderr(err.try_clone()?).spawn()?;
         let how = match wait(child, self.timeout)? {
-            Some(status) if status.success() => return fs::read(out).map(Ok),
+            Some(status) if status.success() => return contents(out).map(Ok),
             Some(status) => format!("the command fails ({status})"),
             None => format!("the command takes more than {:?}", self.timeout),
         };
-        let errors = fs::read(err)?;
+        let errors = contents(err)?;
         let errors = String::from_utf8_lossy(&errors);
         Ok(Err(errors.lines().take(LINES_SHOWN).fold(how, |text, line| text + "\n  " + line)))
     }
+}
+
+fn contents(mut file: File) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// `None` if the time runs out.
@@ -63,12 +69,13 @@ fn wait(mut child: Child, timeout: Duration) -> io::Result<Option<ExitStatus>> {
 
 /// The path is an argument of the shell, and never part of its script. The command has a process group of
 /// its own, which a watcher kills when our end of its input closes: no part of it outlives a timeout, or us.
+/// The watcher removes the candidate too, since we cannot once we are killed.
 #[cfg(unix)]
 fn shell(line: &str, path: &Path) -> Command {
     use std::os::unix::process::CommandExt;
 
     const SCRIPT: &str = r#"exec 3<&0 </dev/null
-        (read -r _ <&3; kill -s KILL -- "-$$") >/dev/null 2>&1 &
+        (read -r _ <&3; rm -f -- "$2"; rmdir -- "${2%/*}"; kill -s KILL -- "-$$") >/dev/null 2>&1 &
         exec sh -c "$1 \"\$1\"" sh "$2" 3<&-"#;
     let mut command = Command::new("sh");
     command.args(["-c", SCRIPT, "sh", line]).arg(path).process_group(0);

@@ -1,7 +1,7 @@
 //! Tests whether passes change the results of a case.
 
 use ttir_golden::check::{Against, CheckError, Checker};
-use ttir_golden::{Entry, Evaluator};
+use ttir_golden::{BackendError, Entry, Evaluator};
 use ttir_ir::Module;
 use ttir_ir::pass::{Numerics, Pipeline};
 use ttir_ir::text::UnknownOps;
@@ -40,6 +40,11 @@ impl Compiler {
             match checker.against(&[entry], &compiled, how).map(|report| report.failures().next().cloned()) {
                 Ok(Some(finding)) => return Ok(Verdict::Interesting(format!("the passes change {finding}"))),
                 Ok(None) => {}
+                Err(CheckError::Eval(ref error) | CheckError::OtherModule(ref error))
+                    if let Some(fault @ BackendError::Device(_)) = error.backend_error() =>
+                {
+                    return Err(ReduceError::Device(fault.clone()));
+                }
                 Err(error) => _ = obstacle.get_or_insert(error),
             }
         }

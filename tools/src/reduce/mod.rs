@@ -27,13 +27,16 @@ mod signature;
 pub use case::Case;
 pub use command::ShellCommand;
 pub use miscompile::Compiler;
+use ttir_golden::BackendError;
 use ttir_ir::OpId;
 
 /// Whether a case shows the fault, with a sentence on what was seen.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Verdict {
+    /// It shows the fault, and is kept.
     Interesting(String),
+    /// It does not, and is dropped.
     Dull(String),
 }
 
@@ -47,9 +50,13 @@ pub enum ReduceError {
     /// A command could not be started, or its files could not be made.
     #[error("cannot run the command: {0}")]
     Command(#[from] std::io::Error),
+    /// The device failed, so nothing more can be learned about any case.
+    #[error("{0}")]
+    Device(BackendError),
 }
 
 /// The smallest interesting case that was found.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Reduced<'a> {
     /// The case.

@@ -1,4 +1,4 @@
-//! The outcome of `ttir check` as JSON, JUnit XML or one HTML page.
+//! The outcome of `ttir check` as JSON, JUnit XML or one HTML page. The [crate's example](crate) writes one.
 
 mod html;
 mod json;
@@ -9,7 +9,8 @@ use std::path::Path;
 use ttir_golden::check::{Finding, Report, Site};
 
 /// The outcome for some modules.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Session {
     /// What was compared with what, as in `dump/ against the goldens`.
     pub comparison: String,
@@ -19,6 +20,7 @@ pub struct Session {
 
 /// The outcome for one module.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Checked {
     /// The module's path.
     pub file: String,
@@ -31,17 +33,24 @@ pub struct Checked {
 /// The kinds of report file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Format {
+    /// Every figure of every value, with a `format_version`.
     Json,
+    /// JUnit XML: a suite for each module, and a case for each value.
     Junit,
+    /// One page that loads nothing.
     Html,
 }
 
 impl Session {
-    /// Whether every module could be checked, and passed.
+    /// A session without modules so far.
+    pub fn new(comparison: impl Into<String>) -> Self {
+        Self { comparison: comparison.into(), files: Vec::new() }
+    }
+
+    /// Whether there are modules, and every one could be checked, and passed.
     pub fn passed(&self) -> bool {
-        self.files.iter().all(Checked::passed)
+        !self.files.is_empty() && self.files.iter().all(Checked::passed)
     }
 
     /// The text of a report file.
@@ -55,6 +64,11 @@ impl Session {
 }
 
 impl Checked {
+    /// An outcome without a reproducer.
+    pub fn new(file: impl Into<String>, outcome: Result<Report, String>) -> Self {
+        Self { file: file.into(), outcome, reproducer: None }
+    }
+
     /// Whether the module could be checked, and passed.
     pub fn passed(&self) -> bool {
         self.outcome.as_ref().is_ok_and(Report::passed)
@@ -67,8 +81,8 @@ impl Checked {
 
 impl Format {
     /// The format that the extension of `path` names, in any letter case.
-    pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+    pub fn of(path: impl AsRef<Path>) -> Option<Self> {
+        match path.as_ref().extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "json" => Some(Self::Json),
             "xml" => Some(Self::Junit),
             "html" | "htm" => Some(Self::Html),

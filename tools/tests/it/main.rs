@@ -1,18 +1,23 @@
 //! Tests of the tools, and of what needs every crate.
 
 mod check;
+mod completions;
 mod encodings;
 mod examples;
-mod faults;
 mod manual;
 mod numerics;
+mod ops;
 mod opt;
+#[cfg(target_os = "linux")]
+mod outputs;
 mod pass_flags;
 mod passes;
+mod planted;
 mod random_graphs;
 mod rebuild;
 mod reduce;
 mod run;
 mod split;
 mod support;
+mod threads;
 mod upgrade;

@@ -6,8 +6,8 @@ use ttir_ir::Diagnostic;
 use ttir_ir::pass::Numerics;
 use ttir_tools::opt::NumericCheck;
 
-use crate::faults::{CACHE, chain, hundred_ops, passes};
 use crate::opt::opt;
+use crate::planted::{CACHE, chain, hundred_ops, passes};
 use crate::support::load;
 
 fn check_with(passes: &ttir_ir::pass::Passes, text: &str, pipeline: &str) -> Result<(), Diagnostic> {

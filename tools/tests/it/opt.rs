@@ -34,6 +34,12 @@ fn prints_standard_input() {
 }
 
 #[test]
+fn threading_can_be_switched_off() {
+    let flags = ["--mlir-disable-threading", "--canonicalize"];
+    assert_eq!(opt(&flags, VALID), (Some(0), PRINTED.to_owned(), String::new()));
+}
+
+#[test]
 fn rewrites_a_file_in_place_unless_it_has_an_error() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("m.mlir");
@@ -65,15 +71,9 @@ fn expected_diagnostics_decide_the_status() {
 
 #[test]
 fn bad_usage_and_missing_files_exit_with_1() {
-    for (args, status) in [("--help", 0), ("-version", 0), ("--no-such-option", 1), ("no-such-file.mlir", 1)]
+    for (args, status) in
+        [("--help", 0), ("-version", 0), ("--no-such-option", 1), ("no-such-file.mlir", 1), ("--seed=1", 1)]
     {
         assert_eq!(opt(&[args], "").0, Some(status), "{args}");
     }
-}
-
-#[test]
-fn a_closed_pipe_is_not_an_error() {
-    let mut child = start(&[]);
-    drop(child.stdout.take());
-    assert_eq!(finish(child, VALID), (Some(0), String::new(), String::new()));
 }

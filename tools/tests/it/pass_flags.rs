@@ -1,7 +1,7 @@
 //! The flags of `ttir-opt` that run and describe passes.
 
-use crate::faults::chain;
 use crate::opt::opt;
+use crate::planted::chain;
 use crate::support::repository;
 
 /// The lines of `text` that start with `prefix`, without it.

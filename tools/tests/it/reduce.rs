@@ -10,8 +10,8 @@ use ttir_golden::{Entry, Evaluator};
 use ttir_tools::opt::NumericCheck;
 use ttir_tools::reduce::{Case, Compiler, Verdict};
 
-use crate::faults::{CACHE, chain, hundred_ops, passes};
-use crate::support::{REGISTRY, load};
+use crate::planted::{CACHE, chain, hundred_ops, passes};
+use crate::support::{Finished, REGISTRY, load, ttir_in};
 
 /// A folder with `in.mlir`, in which `out.mlir` is made.
 struct Job(tempfile::TempDir);
@@ -31,19 +31,15 @@ impl Job {
 
     /// Runs a `ttir` that has the planted faults.
     fn reduce(self, flags: &[&str]) -> Self {
-        let arguments = ["ttir".into()].into_iter().chain(self.arguments(flags));
+        let arguments = [OsString::from("ttir")].into_iter().chain(self.arguments(flags));
         assert_eq!(ttir_tools::cli::main(&REGISTRY, &passes(), arguments), ExitCode::SUCCESS);
         self
     }
 
     /// Asserts that the real `ttir` fails, says `why`, and writes nothing.
     fn refuses(&self, flags: &[&str], why: &str) {
-        let output = std::process::Command::new(env!("CARGO_BIN_EXE_ttir"))
-            .args(self.arguments(flags))
-            .output()
-            .unwrap();
-        let stderr = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(2) && stderr.contains(why), "{stderr}");
+        let finished = Finished::of(ttir_in(self.0.path()).args(self.arguments(flags)));
+        assert!(finished.status == Some(2) && finished.stderr.contains(why), "{finished:?}");
         assert_eq!(fs::read_dir(self.0.path()).unwrap().count(), 1);
     }
 
@@ -143,15 +139,8 @@ fn the_path_stays_one_word_whatever_it_holds() {
     let job = Job::new(&chain("@f", &["sin", "cos"]));
     let folder = job.0.path().join("a b'\"$(exit 1);");
     fs::create_dir(&folder).unwrap();
-    let mut ttir = std::process::Command::new(env!("CARGO_BIN_EXE_ttir"));
-    assert!(
-        ttir.args(job.arguments(&["--test", "grep -q ttir.cos"]))
-            .env("TMPDIR", folder)
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
+    let arguments = job.arguments(&["--test", "grep -q ttir.cos"]);
+    assert_eq!(Finished::of(ttir_in(job.0.path()).args(arguments).env("TMPDIR", folder)).status, Some(0));
     assert_eq!(job.ops(), ["cos"]);
 }
 

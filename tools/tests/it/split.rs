@@ -1,10 +1,11 @@
 //! `ttir split`, as a user runs it.
 
 use std::path::Path;
-use std::process::{Command, Output};
 
 use ttir_golden::Tensor;
 use ttir_golden::files::{TensorSet, TensorWriter};
+
+use crate::support::{Finished, ttir};
 
 const MODEL: &str = r#"func.func @f(%x: tensor<2xi32>) -> tensor<2xi32> {
   %twice = "ttir.add"(%x, %x) : (tensor<2xi32>, tensor<2xi32>) -> tensor<2xi32>
@@ -24,9 +25,8 @@ fn workspace() -> tempfile::TempDir {
     folder
 }
 
-fn split(folder: &Path, options: &str) -> Output {
-    let arguments = "split model.mlir -o pieces --backend cpu".split(' ').chain(options.split(' '));
-    Command::new(env!("CARGO_BIN_EXE_ttir")).current_dir(folder).args(arguments).output().unwrap()
+fn split(folder: &Path, options: &str) -> Finished {
+    ttir(folder, &format!("split model.mlir -o pieces --backend cpu {options}"))
 }
 
 fn written_files(folder: &Path) -> Vec<String> {
@@ -44,7 +44,7 @@ fn product(folder: &Path) -> Vec<f64> {
 #[test]
 fn writes_a_module_and_its_tensors_for_each_op() {
     let folder = workspace();
-    assert_eq!(split(folder.path(), "--inputs dump").stdout, b"wrote 2 pieces to pieces\n");
+    assert_eq!(split(folder.path(), "--inputs dump").stdout, "wrote 2 pieces to pieces\n");
     let expected =
         ["0000-add.mlir", "0000-add.safetensors", "0001-multiply.mlir", "0001-multiply.safetensors"];
     assert_eq!(written_files(folder.path()), expected);
@@ -54,7 +54,7 @@ fn writes_a_module_and_its_tensors_for_each_op() {
 #[test]
 fn reproduces_one_op_on_dumped_operands() {
     let folder = workspace();
-    assert!(split(folder.path(), "--value %product --actual dump").status.success());
+    assert_eq!(split(folder.path(), "--value %product --actual dump").status, Some(0));
     assert_eq!(written_files(folder.path()), ["0001-multiply.mlir", "0001-multiply.safetensors"]);
     assert_eq!(product(folder.path()), [30.0, 80.0]);
 }
@@ -63,9 +63,6 @@ fn reproduces_one_op_on_dumped_operands() {
 fn an_unknown_value_is_an_error() {
     let folder = workspace();
     let output = split(folder.path(), "--value %sum");
-    assert_eq!(
-        (output.status.code(), &output.stderr[..]),
-        (Some(2), &b"error: no op defines or writes %sum\n"[..])
-    );
+    assert_eq!((output.status, output.stderr.as_str()), (Some(2), "error: no op defines or writes %sum\n"));
     assert!(written_files(folder.path()).is_empty());
 }

@@ -76,6 +76,13 @@ pub(crate) fn close_on_each_device(actual: &[Tensor], expected: &[Tensor]) -> Re
     })
 }
 
+/// `ttir` in `folder`, for arguments that may hold spaces.
+pub(crate) fn ttir_in(folder: &Path) -> std::process::Command {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_ttir"));
+    command.current_dir(folder);
+    command
+}
+
 /// What a run of `ttir` left behind.
 #[derive(Debug)]
 pub(crate) struct Finished {

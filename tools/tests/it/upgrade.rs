@@ -102,8 +102,9 @@ fn both_tools_suggest_the_flag_for_older_dumps_only() {
         fs::write(&path, function_with(op)).unwrap();
         for (tool, args) in tools {
             let run = |flags: &[&str]| {
-                let output = Command::new(tool).args(args).args(flags).arg(&path).output().unwrap();
-                (output.status.success(), String::from_utf8_lossy(&output.stderr).contains("--upgrade"))
+                let finished =
+                    crate::support::Finished::of(Command::new(tool).args(args).args(flags).arg(&path));
+                (finished.status == Some(0), finished.stderr.contains("--upgrade"))
             };
             assert_eq!(run(&[]), (is_valid, is_older), "{tool}: {op}");
             assert_eq!(run(&["--upgrade"]), (is_valid || is_older, false), "{tool}: {op}");

@@ -1,25 +1,29 @@
 //! `ttir check`.
 
+mod limits;
 mod modules;
+mod reproducer;
 mod sources;
 mod terminal;
 
-use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use clap::ValueHint;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
+use limits::Limits;
 use modules::{Found, Shard};
 use sources::Sources;
 use ttir_golden::check::{Against, CheckError, Checker, Report};
-use ttir_golden::compare::Tolerance;
 use ttir_golden::files::TensorSet;
 use ttir_golden::{Evaluator, Reference};
 use ttir_ir::Registry;
 
 use super::options::{Options, select_functions};
+use super::paths::refuse_clashes;
 use super::{Failure, notice};
 use crate::BackendChoice;
 use crate::output::Output;
@@ -43,47 +47,13 @@ pub(super) struct Check {
     #[arg(long, value_name = "NAME")]
     function: Option<String>,
     /// Write a .json, JUnit .xml or .html report; may be repeated
-    #[arg(long, value_name = "FILE", value_parser = parse_report)]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, value_parser = report_file())]
     report: Vec<(PathBuf, Format)>,
     /// Take every Nth file, from the Ith on
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
     limits: Limits,
-}
-
-#[derive(clap::Args)]
-#[command(
-    next_help_heading = "Limits (any of --pcc, --rel-l2, --atol and --rtol replaces all the default ones)"
-)]
-struct Limits {
-    /// Take the looser defaults for hardware that multiplies with few bits, or in block floats
-    #[arg(long)]
-    low_fidelity: bool,
-    /// Judge --against at the tolerance of its narrowest float type, for a pass that lowers precision
-    #[arg(long, requires = "against")]
-    narrower: bool,
-    /// The least correlation
-    #[arg(long, value_name = "X", value_parser = |text: &str| parse_limit(text, 1.0))]
-    pcc: Option<f64>,
-    /// The greatest relative L2 error
-    #[arg(long, value_name = "X", value_parser = |text: &str| parse_limit(text, f64::MAX))]
-    rel_l2: Option<f64>,
-    /// Each element must be within atol + rtol * |golden|
-    #[arg(long, value_name = "X", value_parser = |text: &str| parse_limit(text, f64::MAX))]
-    atol: Option<f64>,
-    /// See --atol
-    #[arg(long, value_name = "X", value_parser = |text: &str| parse_limit(text, f64::MAX))]
-    rtol: Option<f64>,
-}
-
-impl Limits {
-    fn tolerance(&self) -> Tolerance {
-        let mut tolerance = Tolerance::isolated();
-        (tolerance.pcc, tolerance.rel_l2) = (self.pcc, self.rel_l2);
-        (tolerance.atol, tolerance.rtol, tolerance.low_fidelity) = (self.atol, self.rtol, self.low_fidelity);
-        tolerance
-    }
 }
 
 impl Check {
@@ -100,10 +70,11 @@ impl Check {
             ));
         }
         // A report that cannot be written is better known before a long run than after it.
-        let drafts =
-            self.report.iter().map(|(path, _)| Output::create(path).map_err(|why| unwritable(path, why)));
-        let drafts = drafts.collect::<Result<Vec<_>, _>>()?;
-        let mut session = Session { comparison: self.comparison(options), files: Vec::new() };
+        let reports = self.report.iter().map(|(path, _)| path);
+        let kept = modules.iter().map(|module| &module.path).chain(&self.actual).chain(&self.against);
+        refuse_clashes(reports.clone().chain(&options.save_inputs), kept)?;
+        let mut drafts = reports.map(|path| Output::create(path)).collect::<Result<Vec<_>, _>>()?;
+        let mut session = Session::new(self.comparison(options));
         let mut printed = Ok(());
         for (position, module) in modules.iter().enumerate() {
             let bar = progress_bar(position, modules.len(), &module.path);
@@ -115,12 +86,10 @@ impl Check {
             printed = printed.and_then(|()| print(out, &checked, modules.len() == 1));
             session.files.push(checked);
         }
-        for ((path, format), mut draft) in self.report.iter().zip(drafts) {
-            draft
-                .write_all(session.render(*format).as_bytes())
-                .and_then(|()| draft.commit())
-                .map_err(|why| unwritable(path, why))?;
+        for ((_, format), draft) in self.report.iter().zip(&mut drafts) {
+            draft.fill(session.render(*format))?;
         }
+        drafts.into_iter().try_for_each(Output::commit)?;
         printed?;
         conclude(out, &session)
     }
@@ -134,7 +103,7 @@ impl Check {
                         "note: the reference backend is compared with itself, which shows only that the module runs",
                     );
                 }
-                format!("backend {} against the reference", format!("{:?}", options.backend).to_lowercase())
+                format!("backend {} against the reference", options.backend)
             }
         }
     }
@@ -185,31 +154,6 @@ impl Check {
         };
         options.with_evaluator(|evaluator| job(evaluator).map_err(|failure| failure.located(&source)))
     }
-
-    /// The `ttir split` command for the ops of the first failure, if any op is at fault.
-    fn reproducer(&self, found: &Found, report: &Report, options: &Options) -> Option<String> {
-        /// For a longer span, the whole module is split.
-        const MOST_VALUES: usize = 8;
-        let span = &report.failures().next().filter(|finding| finding.site.value.starts_with('%'))?.span;
-        let mut sites = report.findings.iter().map(|finding| &finding.site).chain(span);
-        let is_one_function = sites.all(|site| site.function == span[0].function);
-        let values = span.iter().filter(|_| span.len() <= MOST_VALUES).map(|site| match is_one_function {
-            true => ("--value", Some(site.value.as_str().into())),
-            false => ("--value", Some(format!("{}/{}", site.function, site.value).into())),
-        });
-        let inputs = self.inputs.as_ref().or(self.actual.as_ref().filter(|_| options.seed.is_none()));
-        let flags = [("--inputs", inputs.map(OsString::from))].into_iter().chain(values).chain([
-            ("--actual", self.actual.as_ref().map(Into::into)),
-            ("--function", self.function.as_ref().map(Into::into)),
-            ("--seed", options.seed.map(|seed| seed.to_string().into())),
-            ("--mesh", options.mesh.map(|mesh| mesh.to_string().into())),
-        ]);
-        let flags: String = flags
-            .chain(options.specs.given().map(|spec| ("--ops", Some(spec.into()))))
-            .filter_map(|(flag, value)| Some(format!(" {flag} {}", terminal::quoted(&value?))))
-            .collect();
-        Some(format!("ttir split {} -o repro{flags}", terminal::quoted(found.path.as_os_str())))
-    }
 }
 
 fn print(out: &mut dyn Write, checked: &Checked, is_alone: bool) -> std::io::Result<()> {
@@ -244,16 +188,10 @@ fn progress_bar(position: usize, modules: usize, path: &Path) -> ProgressBar {
         .with_message(super::table::printable(&path.to_string_lossy()))
 }
 
-fn unwritable(path: &Path, why: std::io::Error) -> Failure {
-    Failure::Message(format!("cannot write '{}': {why}", path.display()))
-}
-
-fn parse_report(path: &str) -> Result<(PathBuf, Format), &'static str> {
-    Ok((path.into(), Format::of(Path::new(path)).ok_or("expected a name that ends in .json, .xml or .html")?))
-}
-
-fn parse_limit(text: &str, most: f64) -> Result<f64, &'static str> {
-    let expected =
-        if most == 1.0 { "expected a number from 0 to 1" } else { "expected a number that is not negative" };
-    text.parse().ok().filter(|limit| (0.0..=most).contains(limit)).ok_or(expected)
+/// Reads the name of a report, and the format that it asks for.
+fn report_file() -> impl TypedValueParser<Value = (PathBuf, Format)> {
+    PathBufValueParser::new().try_map(|path| {
+        let format = Format::of(&path).ok_or("expected a name that ends in .json, .xml or .html");
+        format.map(|format| (path, format))
+    })
 }

@@ -1,6 +1,5 @@
 //! What `ttir check` prints.
 
-use std::ffi::OsStr;
 use std::io::{self, Write};
 
 use ttir_golden::check::{Finding, Report};
@@ -112,14 +111,4 @@ fn shortened(loc: &str) -> String {
 
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// `word` as a shell reads it back.
-pub(super) fn quoted(word: &OsStr) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "%+,-./:=@_".contains(c);
-    match word.to_str() {
-        Some(word) if !word.is_empty() && word.chars().all(is_plain) => word.into(),
-        Some(word) if !word.contains(char::is_control) => format!("'{}'", word.replace('\'', r"'\''")),
-        _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
-    }
 }

@@ -8,12 +8,13 @@ mod locations;
 mod reports;
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::Value as Json;
 use tempfile::TempDir;
 use ttir_golden::files::TensorWriter;
 use ttir_golden::{DType, Tensor};
+
+use crate::support::{Finished, ttir_in};
 
 /// A working folder.
 struct Bench(TempDir);
@@ -57,12 +58,11 @@ impl Bench {
 
     fn ttir(&self, words: &[&str]) -> Outcome {
         _ = fs::remove_file(self.path("report.json"));
-        let mut command = Command::new(env!("CARGO_BIN_EXE_ttir"));
-        let output = command.current_dir(&self.0).args(words).args(["--backend", "cpu"]).output().unwrap();
+        let Finished { status, stdout, stderr } =
+            Finished::of(ttir_in(self.0.path()).args(words).args(["--backend", "cpu"]));
         let report = fs::read(self.path("report.json")).ok();
         let json = report.map_or(Json::Null, |report| serde_json::from_slice(&report).unwrap());
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
-        Outcome { status: output.status.code(), stdout, stderr, json }
+        Outcome { status, stdout, stderr, json }
     }
 
     /// Checks `m.mlir`.

@@ -47,3 +47,28 @@ fn a_report_that_cannot_be_written_is_refused_before_the_run() {
     outcome.is_refused("cannot write 'missing/r.json'");
     assert!(outcome.stdout.is_empty() && outcome.json.is_null());
 }
+
+/// Much of a failure is written by the types of another crate, which must not change the format unnoticed.
+#[test]
+fn the_json_report_has_the_fields_of_its_version() {
+    let dump = [("arg0", floats(&[1.0, 2.0])), ("f/%0", floats(&[-1.0, 5.0]))];
+    let report = Bench::new(&negations(1, |_| String::new())).check_dump(&dump).json;
+    assert_eq!(report["format_version"], 1);
+    let figures = "rel_l2 max_abs pcc max_ulp nan_mismatches infinity_mismatches";
+    for (place, fields) in [
+        ("", "passed comparison"),
+        ("/files/0", "file passed error unmatched ambiguous reproducer"),
+        ("/checks/0", "file function value op loc line types passed decides rel_l2_limit ops result device"),
+        ("/checks/0", "fused_through notes violations hints"),
+        ("/checks/0", figures),
+        ("/checks/0/accumulated", figures),
+        ("/checks/0/worst/0", "index golden actual"),
+        ("/checks/0/span/0", "function value op loc line"),
+        ("/checks/0/limits", "pcc rel_l2 bounds_elements atol rtol spread noise"),
+        ("/checks/0/heat_map", "matrix cell levels"),
+    ] {
+        for field in fields.split(' ') {
+            assert!(report.pointer(&format!("{place}/{field}")).is_some(), "{place}/{field}");
+        }
+    }
+}

@@ -1,82 +1,23 @@
-//! `ttir ops`: what the registry knows, for people and for programs.
+//! What is told of one op. Its fields are those of the JSON.
 
 use std::io::{self, Write};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::Value as Json;
 use ttir_golden::SEMANTICS;
-use ttir_ir::{AttrSpec, Count, OpDef, Registry, ValueSpec};
+use ttir_ir::{AttrSpec, AttrValue, Count, OpDef, Registry, ValueSpec};
 
-use super::Failure;
-use super::table::write_table;
-
-#[derive(clap::Args)]
-pub(super) struct Ops {
-    /// The op to describe; `ttir.` may be left out
-    name: Option<String>,
-    /// Write JSON
-    #[arg(long, conflicts_with = "markdown")]
-    json: bool,
-    /// Write a reference page in Markdown
-    #[arg(long)]
-    markdown: bool,
-}
-
-impl Ops {
-    pub(super) fn execute(&self, registry: &Registry, out: &mut dyn Write) -> Result<(), Failure> {
-        let defs = match &self.name {
-            Some(name) => vec![find(registry, name)?],
-            None => registry.ops(),
-        };
-        let mut ops: Vec<_> = defs.iter().map(|def| Description::of(registry, def)).collect();
-        ops.sort_by(|a, b| a.name.cmp(&b.name));
-        let one = self.name.as_ref().map(|_| &ops[0]);
-        match (self.json, self.markdown, one) {
-            (true, _, Some(op)) => write_json(out, op)?,
-            (true, _, None) => write_json(out, &ops)?,
-            (_, true, Some(op)) => op.write_markdown(out)?,
-            (_, true, None) => write_reference_page(out, &ops)?,
-            (.., Some(op)) => op.write_text(out)?,
-            (.., None) => write_table(
-                out,
-                &ops.iter().map(|op| vec![op.name.clone(), op.first_sentence()]).collect::<Vec<_>>(),
-            )?,
-        }
-        Ok(())
-    }
-}
-
-fn find(registry: &Registry, name: &str) -> Result<OpDef, Failure> {
-    let full_name = if name.contains('.') { name.into() } else { format!("ttir.{name}") };
-    registry.get(&full_name).ok_or_else(|| {
-        let hint = registry.nearest_name(&full_name).map(|nearest| format!("; did you mean '{nearest}'?"));
-        Failure::Message(format!("there is no op '{full_name}'{}", hint.unwrap_or_default()))
-    })
-}
-
-fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut *out, value)?;
-    writeln!(out)
-}
-
-fn write_reference_page(out: &mut dyn Write, ops: &[Description]) -> io::Result<()> {
-    writeln!(out, "# Ops\n\nThis page is the output of `ttir ops --markdown`.\n")?;
-    writeln!(
-        out,
-        "In a signature, `x?` is optional, `x...` is variadic, and `inout x` is written in place."
-    )?;
-    ops.iter().try_for_each(|op| writeln!(out).and_then(|()| op.write_markdown(out)))
-}
+use crate::cli::table::write_table;
 
 #[derive(Serialize)]
-struct Description {
-    name: String,
+pub(super) struct Description {
+    pub(super) name: String,
     doc: String,
     operands: Vec<Group>,
     results: Vec<Group>,
     attributes: Vec<Attribute>,
     traits: Vec<String>,
     backends: &'static [&'static str],
-    #[serde(skip_serializing_if = "Option::is_none")]
     no_values_because: Option<String>,
 }
 
@@ -92,14 +33,13 @@ struct Attribute {
     name: String,
     kind: String,
     optional: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    default: Option<String>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    #[serde(serialize_with = "default_as_json")]
+    default: Option<AttrValue>,
     cases: &'static [&'static str],
 }
 
 impl Description {
-    fn of(registry: &Registry, def: &OpDef) -> Self {
+    pub(super) fn of(registry: &Registry, def: &OpDef) -> Self {
         let semantics = registry.get_attr(def, &SEMANTICS).ok().flatten();
         let no_values_because =
             semantics.as_ref().and_then(|semantics| semantics.why_undefined()).map(String::from);
@@ -120,7 +60,7 @@ impl Description {
         }
     }
 
-    fn first_sentence(&self) -> String {
+    pub(super) fn first_sentence(&self) -> String {
         let text = self.doc.split("\n\n").next().unwrap_or_default().replace('\n', " ");
         text.split_inclusive(". ").next().unwrap_or_default().trim_end().into()
     }
@@ -142,7 +82,7 @@ impl Description {
         .flatten()
     }
 
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{}\n\n{}\n", self.signature(), self.doc)?;
         if !self.attributes.is_empty() {
             let rows = [ATTRIBUTE_COLUMNS.map(String::from)]
@@ -154,7 +94,7 @@ impl Description {
         self.facts().try_for_each(|fact| writeln!(out, "{fact}"))
     }
 
-    fn write_markdown(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write_markdown(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "## {}\n\n`{}`\n\n{}\n", self.name, self.signature(), self.doc)?;
         if !self.attributes.is_empty() {
             writeln!(out, "| {} |\n|---|---|---|", ATTRIBUTE_COLUMNS.join(" | "))?;
@@ -191,12 +131,11 @@ const ATTRIBUTE_COLUMNS: [&str; 3] = ["attribute", "kind", "default"];
 
 impl Attribute {
     fn of(spec: &AttrSpec) -> Self {
-        let default = spec.default.as_ref().map(ToString::to_string);
         Self {
             name: spec.name.to_string(),
             kind: spec.kind.name().into(),
             optional: !spec.is_required(),
-            default,
+            default: spec.default.clone(),
             cases: spec.kind.cases(),
         }
     }
@@ -208,6 +147,24 @@ impl Attribute {
             format!("{}: {}", self.kind, self.cases.join(", "))
         };
         let absent = if self.optional { "none" } else { "required" };
-        [self.name.clone(), kind, self.default.clone().unwrap_or_else(|| absent.into())]
+        [self.name.clone(), kind, self.default.as_ref().map_or(absent.into(), ToString::to_string)]
+    }
+}
+
+fn default_as_json<S: Serializer>(default: &Option<AttrValue>, serializer: S) -> Result<S::Ok, S::Error> {
+    default.as_ref().map(json).serialize(serializer)
+}
+
+/// What JSON has no form for, such as an infinity or a type, is text.
+fn json(value: &AttrValue) -> Json {
+    match value {
+        AttrValue::Unit => true.into(),
+        AttrValue::Bool(flag) => (*flag).into(),
+        AttrValue::Int(number) => (*number).into(),
+        AttrValue::Float(number) if number.is_finite() => (*number).into(),
+        AttrValue::Str(text) => text.as_str().into(),
+        AttrValue::List(items) => items.iter().map(json).collect(),
+        AttrValue::Dict(entries) => entries.iter().map(|(name, value)| (name.clone(), json(value))).collect(),
+        other => other.to_string().into(),
     }
 }

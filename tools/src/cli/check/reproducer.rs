@@ -1,0 +1,46 @@
+//! The command that runs a guilty op alone.
+
+use std::ffi::{OsStr, OsString};
+
+use ttir_golden::check::Report;
+
+use super::Check;
+use super::modules::Found;
+use crate::cli::options::Options;
+
+impl Check {
+    /// The `ttir split` command for the ops of the first failure, if any op is at fault.
+    pub(super) fn reproducer(&self, found: &Found, report: &Report, options: &Options) -> Option<String> {
+        /// For a longer span, the whole module is split.
+        const MOST_VALUES: usize = 8;
+        let span = &report.failures().next().filter(|finding| finding.site.value.starts_with('%'))?.span;
+        let mut sites = report.findings.iter().map(|finding| &finding.site).chain(span);
+        let is_one_function = sites.all(|site| site.function == span[0].function);
+        let values = span.iter().filter(|_| span.len() <= MOST_VALUES).map(|site| match is_one_function {
+            true => ("--value", Some(site.value.as_str().into())),
+            false => ("--value", Some(format!("{}/{}", site.function, site.value).into())),
+        });
+        let inputs = self.inputs.as_ref().or(self.actual.as_ref().filter(|_| options.seed.is_none()));
+        let flags = [("--inputs", inputs.map(OsString::from))].into_iter().chain(values).chain([
+            ("--actual", self.actual.as_ref().map(Into::into)),
+            ("--function", self.function.as_ref().map(Into::into)),
+            ("--seed", options.seed.map(|seed| seed.to_string().into())),
+            ("--mesh", options.mesh.map(|mesh| mesh.to_string().into())),
+        ]);
+        let flags: String = flags
+            .chain(options.specs.given().map(|spec| ("--ops", Some(spec.into()))))
+            .filter_map(|(flag, value)| Some(format!(" {flag} {}", quoted(&value?))))
+            .collect();
+        Some(format!("ttir split {} -o repro{flags}", quoted(found.path.as_os_str())))
+    }
+}
+
+/// `word` as a shell reads it back.
+fn quoted(word: &OsStr) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "%+,-./:=@_".contains(c);
+    match word.to_str() {
+        Some(word) if !word.is_empty() && word.chars().all(is_plain) => word.into(),
+        Some(word) if !word.contains(char::is_control) => format!("'{}'", word.replace('\'', r"'\''")),
+        _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
+    }
+}

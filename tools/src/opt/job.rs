@@ -1,0 +1,160 @@
+//! Takes the input of `ttir-opt` from text to text.
+
+use std::io::{self, Write};
+
+use ttir_dialect::upgrade::parse_upgraded;
+use ttir_ir::text::{ParseOptions, check_expected, write_module};
+use ttir_ir::{Diagnostic, Module, Registry};
+
+use super::checking::Setup;
+use super::options::Options;
+use super::split::{self, Part};
+use super::timing::Timing;
+use super::{NumericCheck, Outcome, passes};
+use crate::outdated;
+use crate::output::{Output, notice};
+use crate::source::Source;
+
+/// How many diagnostics of one part are shown.
+const MOST_SHOWN: usize = 20;
+
+pub(super) fn run(registry: &Registry, options: &Options) -> Outcome {
+    let source = options.specs.load(registry).and_then(|()| Source::read(&options.input));
+    let Ok(source) = source.inspect_err(|error| notice(error)) else { return Ok(false) };
+    let setup = options.checking.open()?;
+    let mut job = Job { registry, options, source, setup, timing: Timing::start(), has_passed: true };
+    let outcome = job.run();
+    if options.running.mlir_timing {
+        notice(&job.timing);
+    }
+    Ok(outcome.map(|()| job.has_passed)?)
+}
+
+struct Job<'a> {
+    registry: &'a Registry,
+    options: &'a Options,
+    source: Source,
+    setup: Option<Setup>,
+    timing: Timing,
+    has_passed: bool,
+}
+
+impl Job<'_> {
+    fn run(&mut self) -> io::Result<()> {
+        let mut output = Output::create(&self.options.output)?;
+        let parts = split::parts(&self.source.text(), self.options.split_input_file.as_deref());
+        for (index, part) in parts.iter().enumerate() {
+            let is_last = index + 1 == parts.len();
+            let module = self.process(part, is_last);
+            if let Some(module) = &module {
+                self.print(module, &mut output)?;
+                self.timing.lap("Output");
+            }
+            if is_last {
+                std::mem::forget(module);
+            } else if !self.options.output_split_marker.is_empty() {
+                writeln!(output, "{}", self.options.output_split_marker)?;
+            }
+        }
+        if self.has_passed { output.commit() } else { Ok(()) }
+    }
+
+    /// Reports what is wrong with `part`, and gives its module unless that has an error.
+    fn process(&mut self, part: &Part, is_last: bool) -> Option<Module> {
+        let parsed = self.parse(part);
+        self.timing.lap("Parser");
+        if is_last && !self.options.verify_diagnostics {
+            self.source.release();
+        }
+        let (module, mut diagnostics) = match self.transform(parsed, part) {
+            Ok(module) => (Some(module), Vec::new()),
+            Err(diagnostics) => (None, diagnostics),
+        };
+        if self.options.verify_diagnostics {
+            diagnostics = self.compare_with_expected(part, diagnostics);
+        }
+        self.report(&diagnostics);
+        module
+    }
+
+    fn parse(&self, part: &Part) -> Result<Module, Diagnostic> {
+        let mut options = ParseOptions::new(self.source.name()).with_unknown_ops(self.options.unknown_ops());
+        options.first_line = part.first_line;
+        let text = &self.source.text()[part.bytes.clone()];
+        if self.options.upgrade {
+            parse_upgraded(self.registry, text, &options)
+        } else {
+            self.source.parse_part(self.registry, text, &options)
+        }
+    }
+
+    /// Everything between parsing and printing.
+    fn transform(
+        &mut self,
+        parsed: Result<Module, Diagnostic>,
+        part: &Part,
+    ) -> Result<Module, Vec<Diagnostic>> {
+        let mut module = parsed.map_err(|error| self.refusal(vec![error], part))?;
+        let errors = module.verify_all();
+        self.timing.lap("Verifier");
+        if !errors.is_empty() {
+            return Err(self.refusal(errors, part));
+        }
+        if let Some(warning) = outdated::warning(&module) {
+            notice(self.source.render(&warning));
+        }
+        let Some(setup) = &self.setup else {
+            return passes::run(&mut module, self.options, None, &mut self.timing)
+                .map(|()| module)
+                .map_err(|error| vec![error]);
+        };
+        let (outcome, warnings) = setup.run(|checker| {
+            let mut check = match NumericCheck::new(&module, checker) {
+                Ok(check) => check,
+                Err(error) => return (Err(error), Vec::new()),
+            };
+            let mut module = module.clone();
+            let outcome = passes::run(&mut module, self.options, Some(&mut check), &mut self.timing);
+            (outcome.map(|()| module), check.take_warnings())
+        });
+        warnings.iter().for_each(|warning| notice(self.source.render(warning)));
+        outcome.map_err(|error| vec![error])
+    }
+
+    fn refusal(&self, mut errors: Vec<Diagnostic>, part: &Part) -> Vec<Diagnostic> {
+        if let Some(text) = self.source.text().get(part.bytes.clone()).filter(|_| !self.options.upgrade) {
+            outdated::suggest_upgrade(&mut errors[0], self.registry, text);
+        }
+        errors
+    }
+
+    /// `mlir-opt` stops at its first error, so later ones are optional, as notes are.
+    fn compare_with_expected(&self, part: &Part, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        if diagnostics.len() > 1 {
+            let later = diagnostics.split_off(1);
+            diagnostics[0].notes.extend(later);
+        }
+        check_expected(&self.source.text()[part.bytes.clone()], part.first_line, &diagnostics)
+    }
+
+    fn report(&mut self, diagnostics: &[Diagnostic]) {
+        for diagnostic in diagnostics.iter().take(MOST_SHOWN) {
+            notice(self.source.render(diagnostic));
+            self.has_passed = false;
+        }
+        if diagnostics.len() > MOST_SHOWN {
+            notice(format_args!(
+                "{}: note: {} more errors are not shown",
+                self.source.name(),
+                diagnostics.len() - MOST_SHOWN
+            ));
+        }
+    }
+
+    /// `mlir-opt` ends with an empty line, except in local scope.
+    fn print(&self, module: &Module, output: &mut Output) -> io::Result<()> {
+        let options = self.options.print_options();
+        write_module(module, &options, output)?;
+        if options.local_scope { Ok(()) } else { writeln!(output) }
+    }
+}
