@@ -103,11 +103,7 @@ impl Builder {
         if sharding.is_some() || tensors.as_ref().is_some_and(|tensors| tensors.len() > 1) {
             dictionary = presharded(context, dictionary, ty)?;
         }
-        let loc = match loc {
-            Some(Location::Named(name)) => context.name_loc(&name),
-            Some(Location::Interned(loc)) => loc,
-            None => Loc::UNKNOWN,
-        };
+        let loc = loc.map_or(Loc::UNKNOWN, |loc| loc.intern(context));
 
         let (block, index) = (self.body().id(), self.body().arguments().len());
         let argument = self.module.add_argument(block, ty, loc);

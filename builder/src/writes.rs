@@ -1,7 +1,7 @@
 //! Which ops write which values in place, directly or through calls.
 
 use hashbrown::{HashMap, HashSet};
-use ttir_golden::{MAX_CALL_DEPTH, SEMANTICS};
+use ttir_golden::MAX_CALL_DEPTH;
 use ttir_ir::{OpId, OpRef, ValueId};
 
 /// Finds the operands that an op writes, and remembers that of each function that is called.
@@ -24,8 +24,8 @@ impl Writes {
     fn at_depth(&mut self, op: OpRef<'_>, depth: usize) -> Vec<ValueId> {
         let mut written: Vec<_> = op.written_operands().map(|value| value.id()).collect();
         // Evaluation refuses a deeper call.
-        if let Some(callee) = callee(op).filter(|_| depth < MAX_CALL_DEPTH) {
-            let positions = self.arguments_of(callee, depth);
+        if let Some(callee) = op.callee().filter(|_| depth < MAX_CALL_DEPTH) {
+            let positions = self.arguments_of(*callee, depth);
             written.extend(positions.iter().filter_map(|&position| Some(op.operands().get(position)?.id())));
         }
         let mut seen = HashSet::new();
@@ -47,9 +47,4 @@ impl Writes {
         }
         &self.written_arguments[&function.id()]
     }
-}
-
-fn callee(op: OpRef<'_>) -> Option<OpRef<'_>> {
-    let semantics = op.module().registry().snapshot(&SEMANTICS);
-    op.lookup_symbol(op.context().as_symbol(op.attr(semantics.get(op.def()?)?.callee_attribute()?)?)?)
 }

@@ -5,31 +5,37 @@ use ttir_ir::{Attr, AttrConstraint, AttrKind, AttrValue, Context, Dims, attr_kin
 
 enum_attr! {
     /// How values are combined.
+    #[non_exhaustive]
     pub enum ReduceType in "#ttcore.reduce_type" {
         Sum = "sum", Mean = "mean", Max = "max", Min = "min", Std = "std", Var = "var", Prod = "prod",
         Invalid = "invalid",
     }
 
     /// How a tensor is spread over a mesh.
+    #[non_exhaustive]
     pub enum ShardType in "#ttcore.shard_type" { Replicate = "replicate", Maximal = "maximal", Devices = "devices" }
 
     /// Whether a tensor is being split over a mesh or joined from it.
     pub enum ShardDirection in "#ttcore.shard_direction" { FullToShard = "full_to_shard", ShardToFull = "shard_to_full" }
 
     /// Whether a function's argument or result is already split over the mesh.
+    #[non_exhaustive]
     pub enum ShardStatus in "#ttcore.shard_status" { Presharded = "presharded", Unsharded = "unsharded" }
 
     /// What a function's argument holds.
+    #[non_exhaustive]
     pub enum ArgumentType in "#ttcore.argument_type" {
         Input = "input", Parameter = "parameter", Constant = "constant", Default = "default",
     }
 
     /// Which scores attention hides.
+    #[non_exhaustive]
     pub enum AttentionMaskType in "#ttcore.attention_mask_type" {
         None = "none", Causal = "causal", Arbitrary = "arbitrary",
     }
 
     /// Where a buffer lives.
+    #[non_exhaustive]
     pub enum MemorySpace in "#ttcore.memory_space" {
         System = "system", Mmio = "mmio", Dram = "dram", L1 = "l1", Dst = "dst",
     }

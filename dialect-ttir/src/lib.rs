@@ -18,6 +18,8 @@
 //! module.verify()?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`ops`] has a typed view of each op, [`passes()`] the passes, and [`upgrade`] reads older dumps.
 
 pub mod kinds;
 mod mesh;
@@ -29,10 +31,26 @@ pub mod upgrade;
 pub mod window;
 
 pub use mesh::Mesh;
-pub use ops::{prelude, register};
 pub use passes::passes;
 pub use quantized::Quantized;
-use ttir_ir::Registry;
+use ttir_ir::{Registry, RegistryError};
+
+/// The traits that give every builder a method per op.
+pub mod prelude {
+    pub use ttir_ir::dialects::{BuiltinOps, FuncOps};
+    pub use ttir_ir::{Build, Options};
+
+    pub use crate::ops::builders::*;
+}
+
+/// Adds the ops of [`ops`] to `registry`, and makes any other `ttir.` op an error.
+pub fn register(registry: &Registry) -> Result<(), RegistryError> {
+    ops::register(registry)?;
+    registry.close_dialect("ttir");
+    registry.alias_attributes("#ttcore.metal_layout<", "layout");
+    registry.alias_attributes("#ttnn.ttnn_layout<", "ttnn_layout");
+    passes::canonicalize::patterns().register_canonical(registry, "ttir")
+}
 
 /// A new registry that holds TTIR, the parts of `ttcore` and `tensor` that it needs, `builtin` and `func`.
 pub fn registry() -> Registry {

@@ -1,6 +1,5 @@
 //! Uniformly quantized element types, which the IR keeps as text.
 
-use std::fmt;
 use std::ops::RangeInclusive;
 
 use ttir_ir::{Context, ElementType, OpError, Signedness, TypeKind, op_error};
@@ -9,6 +8,7 @@ const PREFIX: &str = "!quant.uniform<";
 
 /// `!quant.uniform<...>`: a stored integer `q` stands for `(q - zero_point) * scale`.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Quantized {
     /// The integer type that is stored.
     pub storage: ElementType,
@@ -31,11 +31,6 @@ impl Quantized {
         let TypeKind::Opaque(text) = context.type_kind(ty) else { return Ok(None) };
         let Some(body) = text.strip_prefix(PREFIX) else { return Ok(None) };
         Self::parse(body).map(Some).ok_or_else(|| op_error!("has a malformed quantized type {text}"))
-    }
-
-    /// Interns it as an element type.
-    pub fn intern(&self, context: &mut Context) -> ElementType {
-        ElementType::Other(context.intern_type(TypeKind::Opaque(&self.to_string())))
     }
 
     fn parse(body: &str) -> Option<Self> {
@@ -98,27 +93,6 @@ fn parse_parameter(text: &str) -> Option<(f64, i64)> {
     (scale > 0.0 && scale.is_finite()).then_some((scale, zero_point.parse().ok()?))
 }
 
-impl fmt::Display for Quantized {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let letter = if self.storage.is_unsigned() { 'u' } else { 'i' };
-        write!(f, "{PREFIX}{letter}{}", self.storage.width().unwrap_or_default())?;
-        if self.range != full_range(self.storage) {
-            write!(f, "<{}:{}>", self.range.start(), self.range.end())?;
-        }
-        let spell = |(&scale, &zero_point): (&f64, &i64)| {
-            // MLIR reads a float only if it has a point.
-            let shortest = format!("{scale:e}");
-            let scale = if shortest.contains('.') { shortest } else { shortest.replace('e', ".0e") };
-            if zero_point == 0 { scale } else { format!("{scale}:{zero_point}") }
-        };
-        let parameters = self.scales.iter().zip(&self.zero_points).map(spell).collect::<Vec<_>>().join(",");
-        match self.axis {
-            Some(axis) => write!(f, ":{}:{axis}, {{{parameters}}}>", self.expressed),
-            None => write!(f, ":{}, {parameters}>", self.expressed),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -137,10 +111,10 @@ mod tests {
     }
 
     #[test]
-    fn reads_and_spells_scales_along_an_axis() {
+    fn reads_scales_along_an_axis() {
         let ty = read("!quant.uniform<u8<1:200>:bf16:2, {0.5:7, 4.0}>").unwrap().unwrap();
         assert_eq!((ty.storage, ty.expressed, ty.axis), (ElementType::UI8, ElementType::BF16, Some(2)));
-        assert_eq!(ty.to_string(), "!quant.uniform<u8<1:200>:bf16:2, {5.0e-1:7,4.0e0}>");
+        assert_eq!((ty.range, ty.scales, ty.zero_points), (1..=200, vec![0.5, 4.0], vec![7, 0]));
     }
 
     #[test]

@@ -66,36 +66,36 @@ pub fn axes(dims: &[i64], rank: usize) -> Result<Vec<usize>, OpError> {
 }
 
 /// As [`axis`], for an attribute that cannot count from the end.
-pub fn forward_axis(dim: i64, rank: usize) -> Result<usize, OpError> {
+pub(crate) fn forward_axis(dim: i64, rank: usize) -> Result<usize, OpError> {
     ensure!(dim >= 0, "cannot name the negative dimension {dim}");
     axis(dim, rank)
 }
 
 /// As [`axes`], for an attribute that cannot count from the end.
-pub fn forward_axes(dims: &[i64], rank: usize) -> Result<Vec<usize>, OpError> {
+pub(crate) fn forward_axes(dims: &[i64], rank: usize) -> Result<Vec<usize>, OpError> {
     dims.iter().try_for_each(|&dim| forward_axis(dim, rank).map(drop))?;
     axes(dims, rank)
 }
 
 /// The shape of `ty`, which must have `RANK` dimensions. `role` names the tensor in the error.
-pub fn dims_of<const RANK: usize>(ty: &TensorType, role: &str) -> Result<[i64; RANK], OpError> {
+pub(crate) fn dims_of<const RANK: usize>(ty: &TensorType, role: &str) -> Result<[i64; RANK], OpError> {
     ty.shape().try_into().map_err(|_| op_error!("needs rank {RANK} for {role}, but has {ty}"))
 }
 
 /// Refuses an `operand` of any other shape. `role` names it in the error.
-pub fn has_shape(operand: TensorRef<'_>, shape: &[i64], role: &str) -> Result<(), OpError> {
+pub(crate) fn has_shape(operand: TensorRef<'_>, shape: &[i64], role: &str) -> Result<(), OpError> {
     ensure!(operand.shape() == shape, "needs the shape {shape:?} for {role}, but has {}", operand.ty());
     Ok(())
 }
 
 /// Refuses an `operand` whose elements are not integers. `role` names it in the error.
-pub fn holds_integers(operand: TensorRef<'_>, role: &str) -> Result<(), OpError> {
+pub(crate) fn holds_integers(operand: TensorRef<'_>, role: &str) -> Result<(), OpError> {
     ensure!(operand.element().is_int(), "needs integers for {role}, but has {}", operand.ty());
     Ok(())
 }
 
 /// `ty` with `size` as the size of dimension `axis`, which must exist.
-pub fn with_dim(ty: &TensorType, axis: usize, size: i64) -> TensorType {
+pub(crate) fn with_dim(ty: &TensorType, axis: usize, size: i64) -> TensorType {
     let mut shape = Dims::from_slice(ty.shape());
     shape[axis] = size;
     ty.with_shape(shape)
@@ -109,12 +109,12 @@ pub fn product(sizes: impl IntoIterator<Item = i64>) -> Result<i64, OpError> {
 }
 
 /// The sum of `sizes`, which must fit 64 bits.
-pub fn sum(sizes: impl IntoIterator<Item = i64>) -> Result<i64, OpError> {
+pub(crate) fn sum(sizes: impl IntoIterator<Item = i64>) -> Result<i64, OpError> {
     sizes.into_iter().try_fold(0, i64::checked_add).ok_or_else(too_large)
 }
 
 /// A size that was computed in `i128`, where no formula over a few `i64`s overflows.
-pub fn size(wide: i128) -> Result<i64, OpError> {
+pub(crate) fn size(wide: i128) -> Result<i64, OpError> {
     ensure!(wide >= 0, "would have a dimension of size {wide}");
     i64::try_from(wide).map_err(|_| too_large())
 }

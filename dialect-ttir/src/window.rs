@@ -8,6 +8,7 @@ use crate::shapes::{product, size};
 
 /// A batch of images, as an op's input holds it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Images {
     /// The sizes with channels last: the batch, each spatial dimension, and the channels.
     pub sizes: Dims,

@@ -21,10 +21,7 @@ pub(crate) fn folder() -> ConstantFolder {
 
 fn fold(op: OpRef<'_>, operands: &[DenseElements]) -> Option<Vec<DenseElements>> {
     let semantics = op.module().registry().get_attr(op.def()?, &SEMANTICS).ok()??;
-    if op.has(Traits::NON_CACHEABLE)
-        || op.written_operands().next().is_some()
-        || semantics.callee_attribute().is_some()
-    {
+    if op.has(Traits::NON_CACHEABLE) || op.written_operands().next().is_some() || op.callee().is_some() {
         return None;
     }
     let is_small = |value: ttir_ir::ValueRef<'_>| {

@@ -95,7 +95,7 @@ impl Wishes {
                 match wish(semantics, user, value) {
                     Some(wish) => draw = draw.stricter(wish),
                     None if semantics.moves_data => pending.extend(user.results()),
-                    None => pending.extend(callee_argument(semantics, operand)),
+                    None => pending.extend(callee_argument(operand)),
                 }
             }
         }
@@ -111,10 +111,8 @@ fn wish(semantics: &Semantics, user: OpRef<'_>, value: ValueRef<'_>) -> Option<D
     wishes.map(|(_, draw)| draw(user)).reduce(Draw::stricter).filter(|&draw| draw != Draw::Any)
 }
 
-fn callee_argument<'m>(semantics: &Semantics, operand: Use<'m>) -> Option<ValueRef<'m>> {
-    let call = operand.user();
-    let callee = call.lookup_symbol(call.context().as_symbol(call.attr(semantics.callee_attribute()?)?)?)?;
-    callee.body()?.arguments().get(operand.operand_index())
+fn callee_argument(operand: Use<'_>) -> Option<ValueRef<'_>> {
+    operand.user().callee()?.body()?.arguments().get(operand.operand_index())
 }
 
 fn draw_tensor(draw: Draw, dtype: DType, shape: &[usize], seed: u64) -> Result<Tensor, BackendError> {

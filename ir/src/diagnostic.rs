@@ -13,11 +13,15 @@ pub struct Position {
 
 /// How serious a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Severity {
+    /// The job cannot go on.
     Error,
+    /// The job goes on, but something is likely wrong.
     Warning,
+    /// Nothing is wrong.
     Remark,
+    /// A further fact about another diagnostic.
     Note,
 }
 

@@ -41,27 +41,29 @@
 //! module.verify()?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-
-mod context;
-mod diagnostic;
-
-pub use context::{
-    Attr, AttrKind, Bytes, Context, DYNAMIC, DenseElements, Dims, ElementType, FloatKind, Importer, Loc,
-    LocKind, Name, NamedAttr, Resource, ResourceValue, Signedness, TensorType, Type, TypeKind,
-};
-pub use diagnostic::{Diagnostic, Position, Severity};
+//!
+//! [`text`] reads and prints modules, [`rewrite`] changes them by patterns, and [`pass`] runs pipelines.
+//!
+//! Two other crates show in the API: `smallvec` 1 in short lists such as [`Dims`], and `bitflags` 2 in
+//! [`Traits`]. Using those types needs no dependency on either.
 
 mod build;
+mod context;
 mod define;
+mod diagnostic;
 pub mod dialects;
+mod handle;
 mod module;
 pub mod pass;
 mod registry;
 pub mod rewrite;
+mod sealed;
 pub mod text;
 mod verify;
 
 pub use build::*;
+pub use context::*;
 pub use define::*;
+pub use diagnostic::{Diagnostic, Position, Severity};
 pub use module::*;
 pub use registry::*;

@@ -25,6 +25,7 @@ ops! {
 
 /// An operand of a [`Matmul`] or a [`Linear`].
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub struct Factor<'m> {
     /// The tensor.
     pub value: TensorRef<'m>,
@@ -77,6 +78,7 @@ fn biased(op: Linear<'_>) -> Result<TensorType, OpError> {
 
 /// The parts that the dimensions of one operand of a [`DotGeneral`] play.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct DotDims {
     /// Those that both sides and the result have, as listed.
     pub batch: Vec<usize>,

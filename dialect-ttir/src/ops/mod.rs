@@ -26,21 +26,16 @@ macro_rules! families {
     ($($family:ident: $builders:ident,)*) => {
         $(pub use $family::*;)*
 
-        /// The traits that give every builder a method per op.
-        pub mod prelude {
-            pub use ttir_ir::dialects::{BuiltinOps, FuncOps};
-            pub use ttir_ir::{Build, Options};
-
+        /// The trait of each family's builder methods.
+        pub(crate) mod builders {
             $(pub use super::$family::$builders;)*
         }
 
-        /// Adds all these ops to `registry`, and makes any other `ttir.` op an error.
-        pub fn register(registry: &Registry) -> Result<(), RegistryError> {
+        /// Adds every family to `registry`.
+        #[allow(hidden_glob_reexports, reason = "it stands in for the `register` of each family")]
+        pub(crate) fn register(registry: &Registry) -> Result<(), RegistryError> {
             $($family::register(registry)?;)*
-            registry.close_dialect("ttir");
-            registry.alias_attributes("#ttcore.metal_layout<", "layout");
-            registry.alias_attributes("#ttnn.ttnn_layout<", "ttnn_layout");
-            crate::passes::canonicalize::patterns().register_canonical(registry, "ttir")
+            Ok(())
         }
     };
 }

@@ -1,9 +1,9 @@
 //! The ops of `ttcore` that occur around TTIR.
 
-use ttir_ir::dialects::{ModuleOp, call_results, check_call};
+use ttir_ir::dialects::ModuleOp;
 use ttir_ir::kinds::{Dictionary, Str, Symbol};
 use ttir_ir::text::{OP_SYNTAX, OpParser, OpPrinter, OpSyntax, ParseResult};
-use ttir_ir::{OpError, OpRef, SymbolTables, Type, View, ensure, ops};
+use ttir_ir::{OpError, OpRef, ensure, ops};
 
 ops! {
     /// Builders of the `ttcore` dialect.
@@ -19,12 +19,11 @@ ops! {
         composite_name: Str,
         decomposition: Symbol,
         composite_attributes: Option<Dictionary>,
-    } [NON_CACHEABLE] => suggest(decomposition_results), check_symbols(matches_decomposition);
+    } [NON_CACHEABLE] => calls("decomposition");
 
     /// A call of `callee` whose results may be computed once and kept.
     LoadCached = load_cached(inputs: variadic) -> (results: variadic) { callee: Symbol } [PURE]
-        => suggest(callee_results), check_symbols(matches_callee),
-        column(&OP_SYNTAX, OpSyntax::new(parse_load, print_load));
+        => calls("callee"), column(&OP_SYNTAX, OpSyntax::new(parse_load, print_load));
 }
 
 impl<'m> DeviceModule<'m> {
@@ -40,22 +39,6 @@ fn holds_one_module(op: DeviceModule<'_>) -> Result<(), OpError> {
         "must hold one 'builtin.module' and no more"
     );
     Ok(())
-}
-
-fn decomposition_results(op: Composite<'_>) -> Result<Vec<Type>, OpError> {
-    call_results(op.op(), op.decomposition())
-}
-
-fn callee_results(op: LoadCached<'_>) -> Result<Vec<Type>, OpError> {
-    call_results(op.op(), op.callee())
-}
-
-fn matches_decomposition(op: OpRef<'_>, symbols: &mut SymbolTables) -> Result<(), OpError> {
-    check_call(op, Composite::wrap(op).decomposition(), symbols)
-}
-
-fn matches_callee(op: OpRef<'_>, symbols: &mut SymbolTables) -> Result<(), OpError> {
-    check_call(op, LoadCached::wrap(op).callee(), symbols)
 }
 
 fn parse_device(parser: &mut OpParser<'_, '_>) -> ParseResult<()> {

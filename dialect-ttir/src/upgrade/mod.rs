@@ -56,9 +56,9 @@ pub fn parse_upgraded(
     let mut module = parse_any_ops(registry, &dialect_name::respell(text), options)?;
     upgrade(&mut module)?;
     let is_refused = |op: &OpRef<'_>| match options.unknown_ops {
-        UnknownOps::Refuse => true,
         UnknownOps::AllowInOpenDialects => registry.is_in_closed_dialect(op.name()),
         UnknownOps::AllowAll => false,
+        _ => true,
     };
     match module.root().walk().filter(|op| op.def().is_none()).find(is_refused) {
         Some(op) => Err(op.error("is neither a registered op nor an older form of one")),

@@ -223,7 +223,8 @@ impl Build for OldOp<'_> {
     }
 
     fn build(&mut self, request: OpRequest<'_>) -> Result<OpId, OpError> {
-        let mut cursor = Cursor { point: InsertPoint::Before(self.id), loc: self.op().loc() };
+        let mut cursor = Cursor::new(InsertPoint::Before(self.id));
+        cursor.loc = self.op().loc();
         let op = self.module.build_op(request, &mut cursor)?;
         if let Some(position) = self.op().position() {
             self.module.set_position(op, position);

@@ -7,7 +7,7 @@ use std::collections::hash_map::Entry::Vacant;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::iter::successors;
 
-use ttir_ir::{ColumnSnapshot, OpId, OpRef, SymbolTables, ValueId, ValueRef};
+use ttir_ir::{OpId, OpRef, ValueId, ValueRef};
 
 use super::origin::Origin;
 use super::runs::Slot;
@@ -15,7 +15,7 @@ use super::side::{Observed, Side, Step};
 use super::verdict::Judge;
 use super::{CheckError, Finding, Report};
 use crate::lazy::count;
-use crate::{MAX_CALL_DEPTH, Semantics, Value, stored_type};
+use crate::{MAX_CALL_DEPTH, Value, stored_type};
 
 /// The most ops that are tried as one fused op.
 const LONGEST_FUSION: usize = 12;
@@ -58,12 +58,10 @@ impl Claims {
     /// Finds the values that each of the side's tensors may hold while `function` runs.
     pub(super) fn plan(
         function: OpRef<'_>,
-        semantics: &ColumnSnapshot<Semantics>,
         side: &mut dyn Side,
         report: &mut Report,
     ) -> Result<Self, CheckError> {
-        let mut order =
-            LastRuns { semantics, symbols: SymbolTables::new(), ops: Vec::new(), calls: HashMap::new() };
+        let mut order = LastRuns { ops: Vec::new(), calls: HashMap::new() };
         order.visit(function, 0);
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for op in &order.ops {
@@ -221,37 +219,29 @@ fn holds(value: ValueRef<'_>, len: usize) -> bool {
 }
 
 /// Lists the ops that have results, from the last to run to the first, each at its last run.
-struct LastRuns<'a, 'm> {
-    semantics: &'a ColumnSnapshot<Semantics>,
-    symbols: SymbolTables,
+struct LastRuns<'m> {
     ops: Vec<OpRef<'m>>,
     calls: HashMap<OpId, OpId>,
 }
 
-impl<'m> LastRuns<'_, 'm> {
+impl<'m> LastRuns<'m> {
     fn visit(&mut self, function: OpRef<'m>, depth: usize) {
         for op in function.body().into_iter().flat_map(|body| body.ops_reversed()) {
             self.ops.extend(Some(op).filter(|op| !op.results().is_empty()));
-            if let Some(symbol) = self.callee_symbol(op).filter(|_| depth < MAX_CALL_DEPTH)
-                && let Some(callee) =
-                    op.context().as_symbol(symbol).and_then(|name| self.symbols.lookup(op, name))
+            if let Some(callee) = op.callee().filter(|_| depth < MAX_CALL_DEPTH)
                 && let Vacant(call) = self.calls.entry(callee.id())
             {
                 call.insert(op.id());
-                self.visit(callee, depth + 1);
+                self.visit(*callee, depth + 1);
             }
         }
-    }
-
-    fn callee_symbol(&self, op: OpRef<'_>) -> Option<ttir_ir::Attr> {
-        op.attr(self.semantics.get(op.def()?)?.callee_attribute()?)
     }
 
     /// The result of the only op that uses `value`, and which operand of that op `value` is.
     fn link_after(&self, value: ValueRef<'m>) -> Option<(ValueRef<'m>, Option<usize>)> {
         let operand = value.uses().next().filter(|_| value.has_one_use())?;
         let user = operand.user();
-        let is_plain = user.results().len() == 1 && self.callee_symbol(user).is_none();
+        let is_plain = user.results().len() == 1 && user.callee().is_none();
         is_plain.then(|| (user.result(0), Some(operand.operand_index())))
     }
 }

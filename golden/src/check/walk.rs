@@ -70,7 +70,7 @@ impl<'m> Walk<'_, 'm> {
     ) -> Result<Report, CheckError> {
         let (function, evaluator, mut report) = (entry.function(), checker.evaluator, Report::default());
         let semantics = &function.op().module().registry().snapshot(&SEMANTICS);
-        let claims = Claims::plan(function.op(), semantics, side, &mut report)?;
+        let claims = Claims::plan(function.op(), side, &mut report)?;
         let prober = rigour.probe.map(|dtype| evaluator.clone().rounding_to(dtype));
         let runs = Runs::start(evaluator, prober.as_ref(), function, (checker.arguments)(entry)?)?;
         let returned = function.return_op().into_iter().flat_map(|op| op.operands().ids().enumerate().rev());
@@ -213,8 +213,7 @@ impl<'m> Walk<'_, 'm> {
     fn is_final(&self, value: ValueRef<'_>, op: OpRef<'_>) -> bool {
         let mut later = value.users().filter(|user| !user.has(Traits::TERMINATOR) && op.is_before(*user));
         later.all(|user| {
-            let is_call = user.def().and_then(|def| self.semantics.get(def)?.callee_attribute()).is_some();
-            !is_call && user.written_operands().all(|written| written.id() != value.id())
+            user.callee().is_none() && user.written_operands().all(|written| written.id() != value.id())
         })
     }
 

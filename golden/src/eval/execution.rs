@@ -68,15 +68,14 @@ impl<'e> Scope<'e> {
         match self.meaning(op) {
             Some(Meaning::Formula(formula)) => job()?.run_formula(&**formula, operands),
             Some(Meaning::Host(function)) => job()?.run_on_host(&**function, &operands),
-            Some(Meaning::Call(_)) => self.enter(op, operands)?.finish(),
+            Some(Meaning::Call) => self.enter(op, operands)?.finish(),
             Some(Meaning::Undefined(why)) => Err(EvalError::at(op, why)),
             None => Err(EvalError::at(op, "it has no semantics")),
         }
     }
 
     fn callee<'m>(&self, op: OpRef<'m>) -> Option<Func<'m>> {
-        let &Meaning::Call(attribute) = self.meaning(op)? else { return None };
-        op.lookup_symbol(op.context().as_symbol(op.attr(attribute)?)?)?.cast()
+        op.callee().filter(|_| matches!(self.meaning(op), Some(Meaning::Call)))
     }
 
     fn enter<'m>(&self, call: OpRef<'m>, operands: Vec<Value>) -> Result<Execution<'e, 'm>, EvalError> {

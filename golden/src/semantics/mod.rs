@@ -65,8 +65,8 @@ pub struct Semantics {
 pub(crate) enum Meaning {
     Formula(Arc<ErasedFormula>),
     Host(Arc<HostFunction>),
-    /// Runs the function that this attribute names.
-    Call(&'static str),
+    /// Runs the op's callee.
+    Call,
     Undefined(&'static str),
 }
 
@@ -106,14 +106,6 @@ impl Semantics {
         matches!(self.meaning, Meaning::Host(_))
     }
 
-    /// The name of the attribute that holds the function that the op runs, if it is a call.
-    pub fn callee_attribute(&self) -> Option<&str> {
-        match self.meaning {
-            Meaning::Call(attribute) => Some(attribute),
-            _ => None,
-        }
-    }
-
     /// Whether each element of the op's results is an element of an operand, at most converted.
     pub fn moves_data(&self) -> bool {
         self.moves_data
@@ -137,9 +129,9 @@ impl Semantics {
 /// Gives every op of the TTIR dialect, which `registry` must hold, its meaning.
 pub fn register(registry: &Registry) -> Result<(), RegistryError> {
     let mut table = SemanticsTable::new();
-    table.call::<Call>("callee");
-    table.call::<LoadCached>("callee");
-    table.call::<Composite>("decomposition");
+    table.call::<Call>();
+    table.call::<LoadCached>();
+    table.call::<Composite>();
     attention::define(&mut table);
     cache::define(&mut table);
     collective::define(&mut table);

@@ -63,9 +63,9 @@ impl SemanticsTable {
         definition
     }
 
-    /// Adds an op that runs the function that its `attribute` names.
-    pub fn call<V: View<'static>>(&mut self, attribute: &'static str) {
-        self.add::<V>(Meaning::Call(attribute));
+    /// Adds an op that runs its [callee](ttir_ir::OpRef::callee).
+    pub fn call<V: View<'static>>(&mut self) {
+        self.add::<V>(Meaning::Call);
     }
 
     /// Adds an op that has no values. Evaluating it is an error that says `why`.

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Cursor, Location, OpRequest, Options, OutputType};
+use super::{Cursor, OpRequest, Options, OutputType};
 use crate::registry::schema::{GroupSizes, deal, describe_total};
 use crate::verify::OpRules;
 use crate::{
@@ -38,11 +38,7 @@ impl Module {
         let group_sizes = rules.as_ref().map_or(Ok(None), |rules| group_sizes(&rules.def, request))?;
 
         let state = OpState {
-            loc: match &options.loc {
-                Some(Location::Named(name)) => self.context_mut().name_loc(name),
-                Some(Location::Interned(loc)) => *loc,
-                None => cursor.loc,
-            },
+            loc: options.loc.as_ref().map_or(cursor.loc, |loc| loc.intern(self.context_mut())),
             operands: &operands,
             group_sizes: group_sizes.as_deref(),
             attributes: self.coerce_attributes(rules.as_ref(), options)?,

@@ -31,6 +31,7 @@ impl<'a> OpRequest<'a> {
 
 /// Where a builder puts ops, and the location that it gives them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Cursor {
     /// Where the next op goes.
     pub point: InsertPoint,

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use crate::{AttrValue, BlockId, ElementType, InsertPoint, Loc, RegionId, TensorType, Type};
+use crate::{AttrValue, BlockId, Context, ElementType, InsertPoint, Loc, RegionId, TensorType, Type};
 
 /// An explicit type for a result.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum OutputType {
     /// The inferred shape, with this element type.
     Element(ElementType),
@@ -41,11 +42,22 @@ impl From<Type> for OutputType {
 
 /// A location for a new op.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Location {
     /// `loc("name")`.
     Named(String),
     /// Any location.
     Interned(Loc),
+}
+
+impl Location {
+    /// The location that it stands for in `context`.
+    pub fn intern(&self, context: &mut Context) -> Loc {
+        match self {
+            Location::Named(name) => context.name_loc(name),
+            Location::Interned(loc) => *loc,
+        }
+    }
 }
 
 impl From<&str> for Location {

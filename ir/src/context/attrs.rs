@@ -42,7 +42,7 @@ pub enum AttrKind<'a> {
     Dict(&'a [NamedAttr]),
     /// `dense<1.5> : tensor<2xf32>`. `ty` may also be a vector of the elements' shape.
     Dense { ty: Type, elements: &'a DenseElements },
-    /// `dense_resource<key> : tensor<2xf32>`: see [`Context::dense_resource`].
+    /// `dense_resource<key> : tensor<2xf32>`: [`Context::as_dense`] gives its data.
     DenseResource { key: Name, ty: Type },
     /// `loc(...)`.
     Loc(Loc),

@@ -59,7 +59,7 @@ impl ElementType {
     }
 
     /// The widest integer type that MLIR allows.
-    pub const MAX_WIDTH: u32 = (1 << 24) - 1;
+    pub(crate) const MAX_WIDTH: u32 = (1 << 24) - 1;
 
     /// The integer, index or float type that MLIR spells `name`.
     pub fn from_name(name: &str) -> Option<Self> {

@@ -3,6 +3,7 @@
 /// A floating-point format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[allow(missing_docs)] // Each is named as MLIR spells it.
+#[non_exhaustive]
 pub enum FloatKind {
     F16,
     BF16,

@@ -11,7 +11,7 @@ use super::{
 ///
 /// Every call on one importer must name the same destination.
 #[derive(Debug)]
-pub struct Importer<'a> {
+pub(crate) struct Importer<'a> {
     from: &'a Context,
     types: HashMap<Type, Type>,
     attrs: HashMap<Attr, Attr>,
@@ -20,17 +20,17 @@ pub struct Importer<'a> {
 
 impl<'a> Importer<'a> {
     /// An importer of the handles of `from`.
-    pub fn new(from: &'a Context) -> Self {
+    pub(crate) fn new(from: &'a Context) -> Self {
         Self { from, types: HashMap::new(), attrs: HashMap::new(), locs: HashMap::new() }
     }
 
     /// Copies a name.
-    pub fn name(&self, to: &mut Context, name: Name) -> Name {
+    pub(crate) fn name(&self, to: &mut Context, name: Name) -> Name {
         to.name(self.from.str(name))
     }
 
     /// Copies a type.
-    pub fn ty(&mut self, to: &mut Context, ty: Type) -> Type {
+    pub(crate) fn ty(&mut self, to: &mut Context, ty: Type) -> Type {
         if let Some(&copy) = self.types.get(&ty) {
             return copy;
         }
@@ -59,7 +59,7 @@ impl<'a> Importer<'a> {
     }
 
     /// Copies what a tensor type refers to: its encoding, and another dialect's element type.
-    pub fn tensor(&mut self, to: &mut Context, tensor: &TensorType) -> TensorType {
+    fn tensor(&mut self, to: &mut Context, tensor: &TensorType) -> TensorType {
         let element = match tensor.element() {
             ElementType::Other(ty) => ElementType::Other(self.ty(to, ty)),
             plain => plain,
@@ -68,7 +68,7 @@ impl<'a> Importer<'a> {
     }
 
     /// Copies an attribute. The bytes of constants and resources are shared.
-    pub fn attr(&mut self, to: &mut Context, attr: Attr) -> Attr {
+    pub(crate) fn attr(&mut self, to: &mut Context, attr: Attr) -> Attr {
         if let Some(&copy) = self.attrs.get(&attr) {
             return copy;
         }
@@ -125,7 +125,7 @@ impl<'a> Importer<'a> {
     }
 
     /// Copies a location.
-    pub fn loc(&mut self, to: &mut Context, loc: Loc) -> Loc {
+    pub(crate) fn loc(&mut self, to: &mut Context, loc: Loc) -> Loc {
         if let Some(&copy) = self.locs.get(&loc) {
             return copy;
         }
@@ -149,7 +149,7 @@ impl<'a> Importer<'a> {
 }
 
 impl Context {
-    /// Copies one type from another context. An [`Importer`] is faster for many.
+    /// Copies one type from another context.
     pub fn import_type(&mut self, from: &Context, ty: Type) -> Type {
         Importer::new(from).ty(self, ty)
     }

@@ -10,7 +10,6 @@ mod pool;
 mod tensor;
 mod types;
 
-use cranelift_entity::entity_impl;
 use hashbrown::HashMap;
 
 pub use self::attrs::{AttrKind, NamedAttr};
@@ -18,37 +17,38 @@ pub(crate) use self::dense::little_endian;
 pub use self::dense::{Bytes, DenseElements};
 pub use self::element::{ElementType, Signedness};
 pub use self::float::FloatKind;
-pub use self::import::Importer;
+pub(crate) use self::import::Importer;
 pub use self::locs::LocKind;
 pub(crate) use self::pool::Lookup;
 use self::pool::{AscendingPool, ListPool, Pool, StringPool};
 pub use self::tensor::{DYNAMIC, Dims, TensorType};
 pub use self::types::TypeKind;
+use crate::handle::handle;
 
 /// An interned type. Within one [`Context`], equal types have equal handles.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Type(u32);
-entity_impl!(Type, "type");
+handle!(Type, "type");
 
 /// An interned attribute, which may be a whole dictionary.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Attr(u32);
-entity_impl!(Attr, "attr");
+handle!(Attr, "attr");
 
 /// An interned location, as in `loc("add.5")`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Loc(u32);
-entity_impl!(Loc, "loc");
+handle!(Loc, "loc");
 
 /// An interned string.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Name(u32);
-entity_impl!(Name, "name");
+handle!(Name, "name");
 
 /// Owns what [`Type`], [`Attr`], [`Loc`] and [`Name`] handles refer to.
 ///
 /// Interning takes `&mut self` and reading takes `&self`. A handle stays valid in clones made after
-/// it; to move one to an unrelated context, use an [`Importer`].
+/// it; to move one to an unrelated context, use [`import_type`](Self::import_type) and its relatives.
 ///
 /// ```
 /// use ttir_ir::{Context, ElementType, TensorType};
@@ -86,20 +86,20 @@ struct Pools {
 
 /// An entry of the `{-# ... #-}` section, such as the data of a `dense_resource`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Resource {
+pub(crate) struct Resource {
     /// Whether it is listed under `external_resources` rather than `dialect_resources`.
-    pub external: bool,
+    pub(crate) external: bool,
     /// The dialect or tool that owns it: `builtin` for a `dense_resource`.
-    pub group: Name,
+    pub(crate) group: Name,
     /// Its key within the group.
-    pub key: Name,
+    pub(crate) key: Name,
     /// Its content.
-    pub value: ResourceValue,
+    pub(crate) value: ResourceValue,
 }
 
 /// The content of a [`Resource`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ResourceValue {
+pub(crate) enum ResourceValue {
     /// Raw data.
     Blob {
         /// The alignment that the data asks for, in bytes.
@@ -126,11 +126,6 @@ impl Context {
         Name(self.pools.names.intern(text))
     }
 
-    /// The handle of a string, if it has been interned.
-    pub fn find_name(&self, text: &str) -> Option<Name> {
-        self.pools.names.find(text).map(Name)
-    }
-
     /// The text of a name.
     #[inline]
     pub fn str(&self, name: Name) -> &str {
@@ -138,12 +133,12 @@ impl Context {
     }
 
     /// The resources, in the order in which they were added.
-    pub fn resources(&self) -> &[Resource] {
+    pub(crate) fn resources(&self) -> &[Resource] {
         &self.pools.resources
     }
 
     /// Adds a resource.
-    pub fn add_resource(&mut self, resource: Resource) {
+    pub(crate) fn add_resource(&mut self, resource: Resource) {
         if !resource.external && self.str(resource.group) == "builtin" {
             self.pools.dense_resources.insert(resource.key, self.pools.resources.len());
         }
@@ -151,7 +146,7 @@ impl Context {
     }
 
     /// The resource that `dense_resource<key>` refers to.
-    pub fn dense_resource(&self, key: Name) -> Option<&Resource> {
+    pub(crate) fn dense_resource(&self, key: Name) -> Option<&Resource> {
         self.pools.dense_resources.get(&key).map(|&index| &self.pools.resources[index])
     }
 }

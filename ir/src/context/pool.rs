@@ -172,10 +172,6 @@ impl StringPool {
         index
     }
 
-    pub(super) fn find(&self, string: &str) -> Option<u32> {
-        self.lookup.find(string, |index| self.get(index))
-    }
-
     #[inline]
     pub(super) fn get(&self, index: u32) -> &str {
         &self.text[span(&self.ends, index)]

@@ -2,23 +2,26 @@
 
 use std::sync::Arc;
 
+use crate::dialects::{callee_results, matches_callee};
 use crate::registry::schema::flexible_groups;
+use crate::sealed::Sealed;
 use crate::{
     Column, INFER, Inference, IntoResultTypes, OpDef, OpError, OpRef, OpSchema, Registry, RegistryError,
-    Strictness, SymbolTables, Traits, VERIFY, VERIFY_SYMBOLS, Verifier, View,
+    Strictness, Traits, VERIFY, VERIFY_SYMBOLS, Verifier, View,
 };
 
 /// A function that takes the view `V` of an op and may refuse it. Any such `fn` item is one.
+/// This trait is sealed.
 pub trait Rule<V, R>: Send + Sync + 'static {
-    /// Calls the function on `op`, which `V` must be a view of.
-    fn apply(&self, op: OpRef<'_>) -> Result<R, OpError>;
+    #[doc(hidden)]
+    fn apply(&self, op: OpRef<'_>, _: Sealed) -> Result<R, OpError>;
 }
 
 impl<V: View<'static>, R, F> Rule<V, R> for F
 where
     F: Fn(V) -> Result<R, OpError> + for<'m> Fn(V::At<'m>) -> Result<R, OpError> + Send + Sync + 'static,
 {
-    fn apply(&self, op: OpRef<'_>) -> Result<R, OpError> {
+    fn apply(&self, op: OpRef<'_>, _: Sealed) -> Result<R, OpError> {
         // Through a single bound, since the compiler cannot choose between the two above.
         fn call<A, R>(function: &impl Fn(A) -> R, argument: A) -> R {
             function(argument)
@@ -74,13 +77,23 @@ impl OpDeclaration {
     /// `rule` must accept the op, with its results. Checks run in order, after inference.
     pub fn check<V: View<'static>>(mut self, rule: impl Rule<V, ()>) -> Self {
         self.assert_viewed_by(V::NAME);
-        self.checks.push(Arc::new(move |op: OpRef<'_>| rule.apply(op)));
+        self.checks.push(Arc::new(move |op: OpRef<'_>| rule.apply(op, Sealed)));
         self
     }
 
-    /// `rule` must accept the symbols that the op refers to. It runs whatever the shapes are.
-    pub fn check_symbols(self, rule: fn(OpRef<'_>, &mut SymbolTables) -> Result<(), OpError>) -> Self {
-        self.column(&VERIFY_SYMBOLS, Arc::new(rule))
+    /// `rule` must accept the symbols that the op refers to, whatever its shapes are. Only the verifier
+    /// runs it, so that an op can be built before those symbols are.
+    pub fn check_symbols<V: View<'static>>(self, rule: impl Rule<V, ()>) -> Self {
+        self.assert_viewed_by(V::NAME);
+        self.column(&VERIFY_SYMBOLS, Arc::new(move |op: OpRef<'_>| rule.apply(op, Sealed)))
+    }
+
+    /// The op calls the function that its symbol attribute `attribute` names, which is then its
+    /// [`callee`](OpRef::callee). It takes that function's arguments, and gives its results.
+    pub fn calls(mut self, attribute: &'static str) -> Self {
+        self.schema.callee_attribute = Some(attribute.into());
+        self.inference = Some(Inference::new(Strictness::Suggestion, callee_results).with_dynamic_shapes());
+        self.check_symbols(matches_callee)
     }
 
     /// The op has `value` in `column`, such as its custom syntax.
@@ -138,7 +151,7 @@ impl OpDeclaration {
         R: IntoResultTypes,
     {
         self.assert_viewed_by(V::NAME);
-        Self { inference: Some(Inference::new(strictness, move |op| rule.apply(op))), ..self }
+        Self { inference: Some(Inference::new(strictness, move |op| rule.apply(op, Sealed))), ..self }
     }
 
     fn assert_viewed_by(&self, view: &str) {

@@ -4,51 +4,12 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Attr, AttrKind, AttrValue, Context, DenseElements, Dims, ElementType, FloatKind, Type};
+use crate::{
+    Attr, AttrKind, AttrValue, Context, DenseElements, Dims, ElementType, FloatKind, Type, attr_kinds,
+};
 
 const I32_RANGE: RangeInclusive<i64> = i32::MIN as i64..=i32::MAX as i64;
 const I64_RANGE: RangeInclusive<i64> = i64::MIN..=i64::MAX;
-
-/// Declares attribute kinds, each from its name, what a view reads, what a builder takes, and the two
-/// functions of [`AttrConstraint`](crate::AttrConstraint).
-///
-/// ```
-/// use ttir_ir::{AttrConstraint, kinds::I64};
-///
-/// ttir_ir::attr_kinds! {
-///     /// An `i64` above zero.
-///     Positive = "positive i64", reads i64, takes i64,
-///     |context, attr| I64::read(context, attr).filter(|&value| value > 0),
-///     |context, value| I64::make(context, value);
-/// }
-/// ```
-#[macro_export]
-macro_rules! attr_kinds {
-    ($(
-        $(#[$meta:meta])*
-        $kind:ident = $name:literal, reads $value:ty, takes $arg:ty,
-        |$reader:pat_param, $attr:pat_param| $read:expr,
-        |$writer:pat_param, $plain:pat_param| $make:expr;
-    )*) => {$(
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug)]
-        pub struct $kind;
-
-        impl $crate::AttrConstraint for $kind {
-            const NAME: &'static str = $name;
-            type Value<'a> = $value;
-            type Arg<'a> = $arg;
-
-            fn read($reader: &$crate::Context, $attr: $crate::Attr) -> Option<Self::Value<'_>> {
-                $read
-            }
-
-            fn make($writer: &mut $crate::Context, $plain: &$crate::AttrValue) -> Option<$crate::Attr> {
-                $make
-            }
-        }
-    )*};
-}
 
 attr_kinds! {
     /// Any attribute.

@@ -50,7 +50,7 @@
 ///   an [`AttrConstraint`](crate::AttrConstraint) in scope.
 /// - **Traits** are the constants of [`Traits`](crate::Traits), joined by `|`.
 /// - **Rules** are calls of the methods of [`OpDeclaration`](crate::OpDeclaration), joined by commas:
-///   `infer(f)`, `shape(f)`, `suggest(f)`, `check(f)`, `dynamic_shapes()`, `regions(1)` and so on.
+///   `infer(f)`, `shape(f)`, `suggest(f)`, `check(f)`, `dynamic_shapes()`, `regions(1)`, `calls("callee")` and so on.
 ///
 /// The view has an accessor per operand and attribute, and dereferences to [`OpRef`](crate::OpRef).
 /// The builder method takes the operands and then the required attributes, and returns the result, a
@@ -73,7 +73,7 @@ macro_rules! ops {
     ) => {
         $(
             $(#[doc = $doc])*
-            #[derive(Clone, Copy)]
+            #[derive(Clone, Copy, Debug)]
             #[allow(dead_code)]
             $visibility struct $view<'m>($crate::OpRef<'m>);
 

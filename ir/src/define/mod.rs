@@ -1,15 +1,16 @@
 //! Declaring ops: attribute kinds, typed views, result inference and the `ops!` macro.
 
-mod error;
-
 mod attr_value;
 mod constraint;
 mod declaration;
+mod error;
+mod inference;
+mod kind_macros;
 pub mod kinds;
 mod macros;
-mod rules;
 #[doc(hidden)]
 pub mod support;
+mod validation;
 mod view;
 
 pub use attr_value::AttrValue;
@@ -17,8 +18,7 @@ pub use constraint::{AttrConstraint, ConstraintInfo};
 pub use declaration::{OpDeclaration, Rule};
 pub use error::OpError;
 pub(crate) use error::counted;
-pub use rules::{
-    INFER, Inference, IntoResultTypes, ResultType, ResultTypes, Strictness, SymbolVerifier, VERIFY,
-    VERIFY_SYMBOLS, Verifier,
-};
+pub use inference::{INFER, Inference, IntoResultTypes, ResultType, ResultTypes, Strictness};
+pub(crate) use validation::VERIFY_SYMBOLS;
+pub use validation::{VERIFY, Verifier};
 pub use view::View;

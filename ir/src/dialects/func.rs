@@ -4,8 +4,8 @@ use super::unprefixed_key;
 use crate::define::counted;
 use crate::kinds::{Array, Dictionary, FunctionType, Str, Symbol, Unit};
 use crate::{
-    Attr, AttrConstraint, Cursor, InsertPoint, Module, OpError, OpId, OpRef, OpRequest, Options,
-    SymbolTables, Type, Values, View, bail, ensure, op_error, ops,
+    Attr, AttrConstraint, Cursor, InsertPoint, Module, OpError, OpId, OpRef, OpRequest, Options, Type,
+    Values, View, bail, ensure, op_error, ops,
 };
 
 ops! {
@@ -32,7 +32,7 @@ ops! {
         arg_attrs: Option<Array>,
         res_attrs: Option<Array>,
         no_inline: Option<Unit>,
-    } [] => suggest(callee_results), check_symbols(matches_callee), dynamic_shapes();
+    } [] => calls("callee");
 }
 
 impl<'m> Func<'m> {
@@ -104,20 +104,6 @@ impl Module {
     }
 }
 
-/// Checks that the function `callee` exists, and takes the operands of `op` and gives its results.
-pub fn check_call(op: OpRef<'_>, callee: &str, symbols: &mut SymbolTables) -> Result<(), OpError> {
-    let (inputs, results) = as_function(symbols.lookup(op, callee), callee)?;
-    check_types("operand", op.operands(), inputs, callee)?;
-    check_types("result", op.results(), results, callee)
-}
-
-/// The result types of the function `callee`, which must take the operands of `op`.
-pub fn call_results(op: OpRef<'_>, callee: &str) -> Result<Vec<Type>, OpError> {
-    let (inputs, results) = as_function(op.lookup_symbol(callee), callee)?;
-    check_types("operand", op.operands(), inputs, callee)?;
-    Ok(results.to_vec())
-}
-
 fn well_formed(op: Func<'_>) -> Result<(), OpError> {
     let visibility = op.sym_visibility().unwrap_or("public");
     let is_known = matches!(visibility, "public" | "private" | "nested");
@@ -153,22 +139,12 @@ fn matches_function(op: Return<'_>) -> Result<(), OpError> {
     check_types("operand", op.values(), function.result_types(), function.sym_name())
 }
 
-fn callee_results(op: Call<'_>) -> Result<Vec<Type>, OpError> {
-    call_results(op.op(), op.callee())
-}
-
-fn matches_callee(op: OpRef<'_>, symbols: &mut SymbolTables) -> Result<(), OpError> {
-    check_call(op, Call::wrap(op).callee(), symbols)
-}
-
-fn as_function<'m>(symbol: Option<OpRef<'m>>, name: &str) -> Result<(&'m [Type], &'m [Type]), OpError> {
-    let function = symbol.and_then(OpRef::cast::<Func<'m>>);
-    function
-        .map(Func::function_type)
-        .ok_or_else(|| op_error!("refers to '@{name}', which is not a function here"))
-}
-
-fn check_types(role: &str, values: Values<'_>, wanted: &[Type], function: &str) -> Result<(), OpError> {
+pub(super) fn check_types(
+    role: &str,
+    values: Values<'_>,
+    wanted: &[Type],
+    function: &str,
+) -> Result<(), OpError> {
     let (count, needed) = (values.len(), wanted.len());
     ensure!(
         count == needed,

@@ -1,10 +1,12 @@
 //! The `builtin` and `func` dialects, which every registry holds.
 
 mod builtin;
+mod calls;
 mod func;
 
 pub use builtin::{BuiltinOps, ModuleOp};
-pub use func::{Call, Func, FuncOps, Return, call_results, check_call};
+pub(crate) use calls::{callee_results, matches_callee};
+pub use func::{Call, Func, FuncOps, Return};
 
 use crate::{Attr, Context, Registry, RegistryError};
 

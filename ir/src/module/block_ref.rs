@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use super::storage::*;
-use super::value_ref::Source;
+use super::value_list::Source;
 use super::{Module, OpRef, ValueRef, Values, read_handle};
 use crate::Traits;
 
@@ -106,7 +106,7 @@ impl<'m> RegionRef<'m> {
     }
 
     /// Whether it holds more than one block.
-    pub fn has_several_blocks(self) -> bool {
+    pub(crate) fn has_several_blocks(self) -> bool {
         self.blocks().nth(1).is_some()
     }
 

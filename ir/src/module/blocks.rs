@@ -120,6 +120,7 @@ impl Module {
         self.blocks[block].region = region.into();
         self.join_blocks(region, prev, Some(block));
         self.join_blocks(region, Some(block), next);
+        self.index_block(block);
     }
 
     fn join_blocks(&mut self, region: RegionId, prev: Option<BlockId>, next: Option<BlockId>) {

@@ -4,8 +4,9 @@ use super::Module;
 use super::storage::*;
 use crate::{Attr, Loc, Name, Traits, Type};
 
-/// Everything that an op is made from. Fill in what you need over [`OpState::new`].
+/// Everything that an op is made from. Start from [`OpState::new`], and set the fields that you need.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct OpState<'a> {
     /// The full name, such as `func.call`.
     pub name: Name,
@@ -129,6 +130,7 @@ impl Module {
         for &region in regions {
             assert!(self.region(region).parent_op().is_none(), "{region} already belongs to an op");
             self.regions[region].owner = op.into();
+            self.index_region(region);
         }
         let extra = self.extra_mut(op);
         extra.regions = regions.into();
@@ -156,7 +158,7 @@ impl Module {
     }
 
     /// The definition that an op called `name` would get. After the first call this takes no lock.
-    pub fn definition(&mut self, name: Name) -> Option<&crate::OpDef> {
+    pub(crate) fn definition(&mut self, name: Name) -> Option<&crate::OpDef> {
         let kind = self.kind_named(name);
         self.kinds[kind].def.as_ref()
     }

@@ -9,48 +9,59 @@ use super::{EditError, Module, OpRef, ValueRef};
 impl Module {
     /// Erases `op` and everything inside it. It is an error if another op still uses one of their values.
     pub fn erase_op(&mut self, op: OpId) -> Result<(), EditError> {
-        if op == self.root {
-            return Err(EditError::Root);
-        }
-        let doomed: SmallVec<[OpId; 1]> = self.op(op).walk().map(OpRef::id).collect();
-        self.ensure_self_contained(&doomed, &[])?;
+        let doomed = self.doomed_with(op, &[])?;
         self.detach_op(op);
         self.bury(&doomed);
         Ok(())
     }
 
-    /// Makes the users of each result of `op` use the matching one of `values`, and erases `op`.
+    /// Makes the users of each result of `op` use the matching one of `values`, and erases `op`. It is an
+    /// error if that would leave a use of a value that `op` defines or holds.
     ///
     /// # Panics
     /// If there is not one value per result.
     pub fn replace_op(&mut self, op: OpId, values: &[ValueId]) -> Result<(), EditError> {
         assert_eq!(self.op(op).results().len(), values.len(), "{op} needs one replacement per result");
-        if op == self.root {
-            return Err(EditError::Root);
-        }
+        let doomed = self.doomed_with(op, values)?;
         for (index, &value) in values.iter().enumerate() {
             self.replace_all_uses(self.op(op).result(index).id(), value);
         }
-        self.erase_op(op)
+        self.detach_op(op);
+        self.bury(&doomed);
+        Ok(())
+    }
+
+    /// `op` and the ops inside it, if they can be erased once `replacements` stand for its results.
+    fn doomed_with(&self, op: OpId, replacements: &[ValueId]) -> Result<SmallVec<[OpId; 1]>, EditError> {
+        if op == self.root {
+            return Err(EditError::Root);
+        }
+        let op = self.op(op);
+        let survives = |&value: &ValueId| {
+            let value = self.value(value);
+            let owner = value.defining_op().or_else(|| value.block()?.parent_op());
+            owner.is_none_or(|owner| owner != op && (op.regions().len() == 0 || !op.contains(owner)))
+        };
+        let is_replaced = |value: ValueRef<'_>| {
+            value.defining_op() == Some(op)
+                && value.result_index().and_then(|index| replacements.get(index)).is_some_and(survives)
+        };
+        let doomed: SmallVec<[OpId; 1]> = op.walk().map(OpRef::id).collect();
+        let defined = doomed.iter().flat_map(|&inner| self.op(inner).defined_values());
+        ensure_used_only_within(defined.filter(|&value| !is_replaced(value)), &doomed)?;
+        Ok(doomed)
     }
 
     /// Erases `block` and everything inside it. It is an error if another op still uses one of their
     /// values. A branch that still names the block is left for the verifier to report.
     pub fn erase_block(&mut self, block: BlockId) -> Result<(), EditError> {
         let doomed: Vec<OpId> = self.block(block).ops().flat_map(OpRef::walk).map(OpRef::id).collect();
-        self.ensure_self_contained(&doomed, &self.blocks[block].arguments)?;
+        let inner = doomed.iter().flat_map(|&op| self.op(op).defined_values());
+        ensure_used_only_within(inner.chain(self.block(block).arguments()), &doomed)?;
         self.detach_block(block);
         self.bury(&doomed);
         self.bury_block(block);
         Ok(())
-    }
-
-    fn ensure_self_contained(&self, ops: &[OpId], arguments: &[ValueId]) -> Result<(), EditError> {
-        let many: HashSet<OpId> = if ops.len() > 1 { ops.iter().copied().collect() } else { HashSet::new() };
-        let is_inside = |user: OpId| ops == [user] || many.contains(&user);
-        let inner = ops.iter().flat_map(|&op| self.op(op).defined_values());
-        let mut defined = inner.chain(arguments.iter().map(|&argument| self.value(argument)));
-        defined.try_for_each(|value| ensure_used_only_by(value, is_inside))
     }
 
     fn bury(&mut self, ops: &[OpId]) {
@@ -85,6 +96,14 @@ impl Module {
             self.values[argument].origin = Origin::Erased.into();
         }
     }
+}
+
+fn ensure_used_only_within<'m>(
+    mut values: impl Iterator<Item = ValueRef<'m>>,
+    ops: &[OpId],
+) -> Result<(), EditError> {
+    let many: HashSet<OpId> = if ops.len() > 1 { ops.iter().copied().collect() } else { HashSet::new() };
+    values.try_for_each(|value| ensure_used_only_by(value, |user| ops == [user] || many.contains(&user)))
 }
 
 pub(super) fn ensure_used_only_by(

@@ -9,6 +9,7 @@ mod blocks;
 mod clone;
 mod create;
 mod erase;
+mod error;
 mod op_ref;
 mod order;
 mod resize;
@@ -16,56 +17,33 @@ mod source;
 mod storage;
 mod symbols;
 mod uses;
+mod value_list;
 mod value_ref;
 mod walk;
 
 use std::fmt;
 use std::sync::OnceLock;
 
-use cranelift_entity::PrimaryMap;
+use cranelift_entity::{EntityRef, PrimaryMap};
 use hashbrown::HashMap;
 
 pub use block_ref::{BlockRef, RegionRef};
 pub use clone::Mapping;
 pub use create::OpState;
+pub use error::EditError;
 pub use op_ref::OpRef;
 pub use order::InsertPoint;
-pub use source::{NameStem, SpelledName};
+pub(crate) use source::NameStem;
+pub use source::SpelledName;
 pub(crate) use storage::KindId;
 pub use storage::{BlockId, OpId, RegionId, ValueId};
-pub use symbols::{SYMBOL_NAME, SYMBOL_VISIBILITY, SymbolTables};
-pub use value_ref::{TensorRef, Tensors, Use, ValueIter, ValueList, ValueRef, Values};
+pub use symbols::{SYMBOL_NAME, SYMBOL_VISIBILITY};
+pub use value_list::{Tensors, ValueIter, ValueList, Values};
+pub use value_ref::{TensorRef, Use, ValueRef};
 pub use walk::Walk;
 
 use crate::{Attr, Context, Name, Registry};
 use storage::*;
-
-/// Why an edit was refused. A refused edit has no effect.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message documents its variant")]
-pub enum EditError {
-    #[error("a value cannot be erased while '{user}' uses it")]
-    StillUsed { user: String },
-    #[error("the root op cannot be moved or erased")]
-    Root,
-    #[error("an op or block cannot be moved into itself")]
-    Cycle,
-    #[error("the insertion point is next to an op that is in no block")]
-    DetachedAnchor,
-    #[error("'{op}' op does not have the ResizableOperandList trait")]
-    NotResizable { op: String },
-    #[error("'{op}' op has no operand group '{group}'")]
-    UnknownGroup { op: String, group: String },
-    #[error("'{op}' op has operands that do not fit its groups")]
-    MalformedOperands { op: String },
-    #[error("'{op}' op holds {allowed} in '{group}', not {size}")]
-    GroupSize { op: String, group: String, allowed: &'static str, size: usize },
-    #[error("'{op}' op has {size} values in '{group}', so position {position} is out of range")]
-    OutOfRange { op: String, group: String, size: usize, position: usize },
-    #[error("'{op}' op refers to a value or block that has no counterpart in the other module")]
-    Unmapped { op: String },
-}
 
 /// A tree of ops under one root, with everything that they refer to.
 ///
@@ -95,7 +73,7 @@ impl Module {
         let mut module = Self {
             context: Context::new(),
             registry: registry.clone(),
-            root: OpId::from_u32(0),
+            root: OpId::new(0),
             kinds: PrimaryMap::new(),
             kind_by_name: HashMap::new(),
             ops: PrimaryMap::new(),
@@ -136,7 +114,7 @@ impl Module {
     }
 
     /// Makes `op` the outermost op, taking it out of its block. The old root becomes a detached op.
-    pub fn set_root(&mut self, op: OpId) {
+    pub(crate) fn set_root(&mut self, op: OpId) {
         self.detach_op(op);
         self.root = op;
     }
@@ -198,12 +176,12 @@ impl Module {
     }
 
     /// One more than the largest op index, for sizing side tables.
-    pub fn op_capacity(&self) -> usize {
+    pub(crate) fn op_capacity(&self) -> usize {
         self.ops.len()
     }
 
     /// One more than the largest value index, for sizing side tables.
-    pub fn value_capacity(&self) -> usize {
+    pub(crate) fn value_capacity(&self) -> usize {
         self.values.len()
     }
 

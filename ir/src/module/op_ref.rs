@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use super::storage::*;
-use super::value_ref::Source;
+use super::value_list::Source;
 use super::{BlockRef, Module, RegionRef, ValueRef, Values, read_handle};
 use crate::registry::schema::{GroupSizes, deal, group_range};
 use crate::{Loc, Name, OPERAND_SEGMENT_SIZES, OpDef, TensorType, Traits, View};

@@ -21,7 +21,7 @@ pub enum InsertPoint {
 
 impl InsertPoint {
     /// Where the next op goes once `op` has been inserted here, so that ops keep their order.
-    pub fn after_inserting(self, op: OpId) -> Self {
+    pub(crate) fn after_inserting(self, op: OpId) -> Self {
         match self {
             InsertPoint::After(_) | InsertPoint::Start(_) => InsertPoint::After(op),
             InsertPoint::Before(_) | InsertPoint::End(_) => self,

@@ -18,7 +18,7 @@ pub(super) struct SourceFacts {
 
 /// What follows the `%` of a value's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum NameStem {
+pub(crate) enum NameStem {
     /// `%7`, which needs no interning.
     Number(u32),
     /// `%x`.
@@ -29,9 +29,9 @@ pub enum NameStem {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SpelledName {
     /// The part between `%` and `#`.
-    pub stem: NameStem,
+    pub(crate) stem: NameStem,
     /// The number after `#`, for one of several results that share a stem.
-    pub index: Option<u32>,
+    pub(crate) index: Option<u32>,
 }
 
 impl SpelledName {

@@ -4,27 +4,39 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, entity_impl};
 use smallvec::SmallVec;
 
+use crate::handle::handle;
 use crate::{Attr, Loc, Name, OpDef, Traits, Type};
 
 /// An op of a [`Module`](crate::Module). Handles are never reused.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OpId(u32);
-entity_impl!(OpId, "op");
+handle!(OpId, "op");
 
 /// An op result or a block argument.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ValueId(u32);
-entity_impl!(ValueId, "value");
+handle!(ValueId, "value");
+
+impl ValueId {
+    /// The value of that number. An op's results, and a new block's arguments, have consecutive ones.
+    pub(crate) const fn from_u32(number: u32) -> Self {
+        Self(number)
+    }
+
+    pub(crate) const fn as_u32(self) -> u32 {
+        self.0
+    }
+}
 
 /// A list of ops, with arguments.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BlockId(u32);
-entity_impl!(BlockId, "block");
+handle!(BlockId, "block");
 
 /// A list of blocks inside an op.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RegionId(u32);
-entity_impl!(RegionId, "region");
+handle!(RegionId, "region");
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct KindId(u32);

@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::{BlockId, Module, OpId, OpRef};
+use super::{BlockId, BlockRef, Module, OpId, OpRef, RegionId};
 use crate::Traits;
 
 /// The attribute that names a symbol.
@@ -35,74 +35,80 @@ impl<'m> OpRef<'m> {
 
     /// The first symbol called `name` in its [symbol table](Self::symbol_table).
     ///
-    /// The first lookup indexes the whole module. Later ones take constant time, and see every edit.
+    /// The first lookup indexes the module's tables. Later ones take constant time, and see every edit.
     pub fn lookup_symbol(self, name: &str) -> Option<OpRef<'m>> {
-        let (module, block) = (self.module, self.symbol_table()?.body()?);
-        let index = module.symbols.get_or_init(|| SymbolIndex::of(module));
-        let candidates = index.0.get(&block.id())?.get(name)?.iter().filter(|&&op| module.is_live(op));
-        candidates
-            .map(|&op| module.op(op))
-            .filter(|op| op.block() == Some(block) && op.symbol_name() == Some(name))
-            .reduce(|first, op| if op.is_before(first) { op } else { first })
+        let (module, block) = (self.module, self.symbol_table()?.body()?.id());
+        let candidates = module.symbols.get_or_init(|| SymbolIndex::of(module)).0.get(&block)?.get(name)?;
+        candidates.iter().find(|&&op| module.is_symbol(op, block, name)).map(|&op| module.op(op))
     }
 }
 
-/// For each block and name, the ops that have had that name there. Some may have left since.
+/// For each block of a symbol table and each name, the ops that have had that name there. Some may
+/// have left since; the others are in the order of the block.
 #[derive(Clone, Default)]
 pub(super) struct SymbolIndex(HashMap<BlockId, HashMap<Box<str>, SmallVec<[OpId; 1]>>>);
 
 impl SymbolIndex {
     fn of(module: &Module) -> Self {
         let mut index = Self::default();
-        module.ops.keys().filter(|&op| module.is_live(op)).for_each(|op| index.add(module.op(op)));
+        let blocks = module.blocks.keys().filter(|&block| module.is_block_live(block));
+        blocks.for_each(|block| index.add_block(module.block(block)));
         index
     }
 
-    fn add(&mut self, op: OpRef<'_>) {
-        let Some((block, name)) = op.block().zip(op.symbol_name()) else { return };
-        let ops = self.0.entry(block.id()).or_default().entry(name.into()).or_default();
-        if !ops.contains(&op.id()) {
-            ops.push(op.id());
+    fn add_block(&mut self, block: BlockRef<'_>) {
+        if is_in_table(block) {
+            let mut names = HashMap::<Box<str>, SmallVec<_>>::new();
+            for (name, op) in block.ops().filter_map(|op| Some((op.symbol_name()?, op.id()))) {
+                names.entry(name.into()).or_default().push(op);
+            }
+            self.0.insert(block.id(), names);
         }
     }
+
+    fn add_op(&mut self, op: OpRef<'_>) {
+        let Some(block) = op.block().filter(|&block| is_in_table(block)) else { return };
+        let (Some(name), module) = (op.symbol_name(), op.module) else { return };
+        let ops = self.0.entry(block.id()).or_default().entry(name.into()).or_default();
+        ops.retain(|other| *other != op.id() && module.is_symbol(*other, block.id(), name));
+        ops.insert(ops.partition_point(|&other| module.op(other).is_before(op)), op.id());
+    }
+}
+
+fn is_in_table(block: BlockRef<'_>) -> bool {
+    block.parent_op().is_some_and(|parent| parent.has(Traits::SYMBOL_TABLE))
 }
 
 impl Module {
-    /// Keeps the index, if there is one yet, true to the block and name that `op` now has.
+    /// Keeps the index true to the place and the name that `op` now has.
     pub(super) fn index_symbol(&mut self, op: OpId) {
+        self.update_symbols(|index, module| index.add_op(module.op(op)));
+    }
+
+    /// Keeps the index true to the op that now holds `block`.
+    pub(super) fn index_block(&mut self, block: BlockId) {
+        self.update_symbols(|index, module| index.add_block(module.block(block)));
+    }
+
+    /// Keeps the index true to the op that now holds `region`.
+    pub(super) fn index_region(&mut self, region: RegionId) {
+        self.update_symbols(|index, module| {
+            module.region(region).blocks().for_each(|it| index.add_block(it))
+        });
+    }
+
+    /// Until the first lookup there is no index, and nothing to do.
+    #[inline]
+    fn update_symbols(&mut self, update: impl FnOnce(&mut SymbolIndex, &Self)) {
         if self.symbols.get().is_some()
             && let Some(mut index) = self.symbols.take()
         {
-            index.add(self.op(op));
+            update(&mut index, self);
             self.symbols = index.into();
         }
     }
-}
 
-/// Looks symbols up during one pass over a module, indexing only the tables that it is asked about.
-///
-/// Unlike [`OpRef::lookup_symbol`], it does not see symbols that are added or renamed after that.
-#[derive(Clone, Debug, Default)]
-pub struct SymbolTables {
-    tables: HashMap<OpId, HashMap<Box<str>, OpId>>,
-}
-
-impl SymbolTables {
-    /// An empty index.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// The first symbol called `name` in the [symbol table](OpRef::symbol_table) of `from`.
-    pub fn lookup<'m>(&mut self, from: OpRef<'m>, name: &str) -> Option<OpRef<'m>> {
-        let table = from.symbol_table()?;
-        let index = self.tables.entry(table.id()).or_insert_with(|| {
-            let mut index = HashMap::new();
-            for (name, op) in table.symbols() {
-                index.entry(name.into()).or_insert(op.id());
-            }
-            index
-        });
-        index.get(name).filter(|&&op| from.module.is_live(op)).map(|&op| from.module.op(op))
+    fn is_symbol(&self, op: OpId, block: BlockId, name: &str) -> bool {
+        self.is_live(op) && self.ops[op].block == block.into() && self.op(op).symbol_name() == Some(name)
     }
 }

@@ -6,7 +6,7 @@ use super::Pass;
 use super::symbols::referenced_names;
 use crate::dialects::{Call, Func};
 use crate::rewrite::Patterns;
-use crate::{InsertPoint, Module, OpId, OpRef, OpState, SymbolTables, View};
+use crate::{InsertPoint, Module, OpId, OpRef, OpState, View};
 
 pub(super) fn pass() -> Pass {
     let summary = "Erases dead ops, and the arguments and results of private functions that no caller needs.";
@@ -27,10 +27,10 @@ pub(super) fn pass() -> Pass {
 
 /// The private functions of one block to which only `func.call`s refer, with those calls.
 fn private_functions(module: &Module) -> Vec<(OpId, Vec<OpId>)> {
-    let (mut symbols, mut calls, mut otherwise_named) =
-        (SymbolTables::new(), HashMap::<_, Vec<_>>::new(), hashbrown::HashSet::new());
+    let (mut calls, mut otherwise_named) =
+        (HashMap::<_, Vec<_>>::new(), hashbrown::HashSet::new());
     for op in module.root().walk() {
-        match op.callee(&mut symbols).filter(|_| op.is::<Call<'_>>()) {
+        match op.callee().filter(|_| op.is::<Call<'_>>()) {
             Some(callee) => calls.entry(callee.id()).or_default().push(op.id()),
             None => otherwise_named.extend(referenced_names(op)),
         }

@@ -6,7 +6,7 @@ use super::Pass;
 use super::symbols::erase_unused_symbols;
 use crate::dialects::{Call, Func};
 use crate::rewrite::Writes;
-use crate::{Diagnostic, InsertPoint, Mapping, Module, OpId, OpRef, SymbolTables, View};
+use crate::{Diagnostic, InsertPoint, Mapping, Module, OpId, OpRef, View};
 
 /// Calls that fan out can make a small module stand for a vast one.
 const MAX_NEW_OPS: usize = 1 << 22;
@@ -30,17 +30,14 @@ pub(super) fn pass() -> Pass {
 
 /// The calls that can be inlined, with their callees, each after all calls within its callee.
 fn calls_bottom_up(module: &Module) -> Vec<(OpId, OpId)> {
-    let mut symbols = SymbolTables::new();
-    let mut calls_in = |function: OpRef<'_>| -> Vec<(OpId, OpId)> {
+    let calls_in = |function: OpRef<'_>| -> Vec<(OpId, OpId)> {
         let calls = function.walk().filter(|op| op.is::<Call<'_>>() && op.attr("no_inline").is_none());
         let is_simple = |callee: &Func<'_>| {
             callee.no_inline().is_none()
                 && callee.return_op().is_some()
                 && callee.body().is_some_and(|body| body.next().is_none())
         };
-        calls
-            .filter_map(|call| Some((call.id(), call.callee(&mut symbols).filter(is_simple)?.id())))
-            .collect()
+        calls.filter_map(|call| Some((call.id(), call.callee().filter(is_simple)?.id()))).collect()
     };
     let mut stack: Vec<_> =
         module.root().walk().filter(|op| op.is::<Func<'_>>()).map(|op| (op.id(), None)).collect();

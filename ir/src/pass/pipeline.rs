@@ -38,6 +38,7 @@ impl Invocation {
 /// Passes to run in order. To time them, or to look at the module between them, run each of the
 /// [`steps`](Self::steps) yourself.
 #[derive(Clone, Default)]
+#[non_exhaustive]
 pub struct Pipeline {
     /// The passes.
     pub steps: Vec<Invocation>,

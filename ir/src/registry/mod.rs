@@ -23,22 +23,30 @@ pub use traits::Traits;
 /// Why a registry refused a change. A refused change has no effect.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message documents its variant")]
+#[allow(missing_docs, reason = "the messages say what the fields are")]
 pub enum RegistryError {
+    /// An op has that name already.
     #[error("op '{0}' is already registered")]
     DuplicateOp(String),
+    /// No op has that name.
     #[error("op '{0}' is not registered")]
     UnknownOp(String),
+    /// The schema contradicts itself.
     #[error("op '{op}' cannot be registered: {reason}")]
     BadSchema { op: String, reason: &'static str },
+    /// The op has a value in that column already.
     #[error("column '{column}' of op '{op}' is already set")]
     AlreadySet { op: String, column: String },
+    /// No column has that name.
     #[error("no op has registered a column '{0}'")]
     UnknownColumn(String),
+    /// The column of that name was made with another type.
     #[error("column '{0}' holds values of another type")]
     ColumnType(String),
+    /// An attribute schema has that key already.
     #[error("attribute schema '{0}' is already registered")]
     DuplicateAttrSchema(String),
+    /// No attribute schema has that key.
     #[error("attribute schema '{0}' is not registered")]
     UnknownAttrSchema(String),
 }

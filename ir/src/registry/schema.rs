@@ -139,6 +139,8 @@ pub struct OpSchema {
     pub traits: Traits,
     /// Whether it may have any properties and regions, beyond those declared.
     pub is_open: bool,
+    /// The symbol attribute that names the function it calls: see [`OpRef::callee`](crate::OpRef::callee).
+    pub callee_attribute: Option<Cow<'static, str>>,
 }
 
 impl OpSchema {
@@ -154,6 +156,7 @@ impl OpSchema {
             successors: Some(0),
             traits: Traits::empty(),
             is_open: false,
+            callee_attribute: None,
         }
     }
 

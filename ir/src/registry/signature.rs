@@ -7,6 +7,7 @@ use crate::define::counted;
 
 /// A named, documented argument.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ArgInfo {
     /// The argument's name.
     pub name: String,

@@ -10,6 +10,7 @@ use hashbrown::HashMap;
 use super::patterns::Pattern;
 use super::rewriter::Log;
 use super::{Rewriter, Writes};
+use crate::sealed::Sealed;
 use crate::{Diagnostic, InsertPoint, Module, Name, OpId, OpRef, OpState, ValueId};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -126,7 +127,7 @@ impl<'a> Driver<'a> {
             let position = root.position();
             let mut rewriter = Rewriter::new(self.module, &mut self.writes, op);
             let outcome = edit
-                .apply(&mut rewriter)
+                .apply(&mut rewriter, Sealed)
                 .and_then(|values| values.map_or(Ok(()), |values| rewriter.replace_op(op, &values)));
             let log = rewriter.log;
             match outcome {

@@ -2,8 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::dialects::Func;
-use crate::{Module, OpId, OpRef, SymbolTables, Traits, ValueId, ValueRef};
+use crate::{Module, OpId, OpRef, Traits, ValueId, ValueRef};
 
 /// The writes of a module, as it was when this was made.
 #[derive(Clone, Debug, Default)]
@@ -20,17 +19,19 @@ impl Writes {
             ops().flat_map(|op| op.written_operands().map(move |value| (op, value))).collect();
         let (mut writes, mut callers) = (Self::default(), HashMap::<_, Vec<_>>::new());
         if !pending.is_empty() {
-            let mut symbols = SymbolTables::new();
-            for (call, callee) in ops().filter_map(|op| Some((op, op.callee(&mut symbols)?))) {
+            for (call, callee) in ops().filter_map(|op| Some((op, op.callee()?))) {
                 callers.entry(callee.id()).or_default().push(call);
             }
         }
         while let Some((writer, value)) = pending.pop() {
             if writes.record(writer.id(), value.id())
                 && let Some(position) = value.argument_index()
-                && let Some(calls) = value.block().and_then(|block| callers.get(&block.parent_op()?.id()))
+                && let Some(calls) = value
+                    .block()
+                    .filter(|block| block.is_entry())
+                    .and_then(|entry| callers.get(&entry.parent_op()?.id()))
             {
-                pending.extend(calls.iter().map(|&call| (call, call.operand(position))));
+                pending.extend(calls.iter().filter_map(|&call| Some((call, call.operands().get(position)?))));
             }
         }
         writes
@@ -69,7 +70,7 @@ impl Writes {
     }
 
     /// Whether nothing would change if `op` were erased.
-    pub fn is_dead(&self, op: OpRef<'_>) -> bool {
+    pub(crate) fn is_dead(&self, op: OpRef<'_>) -> bool {
         let only_makes_results =
             op.has(Traits::PURE) || op.has(Traits::COMPUTED_EFFECTS) && !op.results().is_empty();
         only_makes_results && !op.has(Traits::TERMINATOR) && op.is_unused() && !self.writes(op.id())
@@ -77,7 +78,7 @@ impl Writes {
 
     /// Whether `value` is never written, or holds its final contents at `place` and at every op that
     /// reads it. A new read at `place` then sees what the others see.
-    pub fn is_settled_at(&self, value: ValueRef<'_>, place: OpRef<'_>) -> bool {
+    pub(crate) fn is_settled_at(&self, value: ValueRef<'_>, place: OpRef<'_>) -> bool {
         let Some(writers) = self.writers.get(&value.id()) else { return true };
         let module = value.module();
         let mut writers =
@@ -92,16 +93,5 @@ impl Writes {
         last.is_some_and(|last| {
             last.is_before(place) && value.users().all(|user| last.is_before(user) || is_only_writer(user))
         })
-    }
-}
-
-impl<'m> OpRef<'m> {
-    /// The function that it calls: one that an attribute of its own names, and that takes its operands.
-    pub fn callee(self, symbols: &mut SymbolTables) -> Option<Func<'m>> {
-        let context = self.context();
-        let names =
-            context.dict_entries(self.properties()).iter().filter_map(|entry| context.as_symbol(entry.value));
-        let mut functions = names.filter_map(|name| symbols.lookup(self, name)?.cast::<Func<'m>>());
-        functions.find(|function| function.input_types().len() == self.operands().len())
     }
 }

@@ -5,58 +5,67 @@ use std::sync::Arc;
 
 use super::Rewriter;
 use super::driver::{Driver, Revisit};
+use crate::sealed::Sealed;
 use crate::{Column, Diagnostic, Module, OpError, OpRef, Registry, RegistryError, ValueId, View};
 
 /// What takes the place of a pattern's root: a value, a pair or `Vec` of values with one for each
-/// result, or `()` if the edit has itself changed, replaced or erased the root.
+/// result, or `()` if the edit has itself changed, replaced or erased the root. This trait is sealed.
 pub trait Replacement {
     #[doc(hidden)]
-    fn values(self) -> Option<Vec<ValueId>>;
+    fn values(self, _: Sealed) -> Option<Vec<ValueId>>;
 }
 
 impl Replacement for () {
-    fn values(self) -> Option<Vec<ValueId>> {
+    fn values(self, _: Sealed) -> Option<Vec<ValueId>> {
         None
     }
 }
 
 impl Replacement for ValueId {
-    fn values(self) -> Option<Vec<ValueId>> {
+    fn values(self, _: Sealed) -> Option<Vec<ValueId>> {
         Some(vec![self])
     }
 }
 
 impl Replacement for (ValueId, ValueId) {
-    fn values(self) -> Option<Vec<ValueId>> {
+    fn values(self, _: Sealed) -> Option<Vec<ValueId>> {
         Some(vec![self.0, self.1])
     }
 }
 
 impl Replacement for Vec<ValueId> {
-    fn values(self) -> Option<Vec<ValueId>> {
+    fn values(self, _: Sealed) -> Option<Vec<ValueId>> {
         Some(self)
     }
 }
 
 /// What a pattern that matched wants done: an existing value that replaces the root's result, or a
-/// closure `|b: &mut Rewriter| -> Result<impl Replacement, OpError>`.
+/// closure `|b: &mut Rewriter| -> Result<impl Replacement, OpError>`. This trait is sealed.
 ///
 /// A closure should build all new ops before it changes an old one. If an op is refused until then,
 /// the edit is taken back, as if the pattern had not matched. After that, a failure fails the pass.
 pub trait Edit: 'static {
     #[doc(hidden)]
-    fn apply(self: Box<Self>, rewriter: &mut Rewriter<'_>) -> Result<Option<Vec<ValueId>>, OpError>;
+    fn apply(
+        self: Box<Self>,
+        rewriter: &mut Rewriter<'_>,
+        _: Sealed,
+    ) -> Result<Option<Vec<ValueId>>, OpError>;
 }
 
 impl Edit for ValueId {
-    fn apply(self: Box<Self>, _: &mut Rewriter<'_>) -> Result<Option<Vec<ValueId>>, OpError> {
-        Ok((*self).values())
+    fn apply(self: Box<Self>, _: &mut Rewriter<'_>, _: Sealed) -> Result<Option<Vec<ValueId>>, OpError> {
+        Ok((*self).values(Sealed))
     }
 }
 
 impl<R: Replacement, F: FnOnce(&mut Rewriter<'_>) -> Result<R, OpError> + 'static> Edit for F {
-    fn apply(self: Box<Self>, rewriter: &mut Rewriter<'_>) -> Result<Option<Vec<ValueId>>, OpError> {
-        self(rewriter).map(R::values)
+    fn apply(
+        self: Box<Self>,
+        rewriter: &mut Rewriter<'_>,
+        _: Sealed,
+    ) -> Result<Option<Vec<ValueId>>, OpError> {
+        self(rewriter).map(|replacement| replacement.values(Sealed))
     }
 }
 

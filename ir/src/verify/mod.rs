@@ -22,7 +22,7 @@ pub(crate) use rules::OpRules;
 
 use self::shares::{Share, for_each_at_once};
 use crate::module::KindId;
-use crate::{Attr, Diagnostic, Module, OpError, OpRef, SymbolTables, ensure};
+use crate::{Attr, Diagnostic, Module, OpError, OpRef, ensure};
 
 impl Module {
     /// Checks the whole module, and returns the first error.
@@ -64,7 +64,6 @@ struct Run<'m> {
     /// Each with its op's place in the walk.
     errors: Vec<(usize, Diagnostic)>,
     scope: scope::Scope<'m>,
-    symbols: SymbolTables,
     rules: SecondaryMap<KindId, Option<Box<OpRules>>>,
     open_kinds: HashSet<KindId>,
     fitting_attributes: HashSet<(KindId, Attr, Attr)>,
@@ -77,7 +76,6 @@ impl<'m> Run<'m> {
             share,
             errors: Vec::new(),
             scope: scope::Scope::default(),
-            symbols: SymbolTables::new(),
             rules: SecondaryMap::new(),
             open_kinds: HashSet::new(),
             fitting_attributes: HashSet::new(),
@@ -106,7 +104,7 @@ impl<'m> Run<'m> {
 
     fn check_form(&mut self, op: OpRef<'m>) -> Result<(), OpError> {
         self.check_schema(op)?;
-        structure::check(op, &mut self.symbols)?;
+        structure::check(op)?;
         self.scope.check_operands(op)
     }
 
@@ -132,6 +130,6 @@ impl<'m> Run<'m> {
     fn check_meaning(&mut self, op: OpRef<'m>) -> Result<(), OpError> {
         let Some(rules) = &self.rules[op.kind()] else { return Ok(()) };
         rules.check_meaning(op)?;
-        rules.check_symbols(op, &mut self.symbols)
+        rules.check_symbols(op)
     }
 }

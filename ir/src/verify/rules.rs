@@ -5,9 +5,8 @@ use std::sync::Arc;
 use crate::define::counted;
 use crate::registry::schema::{GroupSizes, deal, describe_total, group_range};
 use crate::{
-    AttrSpec, INFER, Inference, OPERAND_SEGMENT_SIZES, OpDef, OpError, OpRef, Registry, Signature,
-    SymbolTables, SymbolVerifier, Traits, VERIFY, VERIFY_SYMBOLS, ValueSpec, Values, Verifier, bail, ensure,
-    op_error,
+    AttrSpec, INFER, Inference, OPERAND_SEGMENT_SIZES, OpDef, OpError, OpRef, Registry, Signature, Traits,
+    VERIFY, VERIFY_SYMBOLS, ValueSpec, Values, Verifier, bail, ensure, op_error,
 };
 
 /// The array attribute that holds an op's type arguments.
@@ -19,7 +18,7 @@ pub(crate) struct OpRules {
     pub(crate) def: OpDef,
     pub(crate) inference: Option<Inference>,
     validator: Option<Verifier>,
-    symbol_check: Option<SymbolVerifier>,
+    symbol_check: Option<Verifier>,
     /// Present only if it imposes counts and no custom validator takes its place.
     signature: Option<Signature>,
     keyed_attributes: Option<Arc<[AttrSpec]>>,
@@ -94,8 +93,8 @@ impl OpRules {
         self.validator.as_ref().map_or(Ok(()), |validator| validator(op))
     }
 
-    pub(super) fn check_symbols(&self, op: OpRef<'_>, symbols: &mut SymbolTables) -> Result<(), OpError> {
-        self.symbol_check.as_ref().map_or(Ok(()), |check| check(op, symbols))
+    pub(super) fn check_symbols(&self, op: OpRef<'_>) -> Result<(), OpError> {
+        self.symbol_check.as_ref().map_or(Ok(()), |check| check(op))
     }
 }
 

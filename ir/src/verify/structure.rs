@@ -1,8 +1,8 @@
 //! Terminators, branches, the shape of regions, and symbol names.
 
-use crate::{BlockRef, OpError, OpRef, RegionRef, SymbolTables, Traits, ensure};
+use crate::{BlockRef, OpError, OpRef, RegionRef, Traits, ensure};
 
-pub(super) fn check(op: OpRef<'_>, symbols: &mut SymbolTables) -> Result<(), OpError> {
+pub(super) fn check(op: OpRef<'_>) -> Result<(), OpError> {
     if op.has(Traits::TERMINATOR) || !op.successors().is_empty() {
         check_terminator(op)?;
     }
@@ -10,10 +10,7 @@ pub(super) fn check(op: OpRef<'_>, symbols: &mut SymbolTables) -> Result<(), OpE
     if let Some(table) = op.parent().filter(|parent| parent.has(Traits::SYMBOL_TABLE))
         && let Some(name) = op.symbol_name()
     {
-        ensure!(
-            symbols.lookup(table, name).is_none_or(|first| first == op),
-            "redefines the symbol '@{name}'"
-        );
+        ensure!(table.lookup_symbol(name).is_none_or(|first| first == op), "redefines the symbol '@{name}'");
     }
     Ok(())
 }

@@ -242,7 +242,9 @@ fn deep_nesting_needs_no_stack() {
     for _ in 0..DEPTH {
         let (region, block) = f.module.create_region_with_block(&[]);
         f.module.insert_op(outer, InsertPoint::End(block)).unwrap();
-        outer = f.module.create_op(OpState { operands: &[f.x], regions: &[region], ..OpState::new(name) });
+        let (mut state, operands, regions) = (OpState::new(name), [f.x], [region]);
+        (state.operands, state.regions) = (&operands, &regions);
+        outer = f.module.create_op(state);
     }
     let copy = f.module.clone_op(outer, &mut Mapping::new());
     f.module.insert_op(copy, InsertPoint::Before(f.end)).unwrap();
@@ -280,4 +282,59 @@ fn a_symbol_lookup_sees_every_edit() {
     assert_eq!(find(&module, "g"), Some(late));
     module.erase_op(late).unwrap();
     assert_eq!(find(&module, "g"), None);
+}
+
+#[test]
+fn a_symbol_lookup_sees_moves_and_blocks_that_join_a_table() {
+    let mut module = Module::new(&Registry::new());
+    let body = module.body().id();
+    let [first, second] =
+        [(); 2].map(|()| module.create_function(InsertPoint::End(body), "f", &[], &[]).unwrap());
+    let find = |module: &Module, from| module.op(from).lookup_symbol("f").map(|op| op.id());
+    assert_eq!(find(&module, second), Some(first));
+    module.insert_op(second, InsertPoint::Start(body)).unwrap();
+    assert_eq!(find(&module, first), Some(second));
+
+    let (region, block) = module.create_region_with_block(&[]);
+    module.insert_op(first, InsertPoint::End(block)).unwrap();
+    let mut b = OpBuilder::new(&mut module, InsertPoint::End(body));
+    let inner = b.build_generic("builtin.module", &[], &[], &[], &[region]).unwrap();
+    assert_eq!(find(&module, inner), Some(first));
+
+    let front = module.create_block(&[]);
+    module.insert_op(second, InsertPoint::End(front)).unwrap();
+    module.insert_block(region, front, Some(block)).unwrap();
+    assert_eq!(find(&module, inner), Some(second));
+}
+
+#[test]
+fn a_refused_replacement_moves_no_use() {
+    let mut f = Fixture::new();
+    let (vector, x) = (f.vector, f.x);
+    let (low, high) = f.builder().halves(vector).unwrap();
+    f.builder().store(low, high).unwrap();
+    let (halves, before) = (f.producer(low).id(), f.module.to_string());
+    let refusal = f.module.replace_op(halves, &[x, high]);
+    assert_eq!(refusal, Err(EditError::StillUsed { user: "test.store".into() }));
+    assert_eq!(f.module.to_string(), before);
+}
+
+#[test]
+fn a_block_can_be_bypassed_and_erased() {
+    let mut f = Fixture::new();
+    let (x, (region, entry)) = (f.x, f.module.create_region_with_block(&[]));
+    let [detour, exit] = [(); 2].map(|()| f.module.create_block(&[]));
+    f.builder().with(Options::new().region(region)).scope().unwrap();
+    [detour, exit].into_iter().try_for_each(|block| f.module.append_block(region, block)).unwrap();
+    let rounded = f.builder_in(detour).round(x, 0).unwrap();
+    let store = f.builder_in(exit).store(rounded, x).unwrap();
+    let jump = f.builder_in(entry).with(Options::new().successor(detour)).jump().unwrap();
+    f.builder_in(exit).jump().unwrap();
+
+    f.module.set_successor(jump, 0, exit);
+    assert_eq!(f.module.erase_block(detour), Err(EditError::StillUsed { user: "test.store".into() }));
+    f.module.erase_op(store).unwrap();
+    f.module.erase_block(detour).unwrap();
+    assert!(!f.module.is_value_live(rounded) && f.module.value(x).is_unused());
+    f.module.verify().unwrap();
 }

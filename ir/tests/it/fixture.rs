@@ -96,8 +96,8 @@ impl Fixture {
     ) -> OpId {
         let context = self.module.context_mut();
         let result_types: Vec<_> = results.iter().map(|ty| context.tensor_type(ty)).collect();
-        let state =
-            OpState { operands, result_types: &result_types, properties, ..OpState::new(context.name(name)) };
+        let mut state = OpState::new(context.name(name));
+        (state.operands, state.result_types, state.properties) = (operands, &result_types, properties);
         let op = self.module.create_op(state);
         self.module.insert_op(op, InsertPoint::Before(self.end)).unwrap();
         op

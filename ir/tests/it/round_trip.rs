@@ -82,18 +82,14 @@ fn build(steps: &[Step]) -> Module {
         let value = intern(context, tree);
         let inner = opens_region.then(|| module.create_region_with_block(&[Type::I32]));
         let context = module.context_mut();
-        let state = OpState {
-            operands: &picks
-                .iter()
-                .filter(|_| !values.is_empty())
-                .map(|pick| *pick.get(&values))
-                .collect::<Vec<_>>(),
-            result_types: &[Type::F32, Type::I1, Type::INDEX][..*results],
-            attributes: context.dict_with(Attr::EMPTY_DICT, "value", Some(value)),
-            loc: context.name_loc(&format!("step {number}")),
-            regions: &Vec::from_iter(inner.map(|(region, _)| region)),
-            ..OpState::new(context.name("my.op"))
-        };
+        let operands: Vec<_> =
+            picks.iter().filter(|_| !values.is_empty()).map(|pick| *pick.get(&values)).collect();
+        let regions = Vec::from_iter(inner.map(|(region, _)| region));
+        let mut state = OpState::new(context.name("my.op"));
+        (state.operands, state.regions) = (&operands, &regions);
+        state.result_types = &[Type::F32, Type::I1, Type::INDEX][..*results];
+        state.attributes = context.dict_with(Attr::EMPTY_DICT, "value", Some(value));
+        state.loc = context.name_loc(&format!("step {number}"));
         let op = module.create_op(state);
         module.insert_op(op, InsertPoint::End(block)).unwrap();
         values.extend(module.op(op).defined_values().map(|value| value.id()));

@@ -6,7 +6,7 @@ use std::fmt;
 use ttir_golden::{Entry, Evaluator, Value};
 use ttir_ir::dialects::Func;
 use ttir_ir::text::{PrintOptions, print_module};
-use ttir_ir::{Module, OpId, OpRef, SymbolTables, ValueId, View};
+use ttir_ir::{Module, OpId, OpRef, ValueId, View};
 
 /// A module, and for a miscompile the arguments of its public functions.
 #[derive(Clone)]
@@ -71,8 +71,8 @@ impl<'a> Case<'a> {
 
     /// The functions whose signatures are free to change.
     pub(super) fn uncalled_functions(&self) -> Vec<OpId> {
-        let (root, mut symbols) = (self.module.root(), SymbolTables::new());
-        let called: HashSet<_> = root.walk().filter_map(|op| Some(op.callee(&mut symbols)?.id())).collect();
+        let root = self.module.root();
+        let called: HashSet<_> = root.walk().filter_map(|op| Some(op.callee()?.id())).collect();
         root.walk()
             .filter(|op| op.is::<Func<'_>>())
             .map(OpRef::id)

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use ttir_ir::dialects::Call;
 use ttir_ir::pass::Passes;
 use ttir_ir::rewrite::{Patterns, Writes};
-use ttir_ir::{OpId, OpRef, SymbolTables, ValueId, ValueRef};
+use ttir_ir::{OpId, OpRef, ValueId, ValueRef};
 
 use super::Case;
 use super::case::argument_ids;
@@ -38,7 +38,7 @@ pub(super) fn inline_calls(case: &mut Case<'_>) -> Option<()> {
 
 /// Erases `function`, and makes the one that `call` calls public, with the call's operands as its inputs.
 pub(super) fn enter_callee(case: &mut Case<'_>, function: OpId, call: OpId) -> Option<()> {
-    let callee = case.module.op(call).callee(&mut SymbolTables::new())?;
+    let callee = case.module.op(call).callee()?;
     let (operands, arguments) =
         (case.module.op(call).operands().to_vec(), Vec::from_iter(argument_ids(callee)));
     let (callee, values) = (callee.id(), case.values_at(function, call, &operands));

@@ -28,6 +28,7 @@ use crate::{Attr, Context, Diagnostic, Module, Position, Registry, Type};
 
 /// Which ops the parser accepts although the registry lacks them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum UnknownOps {
     /// None.
     #[default]

@@ -1,30 +1,20 @@
-//! The columns that hold each op's own rules. One inference function serves builders and the verifier.
+//! Result inference. One function serves builders and the verifier.
 
 use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::{Column, OpError, OpRef, SymbolTables, TensorType, Type, ValueRef, ensure, op_error};
+use crate::sealed::Sealed;
+use crate::{Column, OpError, OpRef, TensorType, Type, ValueRef, ensure, op_error};
 
 /// How an op's result types follow from its operands and attributes.
 pub static INFER: Column<Inference> = Column::new("infer");
-
-/// An op's custom validator. It runs once the schema and [`INFER`] hold, and sees the results.
-pub static VERIFY: Column<Verifier> = Column::new("verify");
-
-/// A check of the symbols that an op refers to. Only the verifier runs it, not builders.
-pub static VERIFY_SYMBOLS: Column<SymbolVerifier> = Column::new("verify_symbols");
-
-/// A value of the [`VERIFY`] column.
-pub type Verifier = Arc<dyn Fn(OpRef<'_>) -> Result<(), OpError> + Send + Sync>;
-
-/// A value of the [`VERIFY_SYMBOLS`] column.
-pub type SymbolVerifier = Arc<dyn Fn(OpRef<'_>, &mut SymbolTables) -> Result<(), OpError> + Send + Sync>;
 
 type InferFn = dyn Fn(OpRef<'_>) -> Result<ResultTypes, OpError> + Send + Sync;
 
 /// How closely an op's results must follow the inferred types. Encodings may always differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Strictness {
     /// Shapes and element types must match.
     Exact,
@@ -49,7 +39,8 @@ impl Inference {
         strictness: Strictness,
         function: impl Fn(OpRef<'_>) -> Result<R, OpError> + Send + Sync + 'static,
     ) -> Self {
-        let function = Arc::new(move |op: OpRef<'_>| function(op).map(R::into_result_types));
+        let function =
+            Arc::new(move |op: OpRef<'_>| function(op).map(|types| types.into_result_types(Sealed)));
         Self { function, strictness, handles_dynamic_shapes: false }
     }
 
@@ -126,6 +117,7 @@ impl OpRef<'_> {
 
 /// The inferred type of one result.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum ResultType {
     /// A ranked tensor, which need not be interned yet.
     Tensor(TensorType),
@@ -149,25 +141,26 @@ impl From<Type> for ResultType {
 pub type ResultTypes = SmallVec<[ResultType; 1]>;
 
 /// What an inference function may return: a [`TensorType`] or a [`Type`], or an array or `Vec` of them.
+/// This trait is sealed.
 pub trait IntoResultTypes {
-    /// One type per result.
-    fn into_result_types(self) -> ResultTypes;
+    #[doc(hidden)]
+    fn into_result_types(self, _: Sealed) -> ResultTypes;
 }
 
 impl<T: Into<ResultType>> IntoResultTypes for T {
-    fn into_result_types(self) -> ResultTypes {
+    fn into_result_types(self, _: Sealed) -> ResultTypes {
         smallvec![self.into()]
     }
 }
 
 impl<T: Into<ResultType>, const N: usize> IntoResultTypes for [T; N] {
-    fn into_result_types(self) -> ResultTypes {
+    fn into_result_types(self, _: Sealed) -> ResultTypes {
         self.into_iter().map(Into::into).collect()
     }
 }
 
 impl<T: Into<ResultType>> IntoResultTypes for Vec<T> {
-    fn into_result_types(self) -> ResultTypes {
+    fn into_result_types(self, _: Sealed) -> ResultTypes {
         self.into_iter().map(Into::into).collect()
     }
 }
