@@ -7,7 +7,7 @@ use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
 use ttir_ir::{Dims, OpError, OpRef, ValueId, ValueRef};
 
 use super::canonicalize::apply_with_folds;
-use super::support::{attributes_of, broadcasts_operands, shrink_to_operands, type_of};
+use super::support::{attributes_of, broadcasts_operands, build_one, shrink_to_operands, type_of};
 use crate::ops::{Full, Ones, Zeros};
 use crate::prelude::*;
 
@@ -50,6 +50,5 @@ fn one_element_of(b: &mut Rewriter<'_>, fill: ValueId) -> Result<ValueId, OpErro
         (type_of(b, fill)?, b.module().value(fill).defining_op().expect("an op makes a fill"));
     let (shape, name) = (Dims::from_elem(1, ty.rank()), original.name().to_owned());
     let like_old = attributes_of(original).attr("shape", shape.clone()).output(ty.with_shape(shape));
-    let scalar = b.build_named(&name, &[], like_old)?;
-    Ok(b.module().op(scalar).result(0).id())
+    build_one(b, &name, &[], like_old)
 }

@@ -103,16 +103,6 @@ fn sliding(strides: Dims, dilations: Dims, padding: &[i64]) -> Options {
     if dilations.is_empty() { options } else { options.attr("dilation", dilations) }
 }
 
-fn build_one(
-    op: &mut OldOp<'_>,
-    name: &str,
-    operands: &[ValueId],
-    options: Options,
-) -> Result<ValueId, OpError> {
-    let built = op.build_named(name, &[operands], options)?;
-    Ok(op.module().op(built).result(0).id())
-}
-
 /// A `pooling` op, seen as one over images.
 struct Pool {
     method: String,

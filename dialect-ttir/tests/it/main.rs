@@ -1,5 +1,6 @@
 //! The dialect, through its text format.
 
+mod long_chains;
 mod refused;
 
 #[test]

@@ -41,3 +41,14 @@ func.func @quantized_stays(%a: tensor<2x2x!quant.uniform<i8:f32,0.1>>) -> tensor
   %0 = "ttir.dequantize"(%a) : (tensor<2x2x!quant.uniform<i8:f32,0.1>>) -> tensor<2x2xf16>
   return %0 : tensor<2x2xf16>
 }
+
+// -----
+// An op that needs integers takes booleans as bytes, not as floats.
+// CHECK: "ttir.logical_left_shift"
+// CHECK: (tensor<8xui8>, tensor<8xui8>) -> tensor<8xui8>
+// CHECK: "ttir.ne"
+// CHECK: -> tensor<8xbf16>
+func.func @shift(%x: tensor<8xi1>, %n: tensor<8xi1>) -> tensor<8xi1> {
+  %0 = "ttir.logical_left_shift"(%x, %n) : (tensor<8xi1>, tensor<8xi1>) -> tensor<8xi1>
+  return %0 : tensor<8xi1>
+}

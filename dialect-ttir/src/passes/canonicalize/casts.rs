@@ -11,7 +11,7 @@ pub(super) fn folds() -> Patterns {
 }
 
 /// typecast(x, the type of x) = x
-fn drop_idle_cast(op: Typecast<'_>) -> Option<impl Edit + use<>> {
+pub(crate) fn drop_idle_cast(op: Typecast<'_>) -> Option<impl Edit + use<>> {
     (op.input().type_id() == op.result(0).type_id()).then(|| op.input().id())
 }
 

@@ -1,7 +1,7 @@
 //! What `canonicalize` does to TTIR's ops. Each family of ops has folds, which only take ops away,
 //! and rewrites, which pick one spelling among several.
 
-mod casts;
+pub(super) mod casts;
 mod clamps;
 mod concat;
 mod constants;

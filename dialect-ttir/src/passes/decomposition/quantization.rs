@@ -5,7 +5,7 @@ use ttir_ir::{DenseElements, ElementType, OpError, OpRef, TensorType};
 
 use crate::Quantized;
 use crate::ops::{Dequantize, Quantize, Requantize};
-use crate::passes::support::is_plain;
+use crate::passes::support::{build_one, is_plain};
 use crate::prelude::*;
 
 /// quantize(x) = quantize_unrolled(x, the scales and zero points of its types), and so for its two relatives
@@ -28,8 +28,7 @@ pub(super) fn unroll(op: OpRef<'_>) -> Option<impl Edit + use<>> {
         for constant in constants.iter().flatten() {
             operands.push(b.constant(constant)?);
         }
-        let unrolled = b.build_named(&name, &[&operands], options)?;
-        Ok(b.module().op(unrolled).result(0).id())
+        build_one(b, &name, &operands, options)
     })
 }
 

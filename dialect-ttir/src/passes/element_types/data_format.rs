@@ -22,13 +22,11 @@ pub(in crate::passes) fn pass() -> Pass {
 
 /// A bitcast keeps its types, since they say what the bits mean.
 fn convert(op: OpRef<'_>, format: ElementType) -> Option<Plan> {
-    let [mut operands, results]: [Vec<_>; 2] = [op.operands(), op.results()].map(|values| {
-        values.tensors().iter().map(|x| if x.element().is_float() { format } else { x.element() }).collect()
-    });
+    let mut plan = Plan::mapping(op, |element| if element.is_float() { format } else { element });
     if let Some(position) = index_operand(op) {
-        operands[position] = op.operands().tensors().at(position).element();
+        plan.operands[position] = op.operands().tensors().at(position).element();
     }
-    (!op.is::<BitcastConvert<'_>>()).then_some(Plan { operands, results })
+    (!op.is::<BitcastConvert<'_>>()).then_some(plan)
 }
 
 /// The operand that holds indices. Those may be floats, which a narrower format would move to other rows.

@@ -9,6 +9,7 @@ mod retyping;
 use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
 use ttir_ir::{Diagnostic, ElementType, Module, OpRef};
 
+use super::canonicalize::casts::drop_idle_cast;
 use super::support::is_predicate;
 use crate::ops::*;
 
@@ -37,11 +38,6 @@ fn is_real(element: ElementType) -> bool {
 /// Clears up after types have changed.
 fn tidy(module: &mut Module) -> Result<(), Diagnostic> {
     Patterns::new().add(drop_idle_cast).add(restate_constant).apply_once(module).map(drop)
-}
-
-/// typecast(x) = x, if both have one type
-fn drop_idle_cast(op: Typecast<'_>) -> Option<impl Edit + use<>> {
-    (op.input().type_id() == op.result(0).type_id()).then(|| op.input().id())
 }
 
 /// A constant that converts its value = the converted value

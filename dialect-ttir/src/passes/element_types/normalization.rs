@@ -1,19 +1,23 @@
 //! `ttir-element-type-normalization`.
 
+use std::collections::HashSet;
+
 use ttir_ir::dialects::Func;
 use ttir_ir::pass::{Numerics, Pass};
 use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
-use ttir_ir::{DenseElements, ElementType, Module, OpRef, Traits, Type};
+use ttir_ir::{DenseElements, Diagnostic, ElementType, Module, OpRef, Traits, Type};
 
+use super::retyping::{Plan, is_accepted, retype};
 use super::{carries_elements, gives_flags, is_real, tidy};
 use crate::ops::*;
-use crate::passes::support::{constant, copy_op, filled, is_plain, is_zero_or_one, type_of};
+use crate::passes::support::{build_one, constant, copy_op, filled, is_plain, is_zero_or_one, type_of};
 use crate::prelude::*;
 
 pub(in crate::passes) fn pass() -> Pass {
     let summary = "Retypes tensors and signatures for the hardware: f64 to f32, f16 and i1 to bf16, integers of \
-                   up to 16 bits to unsigned ones, and wider ones to 32 bits.";
+                   up to 16 bits to unsigned ones, and wider ones to 32 bits. A bitcast then reads the bits of the new type.";
     Pass::new("ttir-element-type-normalization", summary, |module, _| {
+        widen_booleans_read_as_integers(module)?;
         let preparations =
             Patterns::new().add(saturate_constant).add(bitwise_as_logical).add(spell_out_truth);
         preparations.apply_once(module)?;
@@ -34,6 +38,23 @@ fn supported(element: ElementType) -> ElementType {
         _ if element.is_int() => ElementType::SI32,
         _ => element,
     }
+}
+
+/// Gives `ui8` in place of `i1` to the ops, such as shifts, that would refuse the floats that booleans become.
+fn widen_booleans_read_as_integers(module: &mut Module) -> Result<(), Diagnostic> {
+    let has_booleans = |op: &OpRef<'_>| {
+        is_plain(*op)
+            && op.operands().tensors().iter().chain(op.results().tensors()).any(|x| x.element().is_bool())
+    };
+    let plans: Vec<_> =
+        module.root().walk().filter(has_booleans).map(|op| (op.id(), Plan::mapping(op, supported))).collect();
+    let refusing: HashSet<_> =
+        plans.into_iter().filter(|(op, plan)| !is_accepted(module, *op, plan)).map(|(op, _)| op).collect();
+    if refusing.is_empty() {
+        return Ok(());
+    }
+    let widened = |element: ElementType| if element.is_bool() { ElementType::UI8 } else { element };
+    retype(module, |op, _| refusing.contains(&op.id()).then(|| Plan::mapping(op, widened)))
 }
 
 /// A tensor with an encoding stays, since a layout names its own element type.
@@ -86,10 +107,7 @@ fn bitwise_as_logical(op: OpRef<'_>) -> Option<impl Edit + use<>> {
     let name = format!("ttir.logical_{}", op.name().strip_prefix("ttir.bitwise_")?);
     let applies = gives_booleans(op) && op.operands().tensors().iter().all(|x| x.element().is_bool());
     let (operands, options) = (op.operands().to_vec(), Options::new().output(op.result(0).type_id()));
-    applies.then_some(move |b: &mut Rewriter<'_>| {
-        let logical = b.build_named(&name, &[&operands], options);
-        logical.map(|logical| b.module().op(logical).result(0).id())
-    })
+    applies.then_some(move |b: &mut Rewriter<'_>| build_one(b, &name, &operands, options))
 }
 
 /// A boolean result = itself != 0, which brings it back to 0 or 1 once it is a float

@@ -23,6 +23,13 @@ impl Plan {
     pub(super) fn new(operands: impl Into<Vec<ElementType>>, result: ElementType) -> Self {
         Self { operands: operands.into(), results: vec![result] }
     }
+
+    /// The plan that changes the element type of each tensor of `op` by `change`.
+    pub(super) fn mapping(op: OpRef<'_>, change: impl Fn(ElementType) -> ElementType) -> Self {
+        let [operands, results] = [op.operands(), op.results()]
+            .map(|values| values.tensors().iter().map(|x| change(x.element())).collect());
+        Self { operands, results }
+    }
 }
 
 /// Offers each TTIR op on tensors to `planner`, with its old types, along with the element types that its
@@ -72,7 +79,7 @@ fn with_element(module: &mut Module, value: ValueId, element: ElementType) -> Ty
 }
 
 /// Tries the types of `plan` on `op`, and takes them back.
-fn is_accepted(module: &mut Module, op: OpId, plan: &Plan) -> bool {
+pub(super) fn is_accepted(module: &mut Module, op: OpId, plan: &Plan) -> bool {
     let values = module.op(op).operands().iter().chain(module.op(op).results());
     let old: Vec<_> = values.map(|value| (value.id(), value.type_id())).collect();
     for (&(value, _), &element) in old.iter().zip(plan.operands.iter().chain(&plan.results)) {

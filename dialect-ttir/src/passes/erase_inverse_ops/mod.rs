@@ -21,7 +21,7 @@ use ttir_ir::{Diagnostic, Module, OpId, OpRef};
 use self::crossing::{Anchor, Crossing};
 use self::group::Group;
 use self::moves::Move;
-use super::canonicalize::apply_with_folds;
+use super::canonicalize::{apply_with_folds, folds};
 use super::support::{is_reduction, permutation, reshape_to};
 use crate::ops::Permute;
 
@@ -40,7 +40,9 @@ pub(super) fn pass() -> Pass {
 }
 
 fn run(module: &mut Module, options: &PassOptions) -> Result<(), Diagnostic> {
-    let choose = match (options.flag("enable-commute-upwards"), options.flag("enable-commute-downwards")) {
+    let (goes_up, goes_down) =
+        (options.flag("enable-commute-upwards"), options.flag("enable-commute-downwards"));
+    let choose = match (goes_up, goes_down) {
         (true, true) => Group::best_around,
         (true, false) => op_above,
         (false, true) => op_below,
@@ -63,7 +65,12 @@ fn run(module: &mut Module, options: &PassOptions) -> Result<(), Diagnostic> {
     // Moves that would go anyway must not count as the gain of a group.
     let cancellations = Patterns::new().add(drop_idle_move).add(cancel_around_reshape);
     apply_with_folds(module, cancellations.clone())?;
-    apply_with_folds(module, cancellations.add(commute))
+    let patterns = cancellations.add(commute);
+    if goes_up && !goes_down {
+        // The last move goes first and merges with those that it meets, so a chain is crossed only once.
+        folds().and(patterns.clone()).apply_backwards(module)?;
+    }
+    apply_with_folds(module, patterns)
 }
 
 fn function_of(op: OpRef<'_>) -> Option<OpId> {

@@ -4,12 +4,12 @@
 //! softmax that is guarded in the same way, as PyTorch's is, can be fused.
 
 use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
-use ttir_ir::{OpError, OpRef, TensorRef};
+use ttir_ir::{OpRef, TensorRef};
 
 use super::matching::*;
 use super::product::{Product, before_transpose};
 use crate::ops::*;
-use crate::passes::support::{raise_rank, splat};
+use crate::passes::support::{copy_op, raise_rank, splat};
 use crate::prelude::*;
 
 const RANK: usize = 4;
@@ -116,12 +116,7 @@ fn share_key_heads(op: ScaledDotProductAttention<'_>) -> Option<impl Edit + use<
             .then(|| (repeat.input().id(), repeat.repeats()))
     };
     let ((key, repeats), (value, value_repeats)) = (repeated_heads(op.key())?, repeated_heads(op.value())?);
-    let op = (repeats == value_repeats).then(|| op.id())?;
-    Some(move |b: &mut Rewriter<'_>| -> Result<_, OpError> {
-        let (mut operands, ty) =
-            (b.module().op(op).operands().to_vec(), b.module().op(op).result(0).type_id());
-        operands[1..3].copy_from_slice(&[key, value]);
-        let shared = b.clone_op(op, &operands, &[ty])?;
-        Ok(b.module().op(shared).result(0).id())
-    })
+    let (mut operands, ty) = (op.operands().to_vec(), op.result(0).type_id());
+    operands[1..3].copy_from_slice(&[key, value]);
+    (repeats == value_repeats).then_some(move |b: &mut Rewriter<'_>| copy_op(b, b.root(), &operands, ty))
 }

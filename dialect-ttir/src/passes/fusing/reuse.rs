@@ -3,6 +3,7 @@
 use ttir_ir::rewrite::Rewriter;
 use ttir_ir::{Attr, AttrValue, InsertPoint, OpError, OpId, OpRef, ValueId, ensure};
 
+use crate::passes::support::build_one;
 use crate::prelude::*;
 
 /// The name and the attributes of an op with one result. Unlike a clone, what it builds is checked, and
@@ -46,8 +47,7 @@ impl Template {
 
     /// Builds the op, and gives its result.
     pub(super) fn build(self, b: &mut Rewriter<'_>, operands: &[ValueId]) -> Result<ValueId, OpError> {
-        let op = b.build_named(&self.name, &[operands], self.options)?;
-        Ok(b.module().op(op).result(0).id())
+        build_one(b, &self.name, operands, self.options)
     }
 }
 

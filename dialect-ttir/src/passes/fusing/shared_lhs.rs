@@ -6,7 +6,7 @@ use ttir_ir::{OpError, OpId, OpRef, TensorRef, Traits, ValueId, ValueRef};
 use super::matching::output;
 use super::product::{Product, columns_dim};
 use super::reuse::{Template, ensure_unwritten};
-use crate::passes::support::{MAX_LOOK_THROUGH, slice_along};
+use crate::passes::support::{MAX_LOOK_THROUGH, copy_op, slice_along};
 use crate::prelude::*;
 
 /// Joining two products saves less than the slices cost.
@@ -114,8 +114,7 @@ impl Early {
         ensure_unwritten(b, &[self.source])?;
         self.steps.iter().rev().try_fold(self.source, |value, &step| {
             let ty = b.module().op(step).result(0).type_id();
-            let copy = b.clone_op(step, &[value], &[ty])?;
-            Ok(b.module().op(copy).result(0).id())
+            copy_op(b, step, &[value], ty)
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Building an op again, on other operands.
+//! Building an op by its name, or again on other operands.
 
 use ttir_ir::rewrite::Rewriter;
 use ttir_ir::{Dims, OpError, OpId, OpRef, Type, ValueId, ensure};
@@ -13,6 +13,17 @@ pub(crate) fn attributes_of(op: OpRef<'_>) -> Options {
     let entries = [op.properties(), op.attributes()].into_iter().flat_map(|list| context.dict_entries(list));
     entries
         .fold(Options::new(), |options, entry| options.attr(context.str(entry.name).to_owned(), entry.value))
+}
+
+/// The one result of a new op called `name`.
+pub(crate) fn build_one(
+    b: &mut impl Build<Error = OpError>,
+    name: &str,
+    operands: &[ValueId],
+    options: Options,
+) -> Result<ValueId, OpError> {
+    let op = b.build_named(name, &[operands], options)?;
+    Ok(b.module().op(op).result(0).id())
 }
 
 /// The one result, of type `ty`, of a copy of `op` on `operands`.
