@@ -1,10 +1,10 @@
-//! The limits of the text format, which `docs/limits.md` states. Text past one gets a positioned error.
+//! The limits of the text format. Text past one gets a positioned error. A later release may raise them.
 
 /// How deep regions, attributes, types and locations may nest in all, through aliases too.
-pub(super) const MAX_NESTING: u32 = 200;
+pub const MAX_NESTING: u32 = 200;
 
 /// How many dimensions a shape may have.
-pub(super) const MAX_RANK: usize = 64;
+pub const MAX_RANK: usize = 64;
 
 /// How many bytes a location may take once its aliases are written out.
 pub(super) const MAX_LOCATION_BYTES: u64 = 1 << 20;

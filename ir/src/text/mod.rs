@@ -12,7 +12,7 @@
 
 mod expected;
 mod foreign;
-mod limits;
+pub mod limits;
 mod parse;
 mod print;
 mod syntax;
