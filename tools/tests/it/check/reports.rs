@@ -44,7 +44,7 @@ fn a_report_that_cannot_be_written_is_refused_before_the_run() {
     let bench = Bench::new(&negations(1, |_| String::new()));
     bench.check("--report r.txt").is_refused("ends in .json, .xml or .html");
     let outcome = bench.check("--report missing/r.json");
-    outcome.is_refused("cannot write 'missing/r.json'");
+    outcome.is_refused("missing/r.json: cannot write");
     assert!(outcome.stdout.is_empty() && outcome.json.is_null());
 }
 
