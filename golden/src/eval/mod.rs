@@ -16,7 +16,7 @@ use ttir_ir::OpRef;
 use ttir_ir::dialects::Func;
 pub use value::{MAX_ELEMENTS, MAX_RANK, Value, stored_type};
 
-use crate::lazy::{Engine, Launcher};
+use crate::lazy::{Engine, Launcher, Lazy, count};
 use crate::{Backend, BackendError, Cpu, DType, EvalError, Tensor};
 
 /// The most devices that a mesh may have to be simulated.
@@ -164,5 +164,20 @@ impl Evaluator {
     pub fn fetch(&self, value: &Value) -> Result<Vec<Tensor>, BackendError> {
         let launcher = Launcher::new(&self.engine);
         value.shards().iter().map(|shard| shard.clone().into_tensor(value.dtype(), &launcher)).collect()
+    }
+
+    /// The bytes of `value` a few at a time, if it is one large tensor that the CPU has yet to compute.
+    pub(crate) fn fetch_in_pieces(
+        &self,
+        value: &Value,
+    ) -> Option<impl Iterator<Item = Result<Tensor, BackendError>> + Send> {
+        /// Small enough to be in a cache still when it is read.
+        const PIECE_BYTES: usize = 1 << 20;
+        let ([lazy], dtype) = (value.shards(), value.dtype()) else { return None };
+        let len = PIECE_BYTES / dtype.size();
+        let is_on_host = Arc::ptr_eq(&self.engine.backend, &self.engine.host);
+        let fetch = move |piece: Lazy| piece.into_tensor(dtype, &Launcher::new(&self.engine));
+        (is_on_host && lazy.is_computed() && count(lazy.shape()) > 4 * len)
+            .then(|| lazy.clone().pieces(len).map(fetch))
     }
 }

@@ -5,7 +5,7 @@
 //! streams tensors to an [`AtomicFile`].
 //!
 //! ```
-//! use ttir_golden::files::{Key, Parameter, Signature, TensorSet, TensorWriter};
+//! use ttir_golden::files::{Key, Parameter, Signature, TensorSet, TensorWriter, WriteError};
 //! use ttir_golden::{DType, Tensor};
 //!
 //! let folder = tempfile::tempdir()?;
@@ -39,7 +39,7 @@ pub use key::{Item, Key};
 pub use set::TensorSet;
 pub use shards::Shards;
 pub use stored::StoredTensor;
-pub use write::{AtomicFile, TensorWriter};
+pub use write::{AtomicFile, TensorWriter, WriteError};
 
 #[cfg(test)]
 mod tests;

@@ -50,6 +50,19 @@ impl Lazy {
         }
     }
 
+    /// The elements in row-major order, as vectors of about `len`, cut along the outermost axis.
+    pub(crate) fn pieces(self, len: usize) -> impl ExactSizeIterator<Item = Self> {
+        let (rows, row) = (self.axes[0], count(&self.axes[1..]));
+        let height = len.div_ceil(row);
+        (0..rows).step_by(height).map(move |first| {
+            let mut piece = self.clone();
+            piece.advance(0, first);
+            piece.axes[0] = height.min(rows - first);
+            piece.shape = [piece.axes[0] * row][..].into();
+            piece.merged()
+        })
+    }
+
     /// Splits the axes at the borders of `dims`, storing the tensor first if they cannot be.
     pub(super) fn aligned(mut self, dims: &[usize], launcher: &Launcher) -> (Self, Spans) {
         loop {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::path::PathBuf;
 
-use ttir_golden::files::{Key, TensorSet, TensorWriter};
+use ttir_golden::files::{Key, TensorSet, TensorWriter, WriteError};
 use ttir_golden::{Entry, EvalError, Evaluator, Execution, Outputs, Value, ValueNames};
 use ttir_ir::dialects::Func;
 use ttir_ir::{Module, OpId, OpRef, Registry, View};
@@ -113,15 +113,22 @@ struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     fn record(&mut self, key: Key, value: &Value, op: OpRef<'_>) -> Result<(), Failure> {
-        let shards = self.evaluator.fetch(value).map_err(|error| EvalError::backend(op, error))?;
-        match &mut self.sink {
-            Sink::File(writer) => writer.add_shards(&key, &shards)?,
-            Sink::Summary(rows) if shards.iter().all(|shard| *shard == shards[0]) => {
-                rows.push(summary(&key, &shards[0]))
+        let rows = match &mut self.sink {
+            Sink::File(writer) => {
+                return writer.add_value(&key, value, self.evaluator).map_err(|error| match error {
+                    WriteError::Backend(error) => EvalError::backend(op, error).into(),
+                    other => Failure::Message(other.to_string()),
+                });
             }
-            Sink::Summary(rows) => rows.extend(
+            Sink::Summary(rows) => rows,
+        };
+        let shards = self.evaluator.fetch(value).map_err(|error| EvalError::backend(op, error))?;
+        if shards.iter().all(|shard| *shard == shards[0]) {
+            rows.push(summary(&key, &shards[0]));
+        } else {
+            rows.extend(
                 shards.iter().enumerate().map(|(device, shard)| summary(&key.on_device(device), shard)),
-            ),
+            );
         }
         Ok(())
     }

@@ -77,6 +77,31 @@ fn equal_shards_are_stored_once_and_keys_do_not_repeat() {
 }
 
 #[test]
+fn a_large_value_is_written_in_pieces() {
+    // The second result fills no whole words, and its last piece is short.
+    let text = r#"func.func @f() -> (tensor<600x1000xi64>, tensor<1051x1001xi32>) {
+      %0 = "ttir.arange"() <{start = 0 : si64, end = 600 : si64, step = 1 : si64, arange_dimension = 0 : i64}> : () -> tensor<600x1000xi64>
+      %1 = "ttir.arange"() <{start = 5 : si64, end = 1056 : si64, step = 1 : si64, arange_dimension = 0 : i64}> : () -> tensor<1051x1001xi32>
+      return %0, %1 : tensor<600x1000xi64>, tensor<1051x1001xi32>
+    }"#;
+    let module = ttir_ir::text::parse_module(&crate::registry(), text, &Default::default()).unwrap();
+    let (evaluator, folder) = (crate::Evaluator::default(), tempfile::tempdir().unwrap());
+    let values = evaluator.run(crate::Entry::public(&module)[0].function(), Vec::new()).unwrap();
+    for path in ["x.safetensors", "x.npz"].map(|name| folder.path().join(name)) {
+        let mut writer = TensorWriter::create(&path).unwrap();
+        for (index, value) in values.iter().enumerate() {
+            assert!(evaluator.fetch_in_pieces(value).unwrap().count() > 4);
+            writer.add_value(&Key::result("f", index), value, &evaluator).unwrap();
+        }
+        writer.finish().unwrap();
+        let set = TensorSet::open(&path).unwrap();
+        let [wide, ragged] = ["f/result0", "f/result1"].map(|key| load(&set, key).remove(0));
+        assert!(wide == tensor(DType::I64, &[600, 1000], (0..600_000).map(|at| at / 1000)));
+        assert!(ragged == tensor(DType::I32, &[1051, 1001], (0..1051 * 1001).map(|at| 5 + at / 1001)));
+    }
+}
+
+#[test]
 fn an_abandoned_file_leaves_no_trace() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("x");

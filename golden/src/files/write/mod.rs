@@ -4,15 +4,19 @@ mod atomic;
 mod npz;
 mod safetensors;
 mod system;
+mod value;
 
 use std::collections::HashSet;
 use std::fmt::{self, Display};
+use std::io;
 use std::path::{Path, PathBuf};
 
 pub use atomic::AtomicFile;
+pub use value::WriteError;
 
 use super::{FileError, Key, limits};
-use crate::Tensor;
+use crate::lazy::count;
+use crate::{DType, Tensor};
 use npz::NpzWriter;
 use safetensors::SafetensorsWriter;
 
@@ -30,6 +34,16 @@ pub struct TensorWriter {
 enum Format {
     Safetensors(Box<SafetensorsWriter>),
     Npz(Box<NpzWriter>),
+}
+
+impl Format {
+    /// Appends elements of the tensor that was started last.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Safetensors(writer) => writer.write(bytes),
+            Self::Npz(writer) => writer.write(bytes),
+        }
+    }
 }
 
 impl TensorWriter {
@@ -54,8 +68,15 @@ impl TensorWriter {
 
     /// Appends a tensor under a key that is new to the file: a [`Key`], or any text.
     pub fn add(&mut self, key: impl Display, tensor: &Tensor) -> Result<(), FileError> {
-        let key = key.to_string();
-        if tensor.shape().len() > limits::RANK {
+        let mut format = self.start(key.to_string(), tensor.dtype(), tensor.shape())?;
+        format.write(tensor.bytes()).map_err(|error| self.cannot_write(error))?;
+        self.format = Some(format);
+        Ok(())
+    }
+
+    /// Takes the format, ready for the elements of a new tensor.
+    fn start(&mut self, key: String, dtype: DType, shape: &[usize]) -> Result<Format, FileError> {
+        if shape.len() > limits::RANK {
             return Err(FileError::new(
                 &self.path,
                 format!("the rank of `{key}` is over the limit of {}", limits::RANK),
@@ -64,14 +85,16 @@ impl TensorWriter {
         if key == "__metadata__" || !self.keys.insert(key.clone()) {
             return Err(FileError::new(&self.path, format!("the key `{key}` is already taken")));
         }
-        let mut format = self.take_format()?;
-        let written = match &mut format {
-            Format::Safetensors(writer) => writer.add(key, tensor),
-            Format::Npz(writer) => writer.add(&key, tensor),
+        let (mut format, len) = (self.take_format()?, count(shape) * dtype.size());
+        let started = match &mut format {
+            Format::Safetensors(writer) => writer.start(key, dtype, shape, len),
+            Format::Npz(writer) => writer.start(&key, dtype, shape, len),
         };
-        written.map_err(|error| cannot_write(&self.path, error))?;
-        self.format = Some(format);
-        Ok(())
+        started.map(|()| format).map_err(|error| self.cannot_write(error))
+    }
+
+    fn cannot_write(&self, cause: impl Display) -> FileError {
+        cannot_write(&self.path, cause)
     }
 
     /// Appends one tensor for each device: under `key` if they are all equal, else under `key@DEVICE`.
@@ -91,11 +114,11 @@ impl TensorWriter {
             Format::Safetensors(writer) => writer.finish(),
             Format::Npz(writer) => writer.finish(),
         };
-        file.map_err(|error| cannot_write(&self.path, error))?.commit()
+        file.map_err(|error| self.cannot_write(error))?.commit()
     }
 
     fn take_format(&mut self) -> Result<Format, FileError> {
-        self.format.take().ok_or_else(|| cannot_write(&self.path, EARLIER_FAILURE))
+        self.format.take().ok_or_else(|| self.cannot_write(EARLIER_FAILURE))
     }
 }
 

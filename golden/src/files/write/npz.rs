@@ -7,7 +7,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, System, ZipWriter};
 
 use super::AtomicFile;
-use crate::Tensor;
+use crate::DType;
 use crate::files::format::npy;
 
 pub(super) struct NpzWriter(ZipWriter<Discreet>);
@@ -17,17 +17,20 @@ impl NpzWriter {
         Self(ZipWriter::new(Discreet { file: Some(file), failure: Cell::new(None), position: 0, len: 0 }))
     }
 
-    pub(super) fn add(&mut self, key: &str, tensor: &Tensor) -> io::Result<()> {
-        let header = npy::header(tensor.dtype(), tensor.shape());
+    pub(super) fn start(&mut self, key: &str, dtype: DType, shape: &[usize], len: usize) -> io::Result<()> {
+        let header = npy::header(dtype, shape);
         // The default options carry a fixed date; aligned data can be mapped when it is read back.
         let options = SimpleFileOptions::DEFAULT
             .compression_method(CompressionMethod::Stored)
             .system(System::Unix)
             .with_alignment(npy::ALIGNMENT)
-            .large_file(header.len() + tensor.bytes().len() >= u32::MAX as usize);
+            .large_file(header.len() + len >= u32::MAX as usize);
         self.0.start_file(format!("{key}.npy"), options)?;
-        self.0.write_all(&header)?;
-        self.0.write_all(tensor.bytes())?;
+        self.write(&header)
+    }
+
+    pub(super) fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.0.write_all(bytes)?;
         self.0.get_ref().and_then(|file| file.failure.take()).map_or(Ok(()), Err)
     }
 

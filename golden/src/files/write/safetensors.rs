@@ -7,7 +7,7 @@ use serde::Serializer;
 use tempfile::SpooledTempFile;
 
 use super::AtomicFile;
-use crate::Tensor;
+use crate::DType;
 use crate::files::format::safetensors::{PREFIX, dtype_of};
 use crate::files::limits::HEADER_BYTES;
 
@@ -31,6 +31,8 @@ pub(super) struct SafetensorsWriter {
     /// The format allows no gaps, so a tensor that does not fill whole words would misalign the next.
     /// Those wait here, to go last: first the elements of 4 bytes, then of 2, then of 1.
     ragged: [(Section, SpooledTempFile); 3],
+    /// Which of those takes the tensor that is being written.
+    spool: Option<usize>,
 }
 
 /// Tensors that follow one another.
@@ -59,6 +61,7 @@ impl SafetensorsWriter {
             most_moved: SMALL_DATA,
             data: Section::default(),
             ragged,
+            spool: None,
         }
     }
 
@@ -67,23 +70,25 @@ impl SafetensorsWriter {
         self.most_moved = 64 * self.reserved.min(SMALL_DATA / 64);
     }
 
-    pub(super) fn add(&mut self, key: String, tensor: &Tensor) -> io::Result<()> {
-        let (dtype, bytes) = (tensor.dtype(), tensor.bytes());
-        let info = TensorInfo {
-            dtype: dtype_of(dtype),
-            shape: tensor.shape().to_vec(),
-            data_offsets: (0, bytes.len()),
-        };
-        if bytes.len() % WORD != 0 {
-            let (section, spool) = &mut self.ragged[2 - dtype.size().ilog2() as usize];
-            section.push(key, info);
-            return spool.write_all(bytes);
+    pub(super) fn start(&mut self, key: String, dtype: DType, shape: &[usize], len: usize) -> io::Result<()> {
+        let info = TensorInfo { dtype: dtype_of(dtype), shape: shape.to_vec(), data_offsets: (0, len) };
+        self.spool = (!len.is_multiple_of(WORD)).then(|| 2 - dtype.size().ilog2() as usize);
+        if let Some(spool) = self.spool {
+            self.ragged[spool].0.push(key, info);
+            return Ok(());
         }
-        if self.data.len + bytes.len() > self.most_moved {
+        if self.data.len + len > self.most_moved {
             self.make_room(self.reserved)?;
         }
         self.data.push(key, info);
-        self.file.write_all(bytes)
+        Ok(())
+    }
+
+    pub(super) fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match self.spool {
+            Some(spool) => self.ragged[spool].1.write_all(bytes),
+            None => self.file.write_all(bytes),
+        }
     }
 
     pub(super) fn finish(mut self) -> io::Result<AtomicFile> {
