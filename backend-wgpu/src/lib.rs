@@ -9,7 +9,7 @@
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! let Ok(gpu) = Gpu::open() else { return Ok(()) };
 //! let input = gpu.upload(DType::I32, Tensor::from_slice(&[3], &[1, 2, 3])?.storage())?;
-//! let totals = gpu.run(Kernel::Scan(Scan { input, row: 3, combiner: Combiner::Sum }))?;
+//! let totals = gpu.run(Kernel::Scan(Scan::new(input, 3, Combiner::Sum)))?;
 //! let totals = Tensor::new(DType::I32, &[3], gpu.download(&totals)?)?;
 //! assert_eq!(totals.as_slice(), Some(&[1, 3, 6][..]));
 //! # Ok(())

@@ -48,7 +48,8 @@ impl From<InputError> for Error {
     fn from(error: InputError) -> Self {
         match error {
             InputError::File(error) => Self::File(error),
-            InputError::Function(error) => Self::Eval(error),
+            InputError::Eval(error) => Self::Eval(error),
+            other => Self::Usage(other.to_string()),
         }
     }
 }

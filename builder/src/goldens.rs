@@ -196,7 +196,7 @@ impl Goldens {
     }
 
     fn evaluate(&mut self, op: OpRef<'_>, operands: Vec<Value>) -> Result<()> {
-        let Outputs { results, written } = self.evaluator.eval(op, operands)?;
+        let Outputs { results, written, .. } = self.evaluator.eval(op, operands)?;
         let mut written: HashMap<_, _> =
             written.into_iter().map(|(position, golden)| (op.operand(position).id(), golden)).collect();
         let mut results = results.into_iter();

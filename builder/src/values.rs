@@ -1,7 +1,7 @@
 //! Reading and setting goldens.
 
 use ttir_golden::files::TensorSet;
-use ttir_golden::{Entry, EvalError, Tensor, Value, stored_type};
+use ttir_golden::{Entry, EvalError, InputSources, Tensor, Value, stored_type};
 use ttir_ir::{OpRef, ValueId, ValueRef};
 
 use crate::error::misuse;
@@ -65,7 +65,7 @@ impl Builder {
         self.update_signatures();
         let entry = Entry::all(&self.module).into_iter().find(|entry| entry.function().id() == self.function);
         let entry = entry.ok_or_else(|| misuse!("the current function is not in the module"))?;
-        let inputs = entry.inputs(self.evaluator(), Some(files), 0)?;
+        let inputs = entry.inputs(self.evaluator(), InputSources::new(Some(files), Some(0)))?;
         for (index, (argument, golden)) in self.arguments().into_iter().zip(inputs.values).enumerate() {
             if inputs.generated.binary_search(&index).is_err() {
                 self.goldens.set(&self.module, argument, golden);

@@ -23,20 +23,20 @@ fn matrix(dtype: DType) -> Buffer {
 /// A load of `input` through each of `strides`, and then `steps`.
 fn program(input: &Buffer, strides: &[[i64; 2]], steps: &[Step]) -> Program {
     let loads = (0..strides.len()).map(|layout| Step::Load { input: 0, layout });
-    Program {
-        nodes: loads.chain(steps.iter().copied()).map(|step| Node { step, scalar: Scalar::F32 }).collect(),
-        layouts: strides.iter().map(|strides| Layout { offset: 0, strides: strides[..].into() }).collect(),
-        inputs: vec![input.clone()],
-    }
+    Program::new(
+        loads.chain(steps.iter().copied()).map(|step| Node { step, scalar: Scalar::F32 }).collect(),
+        strides.iter().map(|strides| Layout { offset: 0, strides: strides[..].into() }).collect(),
+        vec![input.clone()],
+    )
 }
 
 fn kernels(input: &Buffer) -> [(&'static str, Kernel); 6] {
     use {Binary::*, Step::Const};
     let output = input.dtype();
-    let map = |program| Kernel::Map(Map { shape: [SIDE; 2][..].into(), program, output });
+    let map = |program| Kernel::Map(Map::new(&[SIDE; 2], program, output));
     let sum = |program| {
         let reduction = Reduction::Combine(Combiner::Sum);
-        Kernel::Reduce(Reduce { shape: [SIDE; 2][..].into(), kept: 1, program, reduction, output })
+        Kernel::Reduce(Reduce::new(&[SIDE; 2], 1, program, reduction, output))
     };
     let scale_shift_relu =
         [Step::Binary(Mul, 0, 1), Step::Binary(Add, 3, 2), Const(0f32.into()), Step::Binary(Max, 4, 5)];
@@ -80,7 +80,7 @@ fn main() {
     }
     let element = Cpu.upload(DType::F32, Tensor::from_slice(&[8], &[1f32; 8]).unwrap().storage()).unwrap();
     let program = program(&element, &[[4, 1], [0, 1]], &[Step::Binary(Binary::Add, 0, 1)]);
-    let tiny = Kernel::Map(Map { shape: [2, 4][..].into(), program, output: DType::F32 });
+    let tiny = Kernel::Map(Map::new(&[2, 4], program, DType::F32));
     criterion.bench_function("a tiny kernel", |bencher| bencher.iter(|| Cpu.run(tiny.clone()).unwrap()));
     criterion.final_summary();
 }

@@ -19,23 +19,16 @@ fn operand(dtype: DType, shape: &[usize], order: &[usize]) -> View {
 /// `x @ w.T`, as in a linear layer.
 fn linear(output: DType, [m, k, n]: [usize; 3]) -> Kernel {
     let (a, b) = (operand(output, &[m, k], &[0, 1]), operand(output, &[n, k], &[1, 0]));
-    Kernel::Matmul(Matmul { batch: Default::default(), m, k, n, a, b, accumulator: Scalar::F32, output })
+    Kernel::Matmul(Matmul::new(&[], [m, k, n], [a, b], Scalar::F32, output))
 }
 
 /// A 3x3 convolution of NHWC images with OIHW weights, which keeps their shape.
 fn conv3x3(output: DType, [batch, side, channels]: [usize; 3]) -> Kernel {
     let window = Window { input: side, output: side, taps: 3, padding: 1, ..Window::UNIT };
-    Kernel::Conv(Conv {
-        batch,
-        windows: [Window::UNIT, window, window],
-        groups: 1,
-        group_inputs: channels,
-        group_outputs: channels,
-        input: operand(output, &[batch, 1, side, side, channels], &[0, 1, 2, 3, 4]),
-        weight: operand(output, &[channels, channels, 1, 3, 3], &[0, 2, 3, 4, 1]),
-        accumulator: Scalar::F32,
-        output,
-    })
+    let input = operand(output, &[batch, 1, side, side, channels], &[0, 1, 2, 3, 4]);
+    let weight = operand(output, &[channels, channels, 1, 3, 3], &[0, 2, 3, 4, 1]);
+    let windows = [Window::UNIT, window, window];
+    Kernel::Conv(Conv::new(batch, windows, [1, channels, channels], [input, weight], Scalar::F32, output))
 }
 
 /// Times one case in each type. Each element of its result is a sum of `terms` products.

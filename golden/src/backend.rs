@@ -11,6 +11,10 @@ use crate::{BackendError, DType, Scalar, Storage};
 ///
 /// Work may be queued: a fault can then surface in a later call, at the latest in
 /// [`download`](Self::download) or [`finish`](Self::finish).
+///
+/// Another crate may implement this trait, and test its work with
+/// [`conformance`](crate::kernel::conformance). Every method that is added later will have a default:
+/// see [compatibility](crate::kernel#compatibility).
 pub trait Backend: Send + Sync {
     /// A short name for messages, such as `cpu`.
     fn name(&self) -> &str;

@@ -16,8 +16,12 @@ pub enum BackendError {
     },
     /// A limit on memory would be passed.
     #[error("it needs {needed} bytes of memory at once, but the limit is {limit}")]
-    #[allow(missing_docs)]
-    OverBudget { needed: u64, limit: u64 },
+    OverBudget {
+        /// The bytes that would be in use.
+        needed: u64,
+        /// The most bytes that may be.
+        limit: u64,
+    },
     /// A tensor that was to be loaded when first needed could not be.
     #[error("{0}")]
     Input(String),

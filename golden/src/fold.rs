@@ -5,8 +5,8 @@ use std::sync::{Arc, LazyLock};
 use ttir_ir::rewrite::ConstantFolder;
 use ttir_ir::{Bytes, DenseElements, OpRef, Traits};
 
-use crate::lazy::{Lazy, count};
-use crate::{DType, Evaluator, Number, Reference, SEMANTICS, Storage, Tensor, Value};
+use crate::lazy::count;
+use crate::{Evaluator, Reference, SEMANTICS, Value};
 
 /// The most elements of an operand or a result of an op that is folded. A splat may have any number
 /// where the op is elementwise or only moves data.
@@ -35,8 +35,12 @@ fn fold(op: OpRef<'_>, operands: &[DenseElements]) -> Option<Vec<DenseElements>>
     if !(is_all_small || keeps_splats && operands.iter().all(DenseElements::is_splat)) {
         return None;
     }
+    let value = |dense: &DenseElements| {
+        let shape: Vec<_> = dense.ty().shape().iter().map(|&size| size as usize).collect();
+        Value::from_dense(dense, &shape).ok()
+    };
+    let values = operands.iter().map(value).collect::<Option<Vec<_>>>()?;
     // Moving splats is free unless the op has to copy them, which this finds out without doing it.
-    let values = operands.iter().map(Value::from_dense).collect::<Option<Vec<_>>>()?;
     if !is_all_small && !EVALUATOR.runs_within(op, values.clone(), (8 * MAX_FOLDED_ELEMENTS) as u64) {
         return None;
     }
@@ -51,17 +55,4 @@ fn fold(op: OpRef<'_>, operands: &[DenseElements]) -> Option<Vec<DenseElements>>
         DenseElements::from_bytes(op.result_type(index).clone(), Bytes::new(tensor.storage().clone()))
     };
     outputs.results.into_iter().zip(0..).map(to_dense).collect()
-}
-
-impl Value {
-    /// The elements of a constant, without a copy. `None` if their type cannot be evaluated.
-    fn from_dense(dense: &DenseElements) -> Option<Self> {
-        let dtype = DType::of(dense.ty().element())?;
-        let shape: Vec<_> = dense.ty().shape().iter().map(|&size| size as usize).collect();
-        if dense.is_splat() {
-            return Some(Self::new(dtype, vec![Lazy::splat(&shape, Number::read(dtype, dense.bytes(), 0))]));
-        }
-        let storage = Storage::borrowed(Arc::new(dense.bytes().clone()), 0..dense.bytes().len())?;
-        Tensor::new(dtype, &shape, storage).ok().map(Self::from)
-    }
 }

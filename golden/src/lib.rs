@@ -44,7 +44,7 @@ mod tensor;
 
 pub use backend::{Backend, Buffer};
 pub use cpu::Cpu;
-pub use entry::{Entry, InputError, Inputs, ValueNames};
+pub use entry::{Entry, InputError, InputSources, Inputs, ValueNames};
 pub use error::{BackendError, EvalError};
 pub use eval::{
     Evaluator, Execution, MAX_CALL_DEPTH, MAX_DEVICES, MAX_ELEMENTS, MAX_RANK, Outputs, Value, stored_type,

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use criterion::{Criterion, SamplingMode};
 use peer::Peer;
 use ttir_golden::kernel::{
-    Binary, Combiner, Kernel, Layout, Map, Matmul, Node, Program, Reduce, Reduction, Shape, Step, View,
+    Binary, Combiner, Kernel, Layout, Map, Matmul, Node, Program, Reduce, Reduction, Step, View,
 };
 use ttir_golden::{Backend, Buffer, DType, Scalar, Tensor};
 use ttir_wgpu::Gpu;
@@ -99,7 +99,7 @@ impl Bench {
             buffer: self.input(dtype, k * n),
             layout: layout(if transposed { [1, k] } else { [n, 1] }),
         };
-        let matmul = Matmul { batch: Shape::new(), m, k, n, a, b, accumulator: Scalar::F32, output: dtype };
+        let matmul = Matmul::new(&[], [m, k, n], [a, b], Scalar::F32, dtype);
         let ours = self.kernel(&name, &Kernel::Matmul(matmul));
         let naive = measure(&mut self.criterion, &format!("{name}, naive"), peer.matmul([m, k, n]));
         let rate = |seconds: f64| (2 * m * k * n) as f64 / seconds;
@@ -107,19 +107,21 @@ impl Bench {
     }
 
     fn bandwidth(&mut self, peer: &Peer, side: usize) {
-        let (len, shape) = (side * side, Shape::from_slice(&[side, side]));
+        let (len, shape) = (side * side, [side, side]);
         let (x, y) = (self.input(DType::F32, len), self.input(DType::F32, len));
-        let program = |steps: &[Step], strides, inputs: &[&Buffer]| Program {
-            nodes: steps.iter().map(|&step| Node { step, scalar: Scalar::F32 }).collect(),
-            layouts: vec![layout(strides)],
-            inputs: inputs.iter().copied().cloned().collect(),
+        let program = |steps: &[Step], strides, inputs: &[&Buffer]| {
+            Program::new(
+                steps.iter().map(|&step| Node { step, scalar: Scalar::F32 }).collect(),
+                vec![layout(strides)],
+                inputs.iter().copied().cloned().collect(),
+            )
         };
         let load = |input| Step::Load { input, layout: 0 };
-        let map = |program| Kernel::Map(Map { shape: shape.clone(), program, output: DType::F32 });
+        let map = |program| Kernel::Map(Map::new(&shape, program, DType::F32));
         let sum = |strides| {
             let (program, reduction) =
                 (program(&[load(0)], strides, &[&x]), Reduction::Combine(Combiner::Sum));
-            Kernel::Reduce(Reduce { shape: shape.clone(), kept: 1, program, reduction, output: DType::F32 })
+            Kernel::Reduce(Reduce::new(&shape, 1, program, reduction, DType::F32))
         };
         let add = program(&[load(0), load(1), Step::Binary(Binary::Add, 0, 1)], [side, 1], &[&x, &y]);
         let kernels = [

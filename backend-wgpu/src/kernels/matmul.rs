@@ -11,7 +11,7 @@ use crate::device::Device;
 const FEW_VECTORS: usize = 4;
 
 pub(super) fn matmul(device: &mut Device, kernel: &Matmul) -> Result<Buffer, BackendError> {
-    let Matmul { ref batch, m, k, n, ref a, ref b, accumulator, output } = *kernel;
+    let Matmul { ref batch, m, k, n, ref a, ref b, accumulator, output, .. } = *kernel;
     if accumulator != a.buffer.dtype().scalar() {
         return Err(no_f64());
     }

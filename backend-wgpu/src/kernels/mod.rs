@@ -34,11 +34,17 @@ pub(crate) fn run(device: &mut Device, kernel: Kernel) -> Result<Buffer, Backend
         Kernel::Sort(kernel) => sort::sort(device, &kernel),
         Kernel::Matmul(kernel) => matmul::matmul(device, &kernel),
         Kernel::Conv(kernel) => conv::conv(device, &kernel),
+        _ => Err(unknown("kernel")),
     }
 }
 
 pub(crate) fn no_f64() -> BackendError {
     BackendError::Unsupported("the GPU does not compute in f64".into())
+}
+
+/// For what a later version of the kernel set adds.
+fn unknown(what: &str) -> BackendError {
+    BackendError::Unsupported(format!("the GPU backend does not know this {what}"))
 }
 
 fn layout(offset: usize, strides: &[usize]) -> Layout {

@@ -3,13 +3,13 @@
 use ttir_golden::kernel::{Binary, Compare, Index, Layout, Node, Program, Step};
 use ttir_golden::{BackendError, Buffer, Scalar};
 
-use super::{LOOP_BUDGET, no_f64};
+use super::{LOOP_BUDGET, no_f64, unknown};
 use crate::shader::{Shader, types};
 use crate::space::{Access, Role, Space};
 
 /// A program that reads `buffer` through `layout`.
 pub(super) fn load(buffer: &Buffer, layout: Layout) -> Program {
-    let mut program = Program { nodes: Vec::new(), layouts: Vec::new(), inputs: Vec::new() };
+    let mut program = Program::new(Vec::new(), Vec::new(), Vec::new());
     push_load(&mut program, buffer, layout);
     program
 }
@@ -77,7 +77,9 @@ pub(super) fn attach(space: &mut Space, program: &Program) -> Result<(), Backend
                 );
                 space.walk(name, operand, &layout);
             }
-            _ => {}
+            Step::Const(_) | Step::Unary(..) | Step::Binary(..) | Step::Compare(..) => {}
+            Step::Select(..) | Step::Cast(..) | Step::Bitcast { .. } => {}
+            _ => return Err(unknown("step")),
         }
     }
     Ok(())
@@ -145,5 +147,6 @@ fn expression(shader: &mut Shader, program: &Program, n: usize) -> String {
         Step::Bitcast { from, to, value } => {
             format!("unpack_{to}({})", types::bits(&format!("v{value}"), scalar(value), from))
         }
+        _ => unreachable!("`attach` refuses any other step"),
     }
 }

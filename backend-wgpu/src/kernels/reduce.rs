@@ -16,10 +16,11 @@ const MOST_PARTS: usize = 1 << 16;
 const COALESCED_PARTS: usize = 8;
 
 pub(super) fn reduce(device: &mut Device, kernel: Reduce) -> Result<Buffer, BackendError> {
-    let Reduce { shape, kept, program, reduction, output } = kernel;
+    let Reduce { shape, kept, program, reduction, output, .. } = kernel;
     match reduction {
         Reduction::Combine(combiner) => combine(device, &shape, kept, &program, combiner, output),
         Reduction::ArgMax => arg_max(device, &shape, kept, program, output),
+        _ => Err(super::unknown("reduction")),
     }
 }
 

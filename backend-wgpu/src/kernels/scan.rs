@@ -11,7 +11,7 @@ use crate::device::Device;
 
 pub(super) fn scan(
     device: &mut Device,
-    Scan { input, row, combiner }: &Scan,
+    Scan { input, row, combiner, .. }: &Scan,
 ) -> Result<Buffer, BackendError> {
     running_totals(device, input, *row, combiner.binary(input.dtype().scalar()))
 }

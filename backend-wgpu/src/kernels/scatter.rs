@@ -9,7 +9,7 @@ use crate::shader::{Shader, types};
 use crate::space::{Access, Role, Space};
 
 pub(super) fn scatter(device: &mut Device, kernel: Scatter) -> Result<Buffer, BackendError> {
-    let Scatter { shape, serial, mut program, target, layout, mut index, combiner } = kernel;
+    let Scatter { shape, serial, mut program, target, layout, mut index, combiner, .. } = kernel;
     if gathers_in_passes(device, &program) {
         (program, index) = precomputed(device, &shape, &program, index)?;
     }

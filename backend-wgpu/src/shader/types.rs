@@ -21,7 +21,7 @@ pub(crate) fn suffix(scalar: Scalar) -> &'static str {
         Scalar::I64 => "i64",
         Scalar::U64 => "u64",
         Scalar::F32 => "f32",
-        Scalar::F64 => "f64",
+        other => other.dtype().name(),
     }
 }
 

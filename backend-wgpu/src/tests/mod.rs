@@ -46,11 +46,11 @@ fn layout(offset: i64, strides: &[i64]) -> Layout {
 }
 
 fn program(steps: &[(Step, Scalar)], layouts: &[Layout], inputs: &[&Buffer]) -> Program {
-    Program {
-        nodes: steps.iter().map(|&(step, scalar)| Node { step, scalar }).collect(),
-        layouts: layouts.to_vec(),
-        inputs: inputs.iter().copied().cloned().collect(),
-    }
+    Program::new(
+        steps.iter().map(|&(step, scalar)| Node { step, scalar }).collect(),
+        layouts.to_vec(),
+        inputs.iter().copied().cloned().collect(),
+    )
 }
 
 fn load(input: usize, layout: usize, scalar: Scalar) -> (Step, Scalar) {
@@ -58,7 +58,7 @@ fn load(input: usize, layout: usize, scalar: Scalar) -> (Step, Scalar) {
 }
 
 fn map(shape: &[usize], program: Program, output: DType) -> Kernel {
-    Kernel::Map(Map { shape: shape.into(), program, output })
+    Kernel::Map(Map::new(shape, program, output))
 }
 
 /// What a kernel gives on the GPU, and on the reference backend.

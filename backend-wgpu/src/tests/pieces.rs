@@ -1,6 +1,8 @@
 //! Kernels that do not fit one binding, one buffer or one dispatch.
 
-use ttir_golden::kernel::{Binary, Combiner, Index, Kernel, Matmul, Reduce, Reduction, Scatter, Step, View};
+use ttir_golden::kernel::{
+    Binary, Combiner, Index, Kernel, Matmul, Reduce, Reduction, Scatter, Step, Store, View,
+};
 use ttir_golden::{Backend, Buffer, DType, Number, Scalar};
 
 use super::{TINY, download, layout, load, map, noise, on_both, open, program, upload};
@@ -14,13 +16,7 @@ fn gather(input: usize, layout: usize, index: Index, scalar: Scalar) -> (Step, S
 }
 
 fn sum(shape: &[usize], kept: usize, program: ttir_golden::kernel::Program, output: DType) -> Kernel {
-    Kernel::Reduce(Reduce {
-        shape: shape.into(),
-        kept,
-        program,
-        reduction: Reduction::Combine(Combiner::Sum),
-        output,
-    })
+    Kernel::Reduce(Reduce::new(shape, kept, program, Reduction::Combine(Combiner::Sum), output))
 }
 
 /// `table[links[ids[position]]]`, where `links` and `table` each need several windows.
@@ -50,15 +46,9 @@ fn nested_gathers_reach_every_window() {
 fn a_scatter_keeps_its_order_when_its_gathers_take_several_passes() {
     let Some(gpu) = open(Some(TINY), false) else { return };
     let [found, expected] = on_both(&gpu, |backend| {
-        Kernel::Scatter(Scatter {
-            shape: [20, 30][..].into(),
-            serial: 2,
-            program: nested_gather(backend, &[1, 20]),
-            target: below(backend, DType::F16, 7000, 9),
-            layout: layout(0, &[0, 0]),
-            index: Index { node: 1, size: 7000, stride: 1 },
-            combiner: None,
-        })
+        let program = nested_gather(backend, &[1, 20]);
+        let store = Store::new(&[20, 30], program, below(backend, DType::F16, 7000, 9), layout(0, &[0, 0]));
+        Kernel::Scatter(Scatter::new(store, Index { node: 1, size: 7000, stride: 1 }, 2, None))
     });
     assert_eq!(found, expected);
 }
@@ -69,15 +59,9 @@ fn a_scatter_keeps_its_order_when_an_inner_serial_axis_is_the_widest() {
     let [found, expected] = on_both(&gpu, |backend| {
         let inputs = [below(backend, DType::I32, 5000, 700), below(backend, DType::F32, 5000, 1000)];
         let steps = [load(0, 0, Scalar::I32), load(1, 0, Scalar::F32)];
-        Kernel::Scatter(Scatter {
-            shape: [10, 500][..].into(),
-            serial: 2,
-            program: program(&steps, &[layout(0, &[1, 10])], &inputs.each_ref()),
-            target: below(backend, DType::F32, 700, 9),
-            layout: layout(0, &[0, 0]),
-            index: Index { node: 0, size: 700, stride: 1 },
-            combiner: None,
-        })
+        let program = program(&steps, &[layout(0, &[1, 10])], &inputs.each_ref());
+        let store = Store::new(&[10, 500], program, below(backend, DType::F32, 700, 9), layout(0, &[0, 0]));
+        Kernel::Scatter(Scatter::new(store, Index { node: 0, size: 700, stride: 1 }, 2, None))
     });
     assert_eq!(found, expected);
 }
@@ -104,15 +88,9 @@ fn loops_within_a_long_scatter_run_to_their_end() {
         let input = upload(backend, DType::I64, (0..3000).map(|index| i64::from(noise(index)) << 20));
         let seven = (Step::Const(Number::I64(7)), Scalar::I64);
         let steps = [load(0, 0, Scalar::I64), seven, (Step::Binary(Binary::Rem, 0, 1), Scalar::I64)];
-        Kernel::Scatter(Scatter {
-            shape: [3000][..].into(),
-            serial: 1,
-            program: program(&steps, &[layout(0, &[1])], &[&input]),
-            target: below(backend, DType::I64, 7, 9),
-            layout: layout(0, &[0]),
-            index: Index { node: 2, size: 7, stride: 1 },
-            combiner: Some(Combiner::Sum),
-        })
+        let program = program(&steps, &[layout(0, &[1])], &[&input]);
+        let store = Store::new(&[3000], program, below(backend, DType::I64, 7, 9), layout(0, &[0]));
+        Kernel::Scatter(Scatter::new(store, Index { node: 2, size: 7, stride: 1 }, 1, Some(Combiner::Sum)))
     });
     assert_eq!(found, expected);
 }
@@ -130,8 +108,7 @@ fn the_largest_blocks_and_tiles_are_right_at_ragged_edges() {
             view(upload(&gpu, DType::BF16, (0..m * k).map(a)), k),
             view(upload(&gpu, DType::BF16, (0..k * n).map(b)), n),
         );
-        let (batch, accumulator) = (Default::default(), Scalar::F32);
-        let matmul = Matmul { batch, m, k, n, a: views.0, b: views.1, accumulator, output: DType::F32 };
+        let matmul = Matmul::new(&[], [m, k, n], views.into(), Scalar::F32, DType::F32);
         let found = download(&gpu, &gpu.run(Kernel::Matmul(matmul)).unwrap());
         for at in (0..m * n).rev().step_by(101) {
             let expected: u32 = (0..k).map(|term| a(at / n * k + term) * b(term * n + at % n)).sum();
@@ -171,8 +148,7 @@ fn a_table_of_over_2_gib_is_written_gathered_and_multiplied() {
             layout: layout(0, &[0, 1]),
         };
         let b = View { buffer: table.clone(), layout: layout(0, &[k_stride as i64, n_stride as i64]) };
-        let (batch, accumulator) = (Default::default(), Scalar::F32);
-        let matmul = Matmul { batch, m: 1, k: WIDTH, n: ROWS, a, b, accumulator, output: DType::F32 };
+        let matmul = Matmul::new(&[], [1, WIDTH, ROWS], [a, b], Scalar::F32, DType::F32);
         let found = download(&gpu, &gpu.run(Kernel::Matmul(matmul)).unwrap());
         for n in (0..ROWS).rev().step_by(997).chain([262_143, 262_144]) {
             let terms = (0..WIDTH).map(|k| (k % 3) as f64 * element(k * k_stride + n * n_stride));

@@ -207,7 +207,7 @@ impl<'a> Split<'a> {
         let given: Option<Vec<_>> = op.results().ids().map(|result| self.given(result).cloned()).collect();
         let mut outputs = match given {
             Some(results) if !results.is_empty() && op.written_operands().next().is_none() => {
-                Outputs { results, written: Vec::new() }
+                Outputs::new(results, Vec::new())
             }
             _ => self.evaluator.eval(op, operands)?,
         };

@@ -12,21 +12,20 @@ use crate::{DType, Entry, EvalError, Evaluator, Execution, Value, stored_type};
 
 /// How two modules are compared.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[non_exhaustive]
 pub struct Against {
-    /// Compare only the results and what is written to arguments, and do not look for where the two part.
-    pub results_only: bool,
-    /// Judge at the tolerance of the other module's narrowest float type, as for a pass that lowers precision.
-    pub narrower: bool,
+    results_only: bool,
+    narrower: bool,
 }
 
 impl Against {
-    /// Only the verdict, at the least cost.
+    /// Compares only the results and what is written to arguments. By default, a check also looks for
+    /// where the two modules part.
     pub fn results_only() -> Self {
         Self { results_only: true, ..Self::default() }
     }
 
-    /// Sets [`narrower`](Self::narrower).
+    /// Whether to judge at the tolerance of the other module's narrowest float type, as for a pass that
+    /// lowers precision.
     pub fn with_narrower(self, narrower: bool) -> Self {
         Self { narrower, ..self }
     }

@@ -42,8 +42,8 @@ pub use outcome::Outcome;
 pub use report::{Finding, Report, Site};
 
 use crate::compare::Tolerance;
-use crate::files::{FileError, TensorSet};
-use crate::{DType, Entry, EvalError, Evaluator, InputError, Value};
+use crate::files::FileError;
+use crate::{DType, Entry, EvalError, Evaluator, InputError, InputSources, Value};
 use side::{OtherBackend, Side};
 use walk::Walk;
 
@@ -69,7 +69,7 @@ impl From<InputError> for CheckError {
     fn from(error: InputError) -> Self {
         match error {
             InputError::File(error) => error.into(),
-            InputError::Function(error) => error.into(),
+            InputError::Eval(error) => error.into(),
         }
     }
 }
@@ -89,7 +89,7 @@ impl<'a> Checker<'a> {
     pub fn new(evaluator: &'a Evaluator) -> Self {
         let arguments = Box::new(|_: &Entry<'_>| Ok(Vec::new()));
         Self { evaluator, tolerance: Tolerance::isolated(), arguments, progress: &|_, _| () }
-            .with_inputs(None, 0)
+            .with_inputs(InputSources::default())
     }
 
     /// Sets the limits. The checker itself takes the accumulated ones where many ops are judged as one.
@@ -97,10 +97,10 @@ impl<'a> Checker<'a> {
         Self { tolerance, ..self }
     }
 
-    /// Takes the arguments from `files`, and generates the others from `seed`.
-    pub fn with_inputs(self, files: Option<&'a TensorSet>, seed: u64) -> Self {
+    /// Takes the arguments from `sources`.
+    pub fn with_inputs(self, sources: InputSources<'a>) -> Self {
         let evaluator = self.evaluator;
-        self.with_arguments(move |entry| Ok(entry.inputs(evaluator, files, seed)?.values))
+        self.with_arguments(move |entry| Ok(entry.inputs(evaluator, sources)?.values))
     }
 
     /// Takes a function's arguments from `arguments`, which is called for each run and must give the

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::compare::{Limits, Magnitude};
+use crate::compare::{Limits, typical_size};
 use crate::{Number, Picks, Tensor};
 
 /// What an op picked from, and one of the results that the golden has for it.
@@ -23,7 +23,7 @@ impl<'a> Ties<'a> {
             true => golden.shape().to_vec(),
             false => scores.shape().iter().enumerate().map(kept).collect(),
         };
-        let slack = (nearness.atol + nearness.spread * Magnitude::typical(scores), nearness.rtol);
+        let slack = (nearness.atol + nearness.spread * typical_size(scores), nearness.rtol);
         Self { picks, scores, golden: golden.values().collect(), shape, slack }
     }
 

@@ -7,7 +7,7 @@ use super::runs::Slot;
 use super::side::{fetch, on_device};
 use super::{CheckError, Finding, Rigour, ties};
 use crate::compare::{
-    Brief, Comparison, Explanation, Limits, Magnitude, Metrics, Sensitivity, Tolerance, coarser,
+    Brief, Comparison, Explanation, Limits, Metrics, Sensitivity, Tolerance, coarser, typical_size,
 };
 use crate::lazy::count;
 use crate::{EvalError, Evaluator, Semantics, Tensor, Terms, Value};
@@ -86,7 +86,7 @@ impl<'m> Judge<'_, 'm> {
             step,
         };
         let semantics = mark.op.def().and_then(|def| self.semantics.get(def));
-        if self.is_foreign && semantics.is_some_and(|semantics| semantics.leeway.is_arbitrary) {
+        if self.is_foreign && semantics.is_some_and(|semantics| semantics.leeway.allows_anything(mark.op)) {
             finding.excuse("another runtime may give any values here, so they are taken as given");
         }
         Ok(finding)
@@ -177,9 +177,8 @@ impl<'m> Judge<'_, 'm> {
     /// The size of the terms that the recipe's op adds up.
     fn magnitude(&self, recipe: &Recipe<'m>, device: usize) -> Result<f64, EvalError> {
         let Some(terms) = &recipe.leeway.terms else { return Ok(0.0) };
-        let size = |index: usize| {
-            self.tensor(&recipe.operands[index], device, recipe.op).map(|x| Magnitude::typical(&x))
-        };
+        let size =
+            |index: usize| self.tensor(&recipe.operands[index], device, recipe.op).map(|x| typical_size(&x));
         let share = (count(recipe.operands[0].shape()) / count(recipe.result.shape()).max(1)).max(1) as f64;
         Ok(match terms(recipe.op) {
             // One addition of known operands rounds only its result.
@@ -234,6 +233,5 @@ fn compare<'a>(
     tolerance: &Tolerance,
     terms: f64,
 ) -> Comparison<'a> {
-    Comparison::with_magnitude(expected, actual, tolerance, Magnitude::Uniform(terms))
-        .expect("the shapes were made equal")
+    Comparison::with_magnitude(expected, actual, tolerance, terms).expect("the shapes were made equal")
 }

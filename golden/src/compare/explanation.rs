@@ -10,16 +10,27 @@ use super::{HeatMap, Hint, Metrics, Offender};
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Violation {
     /// This many elements are NaN on one side only.
     Nans(usize),
     /// This many elements have an infinity that the other side does not.
     Infinities(usize),
     /// The relative L2 error is too large.
-    RelL2 { found: f64, limit: f64 },
+    #[non_exhaustive]
+    RelL2 {
+        /// The error.
+        found: f64,
+        /// The most that is allowed.
+        limit: f64,
+    },
     /// The correlation is too low.
-    Pcc { found: f64, limit: f64 },
+    #[non_exhaustive]
+    Pcc {
+        /// The correlation.
+        found: f64,
+        /// The least that is allowed.
+        limit: f64,
+    },
     /// This many finite elements are past their bound.
     Elements(usize),
 }

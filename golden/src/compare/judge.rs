@@ -3,7 +3,7 @@
 use half::f16;
 
 use super::precision::{Precision, coarser};
-use super::scale::{Magnitude, Scale};
+use super::scale::Scale;
 use super::tolerance::Limits;
 use crate::{DType, Number, Tensor};
 
@@ -17,7 +17,8 @@ pub(super) const BLOCK: usize = 64 * CHUNK;
 pub(super) struct Judge<'a> {
     pub(super) golden: &'a Tensor,
     pub(super) actual: &'a Tensor,
-    magnitude: Magnitude<'a>,
+    /// The error that the size of the terms explains.
+    pub(super) noise: f64,
     pub(super) limits: Limits,
     pub(super) precision: Precision,
     pub(super) scale: Scale,
@@ -35,8 +36,6 @@ pub(super) struct Pair {
     pub(super) error: f64,
     /// The largest honest error, which is finite.
     pub(super) bound: f64,
-    /// The error that the size of the terms explains.
-    pub(super) noise: f64,
 }
 
 impl Pair {
@@ -55,44 +54,32 @@ impl Pair {
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(
-        golden: &'a Tensor,
-        actual: &'a Tensor,
-        magnitude: Magnitude<'a>,
-        limits: Limits,
-    ) -> Self {
+    pub(super) fn new(golden: &'a Tensor, actual: &'a Tensor, magnitude: f64, limits: Limits) -> Self {
         let identical = golden == actual;
         let scale = if identical { Scale::NONE } else { Scale::of(golden) };
         let precision = Precision::of(coarser(golden.dtype(), actual.dtype()));
-        Self { golden, actual, magnitude, limits, precision, scale, identical }
+        let noise = if magnitude.is_finite() { limits.noise * magnitude } else { 0.0 };
+        Self { golden, actual, noise, limits, precision, scale, identical }
     }
 
     /// Visits the elements of the block with this number, in order.
     #[inline]
     pub(super) fn scan(&self, block: usize, mut visit: impl FnMut(Pair)) {
-        let [mut goldens, mut actuals, mut terms] = [[0.0; CHUNK]; 3];
-        if let Magnitude::Uniform(size) = self.magnitude {
-            terms.fill(size);
-        }
-        let Limits { atol, rtol, spread, noise, .. } = self.limits;
+        let [mut goldens, mut actuals] = [[0.0; CHUNK]; 2];
+        let Limits { atol, rtol, spread, .. } = self.limits;
         let is_wide =
             [self.golden, self.actual].iter().any(|tensor| matches!(tensor.dtype(), DType::I64 | DType::U64));
         for start in (block * BLOCK..self.golden.len().min((block + 1) * BLOCK)).step_by(CHUNK) {
             let (goldens, actuals) =
                 (widen(self.golden, start, &mut goldens), widen(self.actual, start, &mut actuals));
-            if let Some(magnitudes) = self.magnitude.elements() {
-                widen(magnitudes, start, &mut terms);
-            }
-            let floor = atol + spread * self.scale.rms.max(self.local_rms(goldens));
-            for (index, ((&golden, &actual), term)) in (start..).zip(goldens.iter().zip(actuals).zip(&terms))
-            {
+            let floor = atol + self.noise + spread * self.scale.rms.max(self.local_rms(goldens));
+            for (index, (&golden, &actual)) in (start..).zip(goldens.iter().zip(actuals)) {
                 let mut error = (actual - golden).abs();
                 if !error.is_finite() || is_wide {
                     error = self.careful_error(index, golden, actual);
                 }
-                let noise = if term.is_finite() { noise * term.abs() } else { 0.0 };
-                let bound = floor + noise + if golden.is_finite() { rtol * golden.abs() } else { 0.0 };
-                visit(Pair { index, golden, actual, error, bound: bound.min(f64::MAX), noise });
+                let bound = floor + if golden.is_finite() { rtol * golden.abs() } else { 0.0 };
+                visit(Pair { index, golden, actual, error, bound: bound.min(f64::MAX) });
             }
         }
     }

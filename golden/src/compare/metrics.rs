@@ -155,7 +155,7 @@ impl Totals {
 
     #[inline]
     fn add_finite(&mut self, judge: &Judge<'_>, pair: Pair, per_unit: f64) {
-        let Pair { golden, actual, error, noise, .. } = pair;
+        let Pair { golden, actual, error, .. } = pair;
         if error > self.max_abs {
             self.max_abs = error;
         }
@@ -166,7 +166,7 @@ impl Totals {
         if error > self.max_ulp * step {
             self.max_ulp = error / step;
         }
-        let excess = (error - TYPICAL_NOISE * noise - judge.precision.underflow).max(0.0);
+        let excess = (error - TYPICAL_NOISE * judge.noise - judge.precision.underflow).max(0.0);
         if golden.abs() < judge.scale.mask {
             self.body.add(golden * per_unit, error * per_unit, excess * per_unit);
             self.moments.add(golden * per_unit, actual * per_unit);

@@ -28,7 +28,7 @@ pub use hint::Hint;
 pub use levels::HeatMap;
 pub use metrics::{Metrics, Offender};
 pub(crate) use precision::coarser;
-pub use scale::Magnitude;
+pub(crate) use scale::typical_size;
 pub(crate) use tolerance::Sensitivity;
 pub use tolerance::{Limits, Tolerance};
 
@@ -39,6 +39,7 @@ use levels::Levels;
 /// Two tensors cannot be compared element by element.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("the shape is {found:?}, but {expected:?} is expected")]
+#[non_exhaustive]
 pub struct ShapeMismatch {
     /// The golden's shape.
     pub expected: Vec<usize>,
@@ -57,22 +58,19 @@ pub struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     /// Compares `actual` with `golden` by value, so their element types may differ.
     pub fn new(golden: &'a Tensor, actual: &'a Tensor, tolerance: &Tolerance) -> Result<Self, ShapeMismatch> {
-        Self::with_magnitude(golden, actual, tolerance, Magnitude::Uniform(0.0))
+        Self::with_magnitude(golden, actual, tolerance, 0.0)
     }
 
-    /// Compares a result that may be much smaller than the terms from which it was computed.
-    pub fn with_magnitude(
+    /// Compares a result that may be much smaller than the terms from which it was computed, whose
+    /// size is `magnitude`. Rounding errors follow that size, so it sets a noise floor.
+    pub(crate) fn with_magnitude(
         golden: &'a Tensor,
         actual: &'a Tensor,
         tolerance: &Tolerance,
-        magnitude: Magnitude<'a>,
+        magnitude: f64,
     ) -> Result<Self, ShapeMismatch> {
-        if let Some(misfit) = [Some(actual), magnitude.elements()]
-            .into_iter()
-            .flatten()
-            .find(|other| other.shape() != golden.shape())
-        {
-            return Err(ShapeMismatch { expected: golden.shape().to_vec(), found: misfit.shape().to_vec() });
+        if actual.shape() != golden.shape() {
+            return Err(ShapeMismatch { expected: golden.shape().to_vec(), found: actual.shape().to_vec() });
         }
         let judge = Judge::new(golden, actual, magnitude, tolerance.limits(golden.dtype(), actual.dtype()));
         let (metrics, violations) = metrics::measure(&judge);

@@ -5,32 +5,9 @@ use rayon::prelude::*;
 use super::judge::{BLOCK, CHUNK, widen};
 use crate::Tensor;
 
-/// The size of the terms from which a result was computed. Rounding errors follow that size, so it
-/// sets a noise floor for a result that cancels.
-///
-/// Give the size of what an implementation may round: the larger operand of a subtraction, or the
-/// root of the sum of squares of a sum's terms. The sum of absolute values is too much, and hides faults.
-#[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
-pub enum Magnitude<'a> {
-    /// One size for all elements.
-    Uniform(f64),
-    /// A size for each element, in a tensor of the result's shape. Signs are ignored.
-    Elements(&'a Tensor),
-}
-
-impl<'a> Magnitude<'a> {
-    /// The root mean square of a tensor's finite values, without those that act as a mask.
-    pub fn typical(tensor: &Tensor) -> f64 {
-        Scale::of(tensor).rms
-    }
-
-    pub(super) fn elements(self) -> Option<&'a Tensor> {
-        match self {
-            Self::Uniform(_) => None,
-            Self::Elements(tensor) => Some(tensor),
-        }
-    }
+/// The root mean square of a tensor's finite values, without those that act as a mask.
+pub(crate) fn typical_size(tensor: &Tensor) -> f64 {
+    Scale::of(tensor).rms
 }
 
 const MANTISSA_BITS: u32 = 52;

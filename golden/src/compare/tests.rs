@@ -123,16 +123,15 @@ fn rounding_at_every_step_is_honest() {
 
 #[test]
 fn the_size_of_the_terms_excuses_cancellation_and_no_more() {
-    let (golden, terms) = (vector(BF16, &[0.01, -0.02, 0.5]), vector(F32, &[100.0, -100.0, 0.5]));
+    let golden = vector(BF16, &[0.01, -0.02, 0.5]);
     let passes = |actual: [f64; 3], magnitude| {
         Comparison::with_magnitude(&golden, &vector(BF16, &actual), &Tolerance::isolated(), magnitude)
             .unwrap()
             .passed()
     };
-    assert!(!passes([0.25, 0.0, 0.5], Magnitude::Uniform(0.0)));
-    assert!(passes([0.25, 0.0, 0.5], Magnitude::Uniform(100.0)));
-    assert!(passes([0.25, 0.0, 0.5], Magnitude::Elements(&terms)));
-    assert!(!passes([0.25, 0.0, 0.6], Magnitude::Elements(&terms)));
+    assert!(!passes([0.25, 0.0, 0.5], 0.0));
+    assert!(passes([0.25, 0.0, 0.5], 100.0));
+    assert!(!passes([0.25, 0.0, 2.5], 100.0));
 }
 
 #[test]
@@ -148,7 +147,7 @@ fn masks_hide_nothing_and_do_not_overflow() {
             "{mask}"
         );
         assert!(matches!(explanation.hints[..], [Hint::Scale(_)]));
-        assert!((Magnitude::typical(&masked(1.0)) - 1.0).abs() < 0.2);
+        assert!((typical_size(&masked(1.0)) - 1.0).abs() < 0.2);
     }
     assert!(!passes(&vector(F32, &[-3e38, 0.0]), &vector(F32, &[-3e38, 0.5]), Tolerance::isolated()));
     assert!(!passes(&vector(F32, &[-3e38, 1.0]), &vector(F32, &[0.0, 1.0]), Tolerance::isolated()));

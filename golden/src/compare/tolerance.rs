@@ -17,7 +17,7 @@ pub struct Tolerance {
     /// Whether the hardware multiplies with fewer bits than its types have, or uses block floats.
     pub low_fidelity: bool,
     /// A float type that the value passed through, which counts if it is coarser than the value's own.
-    pub computed_in: Option<DType>,
+    pub(crate) computed_in: Option<DType>,
     /// How far rounding alone is known to move the value. The default limits make room for it.
     pub(crate) sensitivity: Sensitivity,
     /// Whether both sides have the same arithmetic, and a failure is tried again with its `sensitivity`.
@@ -65,7 +65,7 @@ pub struct Limits {
     pub rtol: f64,
     /// The part that follows the golden's root mean square.
     pub spread: f64,
-    /// The part that follows the caller's [`Magnitude`](super::Magnitude).
+    /// The part that follows the magnitude of the terms that an op adds up, which only a check knows.
     pub noise: f64,
 }
 
@@ -80,18 +80,19 @@ impl Tolerance {
         Self { accumulated: true, ..Self::default() }
     }
 
-    /// This tolerance for a value that also passed through `dtype`. Integer types change nothing.
+    /// This tolerance for a value that also passed through `dtype`, which counts if it is a coarser float
+    /// type than the value's own.
     pub fn through(self, dtype: DType) -> Self {
         Self { computed_in: Some(self.computed_in.map_or(dtype, |other| coarser(other, dtype))), ..self }
     }
 
     /// Whether limits were given that replace the default ones.
-    pub fn is_custom(&self) -> bool {
+    pub(crate) fn is_custom(&self) -> bool {
         self.pcc.or(self.rel_l2).or(self.atol).or(self.rtol).is_some()
     }
 
     /// The limits for tensors of these types.
-    pub fn limits(&self, golden: DType, actual: DType) -> Limits {
+    pub(crate) fn limits(&self, golden: DType, actual: DType) -> Limits {
         if !golden.is_float() || !actual.is_float() {
             return Limits { bounds_elements: true, ..Limits::default() };
         }

@@ -5,6 +5,7 @@ mod execution;
 mod memory;
 mod op;
 mod sharing;
+mod types;
 mod value;
 
 use std::collections::BTreeSet;
@@ -14,7 +15,8 @@ pub use execution::{Execution, MAX_CALL_DEPTH};
 use ttir_dialect::Mesh;
 use ttir_ir::OpRef;
 use ttir_ir::dialects::Func;
-pub use value::{MAX_ELEMENTS, MAX_RANK, Value, stored_type};
+pub use types::{MAX_ELEMENTS, MAX_RANK, stored_type};
+pub use value::Value;
 
 use crate::lazy::{Engine, Launcher, Lazy, count};
 use crate::{Backend, BackendError, Cpu, DType, EvalError, Tensor};
@@ -40,11 +42,19 @@ pub struct Evaluator {
 
 /// What an op or a function gave.
 #[derive(Debug, Clone, Default)]
+#[non_exhaustive]
 pub struct Outputs {
     /// The results.
     pub results: Vec<Value>,
     /// The position and new value of each operand or argument that was written in place.
     pub written: Vec<(usize, Value)>,
+}
+
+impl Outputs {
+    /// The `results` of an op, and what it has `written`, for [`Execution::step_with`].
+    pub fn new(results: Vec<Value>, written: Vec<(usize, Value)>) -> Self {
+        Self { results, written }
+    }
 }
 
 impl Default for Evaluator {

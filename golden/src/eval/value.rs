@@ -1,19 +1,12 @@
 //! The value of an SSA value while a function runs.
 
 use std::error::Error;
+use std::sync::Arc;
 
-use ttir_dialect::Quantized;
-use ttir_ir::{ElementType, FloatKind, Signedness, ValueRef};
+use ttir_ir::DenseElements;
 
-use crate::kernel::Shape;
 use crate::lazy::{Lazy, Source, count};
-use crate::{BackendError, DType, Tensor};
-
-/// The most elements that a tensor may have to be evaluated.
-pub const MAX_ELEMENTS: usize = 1 << 36;
-
-/// The most dimensions that a tensor may have to be evaluated.
-pub const MAX_RANK: usize = 32;
+use crate::{BackendError, DType, Number, Storage, Tensor};
 
 /// One tensor that all devices hold, or one for each device in row-major order.
 ///
@@ -72,6 +65,18 @@ impl Value {
         self.shards.len()
     }
 
+    /// The elements of a constant under `shape`, without a copy, or why they cannot be evaluated.
+    pub(crate) fn from_dense(dense: &DenseElements, shape: &[usize]) -> Result<Self, String> {
+        let (element, bytes) = (dense.ty().element(), dense.bytes());
+        let dtype = DType::of(element).ok_or_else(|| format!("{element} has no arithmetic here"))?;
+        if dense.is_splat() && !dense.is_empty() {
+            let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+            return Ok(Self::new(dtype, vec![Lazy::splat(shape, Number::from_bits(dtype, bits))]));
+        }
+        let storage = Storage::borrowed(Arc::new(bytes.clone()), 0..dense.len() * dtype.size());
+        Tensor::new(dtype, shape, storage.unwrap_or_default()).map(Self::from).map_err(|why| why.to_string())
+    }
+
     pub(crate) fn new(dtype: DType, shards: Vec<Lazy>) -> Self {
         Self { dtype, shards }
     }
@@ -112,52 +117,4 @@ impl From<Tensor> for Value {
     fn from(tensor: Tensor) -> Self {
         Self::from(&tensor)
     }
-}
-
-impl DType {
-    /// How elements of an integer or float type are stored, if they can be evaluated.
-    pub fn of(element: ElementType) -> Option<Self> {
-        let element = match element {
-            ElementType::Index => ElementType::I64,
-            ElementType::Int { width: 1, .. } => ElementType::I1,
-            ElementType::Int { width, signedness: Signedness::Signed } => {
-                ElementType::Int { width, signedness: Signedness::Signless }
-            }
-            other => other,
-        };
-        Self::ALL.into_iter().find(|dtype| dtype.element_type() == element)
-    }
-
-    /// The MLIR type of this name.
-    pub fn element_type(self) -> ElementType {
-        let width = 8 * self.size() as u32;
-        match self {
-            Self::Bool => ElementType::I1,
-            Self::F16 => ElementType::Float(FloatKind::F16),
-            Self::BF16 => ElementType::Float(FloatKind::BF16),
-            Self::F32 => ElementType::Float(FloatKind::F32),
-            Self::F64 => ElementType::Float(FloatKind::F64),
-            _ if self.scalar().is_signed() => ElementType::Int { width, signedness: Signedness::Signless },
-            _ => ElementType::Int { width, signedness: Signedness::Unsigned },
-        }
-    }
-}
-
-/// The element type and shape of the tensors that `value` takes, or why it cannot be evaluated.
-/// A quantized element is stored as its integer.
-pub fn stored_type(value: ValueRef<'_>) -> Result<(DType, Shape), String> {
-    let refuse = |why: &str| format!("a value of type {} {why}", value.context().display(value.type_id()));
-    let ty = value.tensor_type().ok_or_else(|| refuse("is not a ranked tensor"))?;
-    let quantized = Quantized::of(value.context(), ty.element()).map_err(|why| why.to_string())?;
-    let element = quantized.map_or(ty.element(), |quantized| quantized.storage);
-    let dtype = DType::of(element).ok_or_else(|| refuse("has an element type without arithmetic here"))?;
-    let shape = ty.shape().iter().map(|&size| usize::try_from(size).ok()).collect::<Option<Shape>>();
-    let shape = shape.ok_or_else(|| refuse("has a dynamic shape; give every dimension its size"))?;
-    if shape.len() > MAX_RANK {
-        return Err(refuse(&format!("has more than {MAX_RANK} dimensions")));
-    }
-    if shape.iter().fold(1usize, |count, &size| count.saturating_mul(size.max(1))) > MAX_ELEMENTS {
-        return Err(refuse(&format!("has more than {MAX_ELEMENTS} elements")));
-    }
-    Ok((dtype, shape))
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::key::ARGUMENT_PREFIXES;
 use super::{FileError, Key, Shards, TensorSet};
@@ -13,59 +13,40 @@ const CHECKPOINT_SCOPES: [&str; 4] = ["state_dict/", "model_state_dict/", "model
 
 /// What a file needs to know of a function.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Signature {
-    /// The `FUNC` of its keys: see [`Key::function_names`].
-    pub name: String,
-    /// Its arguments.
-    pub parameters: Vec<Parameter>,
-    /// The number of devices in the mesh; 1 by default.
-    pub devices: usize,
-    /// Its position among the public functions, as in tt-mlir's folder `program_N`; 0 by default.
-    pub program: usize,
+pub(crate) struct Signature {
+    /// The `FUNC` of its keys.
+    pub(crate) name: String,
+    pub(crate) parameters: Vec<Parameter>,
+    /// The number of devices in the mesh.
+    pub(crate) devices: usize,
+    /// Its position among the public functions, as in tt-mlir's folder `program_N`.
+    pub(crate) program: Option<usize>,
 }
 
 /// What a function declares of one argument.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Parameter {
-    /// The type in which the elements are stored.
-    pub dtype: DType,
+pub(crate) struct Parameter {
+    pub(crate) dtype: DType,
     /// The shape on one device.
-    pub shape: Vec<usize>,
+    pub(crate) shape: Vec<usize>,
     /// Its `ttir.name`.
-    pub name: Option<String>,
-}
-
-/// What a [`TensorSet`] supplies to one function.
-#[derive(Debug, Clone)]
-pub struct Arguments {
-    path: PathBuf,
-    function: Signature,
-    supplied: Vec<Option<Shards>>,
-}
-
-impl Parameter {
-    /// An argument without a name.
-    pub fn new(dtype: DType, shape: &[usize]) -> Self {
-        Self { dtype, shape: shape.to_vec(), name: None }
-    }
-
-    /// This argument, with a `ttir.name`.
-    pub fn named(self, name: &str) -> Self {
-        Self { name: Some(name.to_owned()), ..self }
-    }
+    pub(crate) name: Option<String>,
 }
 
 impl Signature {
-    /// The first function of a module that runs on one device.
-    pub fn new(name: &str, parameters: Vec<Parameter>) -> Self {
-        Self { name: name.to_owned(), parameters, devices: 1, program: 0 }
+    /// What to say of a file that lacks the arguments at `gaps`.
+    pub(crate) fn lacks(&self, gaps: &[usize]) -> String {
+        const NAMED: usize = 3;
+        let mut names: Vec<_> = gaps.iter().take(NAMED).map(|&index| self.describe(index)).collect();
+        names.extend((gaps.len() > NAMED).then(|| format!("and {} more", gaps.len() - NAMED)));
+        let hint = "tensors are matched by `FUNC/argN`, `argN`, `input_N`, `arr_N` or the `ttir.name`";
+        format!("has no tensor for {}; {hint}", names.join(", "))
     }
 
     /// What may precede the names of this function's tensors, the most specific first.
-    pub(super) fn scopes(&self) -> [String; 3] {
-        [format!("{}/", self.name), format!("program_{}/", self.program), String::new()]
+    pub(super) fn scopes(&self) -> Vec<String> {
+        let program = self.program.map(|program| format!("program_{program}/"));
+        [Some(format!("{}/", self.name)), program, Some(String::new())].into_iter().flatten().collect()
     }
 
     fn describe(&self, index: usize) -> String {
@@ -75,12 +56,9 @@ impl Signature {
 }
 
 impl TensorSet {
-    /// The tensors for a function's arguments, each with the declared shape and type.
-    ///
-    /// A wrong shape or number of devices is an error now. A value that the declared type cannot
-    /// hold is an error when the tensor is loaded. The caller decides whether arguments may be
-    /// missing, by [`Arguments::require_all`] or [`Arguments::require_any`].
-    pub fn arguments(&self, function: &Signature) -> Result<Arguments, FileError> {
+    /// For each argument: nothing, one shared tensor, or a tensor for every device, in the declared type
+    /// and shape. A value that this type cannot hold is an error only when the tensor is loaded.
+    pub(crate) fn arguments(&self, function: &Signature) -> Result<Vec<Option<Shards>>, FileError> {
         let (count, held) = (function.parameters.len(), self.names().len());
         if self.is_list() && held > count {
             return Err(self.error(format!("holds {held} tensors, but @{} takes {count}", function.name)));
@@ -93,8 +71,7 @@ impl TensorSet {
             let found = name.as_ref().map_or(Ok(None), |name| self.get(name))?;
             found.map(|shards| conform(&shards, function, index, self.path())).transpose()
         });
-        let supplied = supplied.collect::<Result<_, _>>()?;
-        Ok(Arguments { path: self.path().to_owned(), function: function.clone(), supplied })
+        supplied.collect()
     }
 
     /// The entry for each argument. `FUNC/argN` always wins. The other ways of naming arguments count
@@ -138,42 +115,4 @@ fn conform(shards: &Shards, function: &Signature, index: usize, path: &Path) -> 
         tensor.subject = format!("{}, for {argument}", tensor.subject).into();
         tensor.with_shape(&parameter.shape)?.with_dtype(parameter.dtype)
     })
-}
-
-impl Arguments {
-    /// For each argument: nothing, one shared tensor, or a tensor for every device.
-    pub fn supplied(&self) -> &[Option<Shards>] {
-        &self.supplied
-    }
-
-    /// The positions of the arguments that are not supplied.
-    pub fn missing(&self) -> impl Iterator<Item = usize> {
-        (0..self.supplied.len()).filter(|&index| self.supplied[index].is_none())
-    }
-
-    /// The arguments, or an error that names the first ones that are missing.
-    pub fn require_all(self) -> Result<Vec<Shards>, FileError> {
-        match self.missing().count() {
-            0 => Ok(self.supplied.into_iter().flatten().collect()),
-            _ => Err(self.shortage()),
-        }
-    }
-
-    /// The arguments, or an error if the function has some and none is supplied.
-    pub fn require_any(self) -> Result<Vec<Option<Shards>>, FileError> {
-        match self.supplied.is_empty() || self.supplied.iter().any(Option::is_some) {
-            true => Ok(self.supplied),
-            false => Err(self.shortage()),
-        }
-    }
-
-    fn shortage(&self) -> FileError {
-        const NAMED: usize = 3;
-        let mut missing: Vec<_> =
-            self.missing().take(NAMED).map(|index| self.function.describe(index)).collect();
-        let more = self.missing().count() - missing.len();
-        missing.extend((more > 0).then(|| format!("and {more} more")));
-        let hint = "tensors are matched by `FUNC/argN`, `argN`, `input_N`, `arr_N` or the `ttir.name`";
-        FileError::new(&self.path, format!("has no tensor for {}; {hint}", missing.join(", ")))
-    }
 }

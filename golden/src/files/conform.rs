@@ -20,7 +20,7 @@ impl StoredTensor {
     }
 
     /// This tensor as `dtype`. Loading it fails if the conversion would change a value.
-    pub fn with_dtype(&self, dtype: DType) -> Result<Self, FileError> {
+    pub(super) fn with_dtype(&self, dtype: DType) -> Result<Self, FileError> {
         let mut converted = self.clone();
         if dtype != self.dtype() {
             let original = self.lazy.clone();

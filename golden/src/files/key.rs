@@ -9,56 +9,28 @@ use std::fmt;
 /// ```
 /// use ttir_golden::files::Key;
 ///
-/// let key = Key::written("main#2", "%cache", 1).on_device(3);
-/// assert_eq!(key.to_string(), "main#2/%cache.1@3");
-/// assert_eq!(Key::parse("main#2/%cache.1@3"), Some(key));
+/// assert_eq!(Key::value("main#2", "%cache.1").on_device(3).to_string(), "main#2/%cache.1@3");
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Key {
-    function: String,
-    item: Item,
+    name: String,
     device: Option<usize>,
-}
-
-/// Which of a function's tensors a [`Key`] names.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Item {
-    /// The argument at this position.
-    Argument(usize),
-    /// The result at this position.
-    Result(usize),
-    /// A value, with its `%` and any count of writes: `%7`, `%3#1`, `%cache.2`. The count is not
-    /// split off, since a name may itself end in `.2`.
-    Value(String),
 }
 
 impl Key {
     /// `FUNC/argN`.
     pub fn argument(function: &str, index: usize) -> Self {
-        Self::new(function, Item::Argument(index))
+        Self { name: format!("{function}/arg{index}"), device: None }
     }
 
     /// `FUNC/resultN`.
     pub fn result(function: &str, index: usize) -> Self {
-        Self::new(function, Item::Result(index))
+        Self { name: format!("{function}/result{index}"), device: None }
     }
 
-    /// `FUNC/%NAME`. The name may be given with or without its `%`.
+    /// `FUNC/%NAME`, for a name as [`ValueNames`](crate::ValueNames) gives it. Its `%` may be left out.
     pub fn value(function: &str, name: &str) -> Self {
-        Self::new(function, Item::Value(format!("%{}", name.strip_prefix('%').unwrap_or(name))))
-    }
-
-    /// What a value holds after `writes` in-place ops: `FUNC/%NAME`, then `.1`, `.2`.
-    pub fn written(function: &str, name: &str, writes: usize) -> Self {
-        match writes {
-            0 => Self::value(function, name),
-            _ => Self::value(function, &format!("{name}.{writes}")),
-        }
-    }
-
-    fn new(function: &str, item: Item) -> Self {
-        Self { function: function.to_owned(), item, device: None }
+        Self { name: format!("{function}/%{}", name.strip_prefix('%').unwrap_or(name)), device: None }
     }
 
     /// This key for one device of the mesh, counted row-major.
@@ -66,18 +38,8 @@ impl Key {
         Self { device: Some(device), ..self.clone() }
     }
 
-    /// The key that prints as `text`, if there is one.
-    pub fn parse(text: &str) -> Option<Self> {
-        let (text, device) = split_device(text).map_or((text, None), |(text, device)| (text, Some(device)));
-        let (function, item) = text.rsplit_once('/')?;
-        let item = (numbered(item, "arg").map(Item::Argument))
-            .or_else(|| numbered(item, "result").map(Item::Result))
-            .or_else(|| item.starts_with('%').then(|| Item::Value(item.to_owned())))?;
-        Some(Self { device, ..Self::new(function, item) })
-    }
-
     /// The `FUNC` of each of a file's functions, in order: a name that repeats gets `#2`, `#3`.
-    pub fn function_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    pub(crate) fn function_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
         let mut counts = HashMap::new();
         let spell = |name| match *counts.entry(name).and_modify(|count| *count += 1).or_insert(1usize) {
             1 => String::from(name),
@@ -85,36 +47,11 @@ impl Key {
         };
         names.into_iter().map(spell).collect()
     }
-
-    /// The function, with any `#2`.
-    pub fn function(&self) -> &str {
-        &self.function
-    }
-
-    /// Which of the function's tensors this is.
-    pub fn item(&self) -> &Item {
-        &self.item
-    }
-
-    /// The device, or `None` for a tensor that all devices hold.
-    pub fn device(&self) -> Option<usize> {
-        self.device
-    }
-}
-
-impl fmt::Display for Item {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Argument(index) => write!(f, "arg{index}"),
-            Self::Result(index) => write!(f, "result{index}"),
-            Self::Value(name) => f.write_str(name),
-        }
-    }
 }
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.function, self.item)?;
+        f.write_str(&self.name)?;
         self.device.map_or(Ok(()), |device| write!(f, "@{device}"))
     }
 }

@@ -1,22 +1,22 @@
 //! Tensor files: safetensors, NumPy's `.npy` and `.npz`, PyTorch's `.pt` and TTNN's `.tensorbin`.
 //!
-//! A [`TensorSet`] is a file or a folder. It finds a function's arguments and a device's dumped
-//! values, and gives [`StoredTensor`]s, whose elements are read only on request. A [`TensorWriter`]
-//! streams tensors to an [`AtomicFile`].
+//! A [`TensorSet`] is a file or a folder. It gives [`StoredTensor`]s, whose elements are read only on
+//! request; [`Entry::inputs`](crate::Entry::inputs) matches them to a function's arguments. A
+//! [`TensorWriter`] streams tensors to an [`AtomicFile`].
 //!
 //! ```
-//! use ttir_golden::files::{Key, Parameter, Signature, TensorSet, TensorWriter, WriteError};
-//! use ttir_golden::{DType, Tensor};
+//! use ttir_golden::Tensor;
+//! use ttir_golden::files::{Key, TensorSet, TensorWriter};
 //!
 //! let folder = tempfile::tempdir()?;
 //! let path = folder.path().join("inputs.safetensors");
+//! let x = Tensor::from_slice(&[2, 2], &[1i64, 2, 3, 4])?;
 //! let mut writer = TensorWriter::create(&path)?;
-//! writer.add(Key::argument("main", 0), &Tensor::from_slice(&[4], &[1i64, 2, 3, 4])?)?;
+//! writer.add(Key::argument("main", 0), &x)?;
 //! writer.finish()?;
 //!
-//! let main = Signature::new("main", vec![Parameter::new(DType::F32, &[2, 2])]);
-//! let arguments = TensorSet::open(&path)?.arguments(&main)?.require_all()?;
-//! assert_eq!(arguments[0].load()?, [Tensor::from_slice(&[2, 2], &[1.0f32, 2.0, 3.0, 4.0])?]);
+//! let stored = TensorSet::open(&path)?.get("main/arg0")?.ok_or("no such key")?;
+//! assert_eq!(stored.load()?, [x]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -33,9 +33,9 @@ mod source;
 mod stored;
 mod write;
 
-pub use arguments::{Arguments, Parameter, Signature};
+pub(crate) use arguments::{Parameter, Signature};
 pub use error::FileError;
-pub use key::{Item, Key};
+pub use key::Key;
 pub use set::TensorSet;
 pub use shards::Shards;
 pub use stored::StoredTensor;

@@ -137,7 +137,7 @@ impl TensorSet {
     }
 
     /// A function's result: `FUNC/resultN`, `resultN`, `device_output_N[_device_D]`, or item `N` of a list.
-    pub fn result(&self, function: &Signature, index: usize) -> Result<Option<Shards>, FileError> {
+    pub(crate) fn result(&self, function: &Signature, index: usize) -> Result<Option<Shards>, FileError> {
         match self.is_list {
             true => self.get(&index.to_string()),
             false => self.first_of(function, &RESULT_PREFIXES.map(|prefix| format!("{prefix}{index}"))),
@@ -148,7 +148,11 @@ impl TensorSet {
     ///
     /// `location` is the name alone, as in `add.5`, or the whole of `loc("add.5")`. Locations that
     /// differ only in characters that file names cannot hold give the same [`Shards::name`].
-    pub fn at_location(&self, function: &Signature, location: &str) -> Result<Option<Shards>, FileError> {
+    pub(crate) fn at_location(
+        &self,
+        function: &Signature,
+        location: &str,
+    ) -> Result<Option<Shards>, FileError> {
         let mut spellings = vec![key::location_stem(&format!("loc(\"{location}\")"))];
         spellings.extend(location.starts_with("loc(").then(|| key::location_stem(location)));
         self.first_of(function, &spellings)
@@ -164,7 +168,7 @@ impl TensorSet {
         self.index.contains_key(name)
     }
 
-    pub(super) fn error(&self, cause: impl fmt::Display) -> FileError {
+    pub(crate) fn error(&self, cause: impl fmt::Display) -> FileError {
         FileError::new(&self.path, cause)
     }
 

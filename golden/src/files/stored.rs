@@ -36,11 +36,7 @@ impl Lazy {
     }
 
     pub(super) fn load(&self) -> Parsed<Tensor> {
-        let mut storage = (self.read)()?;
-        if self.dtype == DType::Bool && storage.bytes().iter().any(|&byte| byte > 1) {
-            storage.bytes_mut()?.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
-        }
-        Ok(Tensor::new(self.dtype, &self.shape, storage)?)
+        Ok(Tensor::new(self.dtype, &self.shape, (self.read)()?)?)
     }
 }
 

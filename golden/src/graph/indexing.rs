@@ -53,7 +53,7 @@ impl Expr<'_> {
     }
 
     /// Reshapes this very handle, so that a write through the new shape need not copy the tensor.
-    pub fn reshape_in_place(self, shape: &[usize]) -> Self {
+    pub(crate) fn reshape_in_place(self, shape: &[usize]) -> Self {
         self.update(|lazy| lazy.reshaped(shape))
     }
 

@@ -7,8 +7,15 @@ use crate::kernel::{Binary, Compare, Step, Unary};
 use crate::lazy::Lazy;
 use crate::{DType, Number, Scalar};
 
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for super::Expr<'_> {}
+    impl Sealed for super::Number {}
+}
+
 /// An [`Expr`], or a plain number, which takes the type of the tensor that it meets if it can.
-pub trait IntoExpr<'g>: Copy {
+/// No other crate can implement it.
+pub trait IntoExpr<'g>: sealed::Sealed + Copy {
     /// This value as a tensor that will be combined with `other`.
     fn beside(self, other: Expr<'g>) -> Expr<'g>;
 }
@@ -33,6 +40,7 @@ impl<'g> IntoExpr<'g> for Number {
 
 macro_rules! numbers {
     ($($primitive:ty as $wide:ty),*) => {$(
+        impl sealed::Sealed for $primitive {}
         impl<'g> IntoExpr<'g> for $primitive {
             fn beside(self, other: Expr<'g>) -> Expr<'g> {
                 Number::from(self as $wide).beside(other)

@@ -64,7 +64,7 @@ impl Graph {
 
     /// An operand's tensor on this device. The formula is run for each device whose operands differ.
     pub fn operand(&self, operand: TensorRef<'_>) -> Expr<'_> {
-        self.add(self.operands.borrow()[&operand.id()].shard(self.device.get()).clone())
+        self.value(&self.operands.borrow()[&operand.id()])
     }
 
     /// An [`operand`](Self::operand), widened so that it holds the values of the first result too.
@@ -145,7 +145,10 @@ impl Graph {
 
     /// Computes and stores the tensors that `body` gives, and frees all others that it made, so that
     /// a loop over chunks needs the memory of one. Handles that were made inside must not escape.
-    pub fn scoped<'g, const N: usize>(&'g self, body: impl FnOnce() -> [Expr<'g>; N]) -> [Expr<'g>; N] {
+    pub(crate) fn scoped<'g, const N: usize>(
+        &'g self,
+        body: impl FnOnce() -> [Expr<'g>; N],
+    ) -> [Expr<'g>; N] {
         let first = self.slots.borrow().len();
         let kept = body().map(|result| result.stored().lazy());
         self.slots.borrow_mut()[first..].fill(None);
@@ -153,8 +156,13 @@ impl Graph {
     }
 
     /// Whether the backend has failed, so that a long loop of the formula may as well stop.
-    pub fn has_failed(&self) -> bool {
+    pub(crate) fn has_failed(&self) -> bool {
         self.launcher.outcome().is_err()
+    }
+
+    /// This device's tensor of `value`.
+    pub(crate) fn value(&self, value: &Value) -> Expr<'_> {
+        self.add(value.shard(self.device.get()).clone())
     }
 
     pub(crate) fn launcher(&self) -> &Launcher {

@@ -134,7 +134,7 @@ impl<'g> Expr<'g> {
 
     /// A view of `shape` that reads each dimension at a linear function of the position: `lines` holds
     /// its constant, and its factor for each dimension of `shape`.
-    pub fn strided(self, shape: &[usize], lines: &[(i64, Vec<i64>)]) -> Self {
+    pub(crate) fn strided(self, shape: &[usize], lines: &[(i64, Vec<i64>)]) -> Self {
         self.map(|lazy, launcher| lazy.strided(shape, lines, launcher))
     }
 

@@ -12,7 +12,7 @@ impl Expr<'_> {
     }
 
     /// A [`matmul`](Self::matmul) that converts each sum to `output` as it stores it.
-    pub fn matmul_as(self, other: Self, output: DType) -> Self {
+    pub(crate) fn matmul_as(self, other: Self, output: DType) -> Self {
         self.graph.add(Lazy::matmul(self.factors(other), output, &self.graph.launcher))
     }
 

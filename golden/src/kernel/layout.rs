@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-/// The size of each axis of a tensor or of an iteration space.
+/// The size of each axis of a tensor or of an iteration space. It dereferences to `[usize]`.
 pub type Shape = SmallVec<[usize; 6]>;
 
 /// Maps a position to `offset + sum(position[axis] * strides[axis])`, counted in elements.
@@ -42,7 +42,7 @@ impl Layout {
 
 /// The position of the element that comes `index`th in row-major order.
 #[inline]
-pub fn unravel(mut index: usize, shape: &[usize]) -> Shape {
+pub(crate) fn unravel(mut index: usize, shape: &[usize]) -> Shape {
     let mut position = Shape::from_elem(0, shape.len());
     for (at, &size) in position.iter_mut().zip(shape).rev() {
         (index, *at) = (index / size, index % size);

@@ -4,28 +4,45 @@
 //! values are converted to its element type as by [`Number::cast`](crate::Number::cast). No shape
 //! has an empty axis, though a shape may have no axes. A result never depends on timing or on the
 //! number of threads. [`Reference`](crate::Reference) is the plainest statement of each kernel.
+//!
+//! # Compatibility
+//!
+//! A later version may add a kernel, a step, a function, a type, or a field that changes what a kernel
+//! means. A backend gets such a thing only if it asks for it, by overriding a new method of `Backend`
+//! whose default declines. So a backend may ignore fields that it does not know, and need only answer a
+//! variant that it does not know with [`Unsupported`](crate::BackendError::Unsupported).
 
 pub mod conformance;
+mod constructors;
 pub(crate) mod draft;
 mod layout;
 mod program;
 
-pub use layout::{Layout, Shape, unravel};
+pub(crate) use layout::unravel;
+pub use layout::{Layout, Shape};
 pub use program::{Binary, Compare, Index, MAX_INPUTS, Node, Program, Step, Unary};
 
 use crate::{Buffer, DType, Number, Scalar};
 
 /// One unit of work for a backend.
 #[derive(Debug, Clone)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Kernel {
+    /// Elementwise chains, creation, gathers and random numbers.
     Map(Map),
+    /// Concatenation, padding and cache fills.
     Store(Store),
+    /// Writes to computed places.
     Scatter(Scatter),
+    /// Sums, extremes and pooling.
     Reduce(Reduce),
+    /// Running totals.
     Scan(Scan),
+    /// Stable ranks.
     Sort(Sort),
+    /// Batched matrix products.
     Matmul(Matmul),
+    /// Grouped convolutions.
     Conv(Conv),
 }
 
@@ -53,10 +70,13 @@ impl Kernel {
 
 /// Evaluates a program at every position of `shape`.
 #[derive(Debug, Clone)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub struct Map {
+    /// The iteration space.
     pub shape: Shape,
+    /// Gives the value at each position.
     pub program: Program,
+    /// The element type of the buffer that is made.
     pub output: DType,
 }
 
@@ -65,10 +85,13 @@ pub struct Map {
 /// `target` is written in place if nothing shares it, and is copied first otherwise, as it is when
 /// the program reads it too.
 #[derive(Debug, Clone)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub struct Store {
+    /// The iteration space.
     pub shape: Shape,
+    /// Gives the value at each position.
     pub program: Program,
+    /// The buffer that is written.
     pub target: Buffer,
     /// Where each position goes: in bounds, and no two to one element.
     pub layout: Layout,
@@ -79,15 +102,19 @@ pub struct Store {
 /// Only positions that differ in nothing but the last `serial` axes can reach one element, and those
 /// take effect in row-major order.
 #[derive(Debug, Clone)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub struct Scatter {
+    /// The iteration space.
     pub shape: Shape,
+    /// The number of last axes along which writes may collide.
     pub serial: usize,
     /// Computes both the value, which is its result, and the index, which that need not use.
     pub program: Program,
+    /// The buffer that is written.
     pub target: Buffer,
     /// Where each position goes, before the index is added.
     pub layout: Layout,
+    /// The computed part of each place.
     pub index: Index,
     /// Joins the old element and the value, which has its compute type; `None` overwrites.
     pub combiner: Option<Combiner>,
@@ -95,11 +122,15 @@ pub struct Scatter {
 
 /// An associative way to join values. On `Bool`, only `Max` (or) and `Min` (and). NaN spreads.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Combiner {
+    /// Adds; integers wrap.
     Sum,
+    /// Multiplies; integers wrap.
     Product,
+    /// Keeps the larger.
     Max,
+    /// Keeps the smaller.
     Min,
 }
 
@@ -132,17 +163,23 @@ impl Combiner {
 /// Joins a program's values over all axes of `shape` but the first `kept`, in the program's type.
 /// A long float sum is split into partial sums, so that its error does not grow with its length.
 #[derive(Debug, Clone)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub struct Reduce {
+    /// The iteration space.
     pub shape: Shape,
+    /// The number of first axes, which are the output's.
     pub kept: usize,
+    /// Gives the value at each position.
     pub program: Program,
+    /// What is found.
     pub reduction: Reduction,
+    /// The element type of the buffer that is made.
     pub output: DType,
 }
 
 /// What a [`Reduce`] finds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Reduction {
     /// All values joined.
     Combine(Combiner),
@@ -154,10 +191,13 @@ pub enum Reduction {
 /// The inclusive running total of each run of `row` elements. The input's element type is a
 /// compute type other than `Bool`, and is also the output's.
 #[derive(Debug, Clone)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub struct Scan {
+    /// The rows, one after another.
     pub input: Buffer,
+    /// The length of a row.
     pub row: usize,
+    /// Joins the total so far and the next element.
     pub combiner: Combiner,
 }
 
@@ -166,46 +206,63 @@ pub struct Scan {
 /// Ties keep their order in either direction, -0 ties with 0, and NaN is largest. The input's
 /// element type is a compute type other than `Bool`.
 #[derive(Debug, Clone)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub struct Sort {
+    /// The rows, one after another.
     pub input: Buffer,
+    /// The length of a row.
     pub row: usize,
+    /// The number of positions that each row gives; at most `row`.
     pub keep: usize,
+    /// Whether the largest element comes first.
     pub descending: bool,
 }
 
 /// A buffer, read through a layout that stays in bounds.
 #[derive(Debug, Clone)]
-#[allow(missing_docs)]
 pub struct View {
+    /// The elements.
     pub buffer: Buffer,
+    /// Where each position lies among them.
     pub layout: Layout,
 }
 
 /// `[batch.., m, k]` times `[batch.., k, n]` gives `[batch.., m, n]`.
 #[derive(Debug, Clone)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub struct Matmul {
+    /// The axes along which products are independent.
     pub batch: Shape,
+    /// The rows of `a` and of the output.
     pub m: usize,
+    /// The number of products in each sum.
     pub k: usize,
+    /// The columns of `b` and of the output.
     pub n: usize,
+    /// `[batch.., m, k]`.
     pub a: View,
+    /// `[batch.., k, n]`.
     pub b: View,
     /// The type of products and sums; not `Bool`. It is each operand's compute type, or `F64` over `F32`.
     pub accumulator: Scalar,
+    /// The element type of the buffer that is made.
     pub output: DType,
 }
 
 /// A grouped cross-correlation in three dimensions; one in fewer has [`Window::UNIT`] for the first.
 /// The output is `[batch, depth, height, width, groups * group_outputs]`.
 #[derive(Debug, Clone)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub struct Conv {
+    /// The number of images.
     pub batch: usize,
+    /// Along the depth, the height and the width.
     pub windows: [Window; 3],
+    /// The number of groups of channels, which do not mix.
     pub groups: usize,
+    /// The input channels of one group.
     pub group_inputs: usize,
+    /// The output channels of one group.
     pub group_outputs: usize,
     /// `[batch, depth, height, width, groups * group_inputs]`.
     pub input: View,
@@ -213,6 +270,7 @@ pub struct Conv {
     pub weight: View,
     /// As for a [`Matmul`].
     pub accumulator: Scalar,
+    /// The element type of the buffer that is made.
     pub output: DType,
 }
 

@@ -5,6 +5,7 @@ use crate::{Buffer, DType, Number, Scalar};
 
 /// A straight-line scalar program. Nodes refer to earlier ones, all are used, and the last is the result.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Program<Input = Buffer> {
     /// The steps.
     pub nodes: Vec<Node>,
@@ -16,6 +17,13 @@ pub struct Program<Input = Buffer> {
 
 /// The most buffers that one program reads. WebGPU promises only eight bindings.
 pub const MAX_INPUTS: usize = 5;
+
+impl Program {
+    /// The program of `nodes`, which name `layouts` and `inputs` by their positions.
+    pub fn new(nodes: Vec<Node>, layouts: Vec<Layout>, inputs: Vec<Buffer>) -> Self {
+        Self { nodes, layouts, inputs }
+    }
+}
 
 impl<Input> Program<Input> {
     /// The type of the result.
@@ -38,25 +46,34 @@ pub struct Node {
 /// Nothing converts implicitly: the operands of a step have one type. Each float step rounds on its
 /// own, integers wrap, and subnormal floats may be flushed to zero.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Step {
+    /// The same value at every position.
     Const(Number),
     /// The layout's own value at this position, as `I32` where all fit and as `I64` otherwise.
     Position {
+        /// A position in [`Program::layouts`].
         layout: usize,
     },
     /// The element at the layout's value, which is always in bounds, in its compute type.
     Load {
+        /// A position in [`Program::inputs`].
         input: usize,
+        /// A position in [`Program::layouts`].
         layout: usize,
     },
     /// As `Load`, further on by a computed index, which is clamped into its range.
     Gather {
+        /// A position in [`Program::inputs`].
         input: usize,
+        /// A position in [`Program::layouts`].
         layout: usize,
+        /// The computed part of the place.
         index: Index,
     },
+    /// A function of one node.
     Unary(Unary, usize),
+    /// A function of two nodes.
     Binary(Binary, usize, usize),
     /// Gives a `Bool`. `false` is less than `true`.
     Compare(Compare, usize, usize),
@@ -66,15 +83,18 @@ pub enum Step {
     Cast(DType, usize),
     /// Reads the bits that `from` stores for the value as a `to`, which has the same size.
     Bitcast {
+        /// The type that encodes the value.
         from: DType,
+        /// The type that decodes the bits.
         to: DType,
+        /// The node that gives the value.
         value: usize,
     },
 }
 
 impl Step {
     /// This step with each node that it reads replaced by `renumber`'s answer.
-    pub fn map_nodes(self, mut renumber: impl FnMut(usize) -> usize) -> Self {
+    pub(crate) fn map_nodes(self, mut renumber: impl FnMut(usize) -> usize) -> Self {
         match self {
             Self::Const(_) | Self::Position { .. } | Self::Load { .. } => self,
             Self::Gather { input, layout, index } => {
@@ -105,7 +125,7 @@ pub struct Index {
 /// their special cases. They keep a relative error of a few ULP for tiny and huge arguments too;
 /// for `Sin` and `Cos` of large arguments the error is absolute.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Unary {
     /// Not on `Bool`.
     Neg,
@@ -113,29 +133,47 @@ pub enum Unary {
     Abs,
     /// Logical on `Bool`, bitwise on integers; not on floats.
     Not,
+    /// Rounds down.
     Floor,
+    /// Rounds up.
     Ceil,
+    /// Rounds toward zero.
     Trunc,
+    /// Rounds to the nearest whole number, ties to even.
     RoundEven,
+    /// The square root.
     Sqrt,
+    /// `e^x`.
     Exp,
+    /// `2^x`.
     Exp2,
+    /// `e^x - 1`.
     Expm1,
+    /// The natural logarithm.
     Log,
+    /// `log(1 + x)`.
     Log1p,
+    /// The sine of radians.
     Sin,
+    /// The cosine of radians.
     Cos,
+    /// The hyperbolic tangent.
     Tanh,
+    /// The error function.
     Erf,
+    /// `1 - erf(x)`.
     Erfc,
 }
 
 /// A function of two values of one type. `Bool` takes only `And`, `Or` and `Xor`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Binary {
+    /// `a + b`.
     Add,
+    /// `a - b`.
     Sub,
+    /// `a * b`.
     Mul,
     /// Integers: toward zero, and `x / 0` is `x`.
     Div,
@@ -163,10 +201,13 @@ pub enum Binary {
 
 /// A comparison. With a NaN, only `Ne` holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
 pub enum Compare {
+    /// `a == b`.
     Eq,
+    /// `a != b`.
     Ne,
+    /// `a < b`.
     Lt,
+    /// `a <= b`.
     Le,
 }

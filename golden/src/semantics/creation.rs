@@ -1,10 +1,8 @@
 //! Ops that make a tensor from attributes, or draw random numbers.
 
-use std::sync::Arc;
-
 use ttir_dialect::ops::{Arange, Constant, Dropout, Full, GetDimensionSize, Ones, Rand, Zeros};
 
-use crate::{DType, Expr, Graph, Number, Scalar, SemanticsTable, Storage, Tensor};
+use crate::{DType, Expr, Graph, Number, Scalar, SemanticsTable, Value};
 
 pub(super) fn define(table: &mut SemanticsTable) {
     table.define(zeros);
@@ -13,8 +11,8 @@ pub(super) fn define(table: &mut SemanticsTable) {
     table.define(constant);
     table.define(arange);
     table.define(get_dimension_size);
-    table.define(rand).is_arbitrary();
-    table.define(dropout).is_arbitrary();
+    table.define(rand).arbitrary_if(|_| true);
+    table.define(dropout).arbitrary_if(|op| op.prob() != 0.0);
 }
 
 /// The result, full of `value`.
@@ -40,18 +38,7 @@ fn full<'g>(g: &'g Graph, op: Full<'_>) -> Expr<'g> {
 /// The tensor shares the attribute's bytes.
 fn constant<'g>(g: &'g Graph, op: Constant<'_>) -> Result<Expr<'g>, String> {
     let value = op.context().as_dense(op.value()).ok_or("the module lacks the data of its dense_resource")?;
-    let (element, bytes) = (value.ty().element(), value.bytes());
-    let dtype = DType::of(element).ok_or_else(|| format!("{element} has no arithmetic here"))?;
-    if value.is_splat() && !value.is_empty() {
-        let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-        return Ok(filled(g, Number::from_bits(dtype, bits)));
-    }
-    let storage =
-        Storage::borrowed(Arc::new(bytes.clone()), 0..value.len() * dtype.size()).unwrap_or_default();
-    // A resource may spell `true` as any byte but zero.
-    let stored = if dtype == DType::Bool { DType::U8 } else { dtype };
-    let tensor = Tensor::new(stored, g.result_shape(0), storage).map_err(|error| error.to_string())?;
-    Ok(g.tensor(&tensor).cast(dtype))
+    Ok(g.value(&Value::from_dense(&value, g.result_shape(0))?))
 }
 
 fn arange<'g>(g: &'g Graph, op: Arange<'_>) -> Expr<'g> {

@@ -48,6 +48,13 @@ type OfOp<T> = Option<Arc<dyn Fn(OpRef<'_>) -> T + Send + Sync>>;
 pub(crate) struct Leeway {
     pub(crate) terms: OfOp<Terms>,
     pub(crate) picks: OfOp<Picks>,
-    pub(crate) is_arbitrary: bool,
+    pub(crate) is_arbitrary: OfOp<bool>,
     pub(crate) reads_bits: bool,
+}
+
+impl Leeway {
+    /// Whether another runtime may give any values for `op`.
+    pub(crate) fn allows_anything(&self, op: OpRef<'_>) -> bool {
+        self.is_arbitrary.as_ref().is_some_and(|is_arbitrary| is_arbitrary(op))
+    }
 }

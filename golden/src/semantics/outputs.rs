@@ -27,7 +27,7 @@ impl<'g> Output<'g> {
 }
 
 /// An op's results, and then the operands that it wrote: an [`Expr`] or [`Shards`], or a tuple, `Vec`,
-/// `Option` or `Result` of such.
+/// `Option` or `Result` of such. No other crate can implement it.
 pub trait IntoOutputs<'g> {
     #[doc(hidden)]
     fn into_outputs(self) -> Result<Vec<Output<'g>>, String>;
@@ -86,7 +86,7 @@ fn concat<'g>(
     })
 }
 
-/// A function `fn<'g>(&'g Graph, SomeView<'_>) -> impl IntoOutputs<'g>`.
+/// A function `fn<'g>(&'g Graph, SomeView<'_>) -> impl IntoOutputs<'g>`. No other crate can implement it.
 pub trait Formula<'g, V> {
     #[doc(hidden)]
     fn record(&self, graph: &'g Graph, op: V) -> Result<Vec<Output<'g>>, String>;

@@ -7,8 +7,8 @@ use super::creation::filled;
 use crate::{Expr, Graph, SemanticsTable};
 
 pub(super) fn define(table: &mut SemanticsTable) {
-    table.define(empty).is_arbitrary();
-    table.define(alloc).is_arbitrary();
+    table.define(empty).arbitrary_if(|_| true);
+    table.define(alloc).arbitrary_if(|_| true);
     table.define(dealloc);
     table.define(to_layout).moves_data();
     table.define(ttnn_metal_layout_cast).moves_data();

@@ -121,9 +121,9 @@ impl<V: View<'static> + 'static> Definition<'_, V> {
         self
     }
 
-    /// Says that another runtime may give any values, as for random numbers. A check takes them as given.
-    pub fn is_arbitrary(self) -> Self {
-        self.0.leeway.is_arbitrary = true;
+    /// Says when another runtime may give any values, as for random numbers. A check takes them as given.
+    pub fn arbitrary_if(self, is_arbitrary: for<'m> fn(V::At<'m>) -> bool) -> Self {
+        self.0.leeway.is_arbitrary = Some(Arc::new(move |op: OpRef<'_>| is_arbitrary(View::wrap(op))));
         self
     }
 

@@ -4,42 +4,66 @@ use std::fmt;
 
 /// How an element is stored. All are little-endian; a `Bool` is one byte, 0 or 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub enum DType {
+    /// True or false.
     Bool,
+    /// A signed integer of 8 bits.
     I8,
+    /// A signed integer of 16 bits.
     I16,
+    /// A signed integer of 32 bits.
     I32,
+    /// A signed integer of 64 bits.
     I64,
+    /// An unsigned integer of 8 bits.
     U8,
+    /// An unsigned integer of 16 bits.
     U16,
+    /// An unsigned integer of 32 bits.
     U32,
+    /// An unsigned integer of 64 bits.
     U64,
+    /// IEEE half precision: 5 bits of exponent and 10 of mantissa.
     F16,
+    /// The upper half of an `F32`: 8 bits of exponent and 7 of mantissa.
     BF16,
+    /// IEEE single precision.
     F32,
+    /// IEEE double precision.
     F64,
 }
 
 /// A type in which kernels compute. Narrower elements widen to one when they are loaded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Scalar {
+    /// True or false.
     Bool,
+    /// A signed integer of 32 bits.
     I32,
+    /// An unsigned integer of 32 bits.
     U32,
+    /// A signed integer of 64 bits.
     I64,
+    /// An unsigned integer of 64 bits.
     U64,
+    /// IEEE single precision.
     F32,
+    /// IEEE double precision.
     F64,
 }
 
 impl DType {
-    /// Every element type.
-    pub const ALL: [Self; 13] = {
+    pub(crate) const ALL: [Self; 13] = {
         use DType::*;
         [Bool, I8, I16, I32, I64, U8, U16, U32, U64, F16, BF16, F32, F64]
     };
+
+    /// Every element type. A later version may have more.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Self::ALL.into_iter()
+    }
 
     /// The size of an element in bytes.
     pub const fn size(self) -> usize {

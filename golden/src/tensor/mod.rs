@@ -36,21 +36,32 @@ pub struct Tensor {
 pub enum TensorError {
     /// The data is not as long as the shape needs.
     #[error("the data does not fill a {dtype} tensor of shape {shape:?}")]
-    #[allow(missing_docs)]
-    Size { dtype: DType, shape: Vec<usize> },
+    #[non_exhaustive]
+    Size {
+        /// The type of the elements.
+        dtype: DType,
+        /// The shape that was asked for.
+        shape: Vec<usize>,
+    },
     /// Memory ran out.
     #[error(transparent)]
     Memory(#[from] BackendError),
 }
 
-/// A Rust type that holds the elements of one [`DType`].
-pub trait Element: bytemuck::Pod + Send + Sync {
+mod sealed {
+    pub trait Sealed: bytemuck::Pod {}
+}
+
+/// A Rust type that holds the elements of one [`DType`]: an integer, a float, or the `f16` or `bf16` of
+/// the crate `half`. No other crate can implement it.
+pub trait Element: sealed::Sealed + Copy + Send + Sync {
     /// That element type.
     const DTYPE: DType;
 }
 
 macro_rules! elements {
     ($($rust:ty => $dtype:ident),*) => {$(
+        impl sealed::Sealed for $rust {}
         impl Element for $rust {
             const DTYPE: DType = DType::$dtype;
         }
@@ -65,12 +76,21 @@ pub(crate) fn byte_size(dtype: DType, shape: &[usize]) -> Option<usize> {
 }
 
 impl Tensor {
-    /// A tensor over `storage`, which is copied only if it is not aligned for `dtype`.
-    pub fn new(dtype: DType, shape: &[usize], storage: Storage) -> Result<Self, TensorError> {
-        if byte_size(dtype, shape) != Some(storage.bytes().len()) {
-            return Err(TensorError::Size { dtype, shape: shape.to_vec() });
+    /// A tensor over `storage`. That is copied only if it is not aligned for `dtype`, or if it spells a
+    /// true `Bool` as a byte other than 1.
+    pub fn new(dtype: DType, shape: &[usize], mut storage: Storage) -> Result<Self, TensorError> {
+        if dtype == DType::Bool && storage.bytes().iter().fold(0, |bits, byte| bits | byte) > 1 {
+            storage.bytes_mut()?.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
         }
-        Ok(Self { dtype, shape: shape.to_vec(), storage: storage.aligned(dtype.size())? })
+        Self::over(dtype, shape, storage.aligned(dtype.size())?)
+    }
+
+    /// `storage` must be aligned, and hold valid elements.
+    fn over(dtype: DType, shape: &[usize], storage: Storage) -> Result<Self, TensorError> {
+        match byte_size(dtype, shape) == Some(storage.bytes().len()) {
+            true => Ok(Self { dtype, shape: shape.to_vec(), storage }),
+            false => Err(TensorError::Size { dtype, shape: shape.to_vec() }),
+        }
     }
 
     /// A copy of `elements`, in row-major order.
@@ -146,7 +166,7 @@ impl Tensor {
 
     /// The same elements under another shape.
     pub fn reshaped(&self, shape: &[usize]) -> Result<Self, TensorError> {
-        Self::new(self.dtype, shape, self.storage.clone())
+        Self::over(self.dtype, shape, self.storage.clone())
     }
 
     /// The elements converted as by [`Number::cast`].

@@ -8,14 +8,21 @@ use super::{DType, Scalar};
 
 /// One value of a compute type. Two are equal if their types and bits are.
 #[derive(Debug, Clone, Copy)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Number {
+    /// True or false.
     Bool(bool),
+    /// A signed integer of 32 bits.
     I32(i32),
+    /// An unsigned integer of 32 bits.
     U32(u32),
+    /// A signed integer of 64 bits.
     I64(i64),
+    /// An unsigned integer of 64 bits.
     U64(u64),
+    /// IEEE single precision.
     F32(f32),
+    /// IEEE double precision.
     F64(f64),
 }
 

@@ -40,7 +40,8 @@ impl From<InputError> for Failure {
     fn from(error: InputError) -> Self {
         match error {
             InputError::File(error) => error.into(),
-            InputError::Function(error) => error.into(),
+            InputError::Eval(error) => error.into(),
+            other => Self::Message(other.to_string()),
         }
     }
 }

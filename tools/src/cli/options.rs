@@ -1,14 +1,12 @@
 //! The options that all commands share, and what they decide.
 
-use std::collections::HashSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use ttir_dialect::Mesh;
 use ttir_golden::files::{Key, TensorSet, TensorWriter};
-use ttir_golden::{Backend, BackendError, Cpu, Entry, EvalError, Evaluator, Inputs, Value};
-use ttir_ir::dialects::Func;
+use ttir_golden::{Backend, BackendError, Cpu, Entry, EvalError, Evaluator, InputSources, Inputs, Value};
 use ttir_ir::text::UnknownOps;
 use ttir_ir::{Module, Registry, View};
 
@@ -107,22 +105,20 @@ impl Options {
         Ok(outcome)
     }
 
-    /// The arguments of `entry`, from `files` or generated, once it is known that the function can run
-    /// and fits in memory.
+    /// `files`, and the seed of these options.
+    pub(super) fn sources<'a>(&self, files: Option<&'a TensorSet>) -> InputSources<'a> {
+        InputSources::new(files, self.seed)
+    }
+
+    /// The arguments of `entry`, once it is known that the function can run and fits in memory.
     pub(super) fn arguments(
         &self,
         entry: &Entry<'_>,
         evaluator: &Evaluator,
-        files: Option<&TensorSet>,
+        sources: InputSources<'_>,
     ) -> Result<Vec<Value>, Failure> {
-        let Inputs { values, generated, .. } = entry.inputs(evaluator, files, self.seed.unwrap_or(0))?;
-        if let Some(files) = files.filter(|_| !generated.is_empty()) {
-            if self.seed.is_none() && !is_whole_kind(entry.function(), &generated) {
-                let missing = files.arguments(&entry.signature(evaluator)?)?.require_all();
-                missing.map_err(|error| {
-                    Failure::Message(format!("{error}\nnote: with --seed N, missing arguments are generated"))
-                })?;
-            }
+        let Inputs { values, generated, .. } = entry.inputs(evaluator, sources)?;
+        if !generated.is_empty() && generated.len() < values.len() {
             let names: Vec<_> = generated.iter().map(|index| format!("arg{index}")).collect();
             notice(format_args!(
                 "note: generated these arguments of @{}: {}",
@@ -130,31 +126,20 @@ impl Options {
                 names.join(", ")
             ));
         }
-        self.check_memory(entry, evaluator, &values)?;
+        evaluator.peak_memory(entry.function(), &values, self.max_memory.unwrap_or_else(machine_memory))?;
         Ok(values)
-    }
-
-    /// Refuses a function that cannot run on `arguments`, or that does not fit in memory.
-    pub(super) fn check_memory(
-        &self,
-        entry: &Entry<'_>,
-        evaluator: &Evaluator,
-        arguments: &[Value],
-    ) -> Result<(), EvalError> {
-        let limit = self.max_memory.unwrap_or_else(machine_memory);
-        evaluator.peak_memory(entry.function(), arguments, limit).map(drop)
     }
 
     /// Carries out `--save-inputs`. One argument at a time is in memory.
     pub(super) fn save_inputs(
         &self,
         entries: &[Entry<'_>],
-        files: Option<&TensorSet>,
+        sources: InputSources<'_>,
     ) -> Result<(), Failure> {
         let Some(path) = &self.save_inputs else { return Ok(()) };
         let (evaluator, mut writer) = (self.evaluator(Arc::new(Cpu)), TensorWriter::create(path)?);
         for entry in entries {
-            let inputs = entry.inputs(&evaluator, files, self.seed.unwrap_or(0))?;
+            let inputs = entry.inputs(&evaluator, sources)?;
             for (index, value) in inputs.values.into_iter().enumerate() {
                 let tensors = evaluator
                     .fetch(&value)
@@ -164,15 +149,6 @@ impl Options {
         }
         Ok(writer.finish()?)
     }
-}
-
-/// Whether the `missing` arguments share no `ttcore.argument_type` with the others, as when a file holds
-/// a model's inputs but not its parameters. Any other gap is more likely a mistake.
-fn is_whole_kind(function: Func<'_>, missing: &[usize]) -> bool {
-    let kind = |index| function.context().dict_get(function.argument_attrs(index), "ttcore.argument_type");
-    let missing_kinds: HashSet<_> = missing.iter().map(|&index| kind(index)).collect();
-    (0..function.input_types().len()).filter(|&index| missing_kinds.contains(&kind(index))).count()
-        == missing.len()
 }
 
 /// The function called `name`, or without a name every public one.

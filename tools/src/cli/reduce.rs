@@ -80,8 +80,9 @@ impl Reduce {
         path: &Path,
     ) -> Result<(String, TensorWriter), Failure> {
         let files = self.inputs.as_ref().map(TensorSet::open).transpose()?;
+        let sources = options.sources(files.as_ref());
         options.with_evaluator(|evaluator| {
-            let arguments = |entry: &Entry<'_>| match options.arguments(entry, evaluator, files.as_ref()) {
+            let arguments = |entry: &Entry<'_>| match options.arguments(entry, evaluator, sources) {
                 Err(Failure::Eval(why)) => {
                     notice(format_args!(
                         "note: @{} is not checked: {}",

@@ -60,7 +60,8 @@ impl Run {
         evaluator: &Evaluator,
     ) -> Result<Sink, Failure> {
         let entries = select_functions(module, self.function.as_deref())?;
-        let arguments = entries.iter().map(|entry| options.arguments(entry, evaluator, files));
+        let arguments =
+            entries.iter().map(|entry| options.arguments(entry, evaluator, options.sources(files)));
         let arguments = rayon::in_place_scope(|scope| {
             scope.spawn(|_| files.into_iter().for_each(TensorSet::preload));
             arguments.collect::<Result<Vec<_>, _>>()
@@ -73,7 +74,7 @@ impl Run {
             }
             None => Sink::Summary(vec![SUMMARY_COLUMNS.map(String::from).to_vec()]),
         };
-        options.save_inputs(&entries, files)?;
+        options.save_inputs(&entries, options.sources(files))?;
         let mut unrecorded: HashMap<_, _> =
             Entry::all(module).into_iter().map(|entry| (entry.function().id(), entry)).collect();
         entries.iter().for_each(|entry| _ = unrecorded.remove(&entry.function().id()));

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use ttir_golden::files::TensorSet;
-use ttir_golden::{Entry, Evaluator};
+use ttir_golden::{Entry, Evaluator, InputSources};
 use ttir_ir::{Module, Registry};
 
 use super::options::{Options, select_functions};
@@ -69,10 +69,12 @@ impl Split {
         evaluator: &Evaluator,
     ) -> Result<usize, Failure> {
         let entries = select_functions(module, self.function.as_deref())?;
-        let inputs = files.arguments(&entries, evaluator)?;
-        let run = |entry: &Entry<'_>| options.arguments(entry, evaluator, inputs);
+        // Operands from a dump are worth having without its arguments, so only --inputs must be complete.
+        let seed = options.seed.or(files.inputs.is_none().then_some(0));
+        let sources = InputSources::new(files.inputs.as_ref(), seed).with_dump(files.dump.as_ref());
+        let run = |entry: &Entry<'_>| options.arguments(entry, evaluator, sources);
         let arguments = entries.iter().map(run).collect::<Result<Vec<_>, _>>()?;
-        options.save_inputs(&entries, inputs)?;
+        options.save_inputs(&entries, sources)?;
 
         let mut pieces = ttir_builder::Split::new(evaluator, entries.into_iter().zip(arguments).collect());
         if !self.values.is_empty() {
@@ -82,19 +84,5 @@ impl Split {
             pieces = pieces.operands_from(dump);
         }
         Ok(pieces.try_fold(0, |count, piece| piece?.save(&self.output).map(|()| count + 1))?)
-    }
-}
-
-impl Files {
-    /// Where the arguments come from: `--inputs`, or else a dump that holds some for every function.
-    fn arguments(&self, entries: &[Entry<'_>], evaluator: &Evaluator) -> Result<Option<&TensorSet>, Failure> {
-        let dump = self.dump.as_ref().filter(|dump| self.inputs.is_none() && !dump.is_list());
-        let Some(dump) = dump else { return Ok(self.inputs.as_ref()) };
-        for entry in entries {
-            if dump.arguments(&entry.signature(evaluator)?)?.require_any().is_err() {
-                return Ok(None);
-            }
-        }
-        Ok(Some(dump))
     }
 }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use ttir_dialect::Mesh;
-use ttir_golden::Evaluator;
 use ttir_golden::check::Checker;
 use ttir_golden::files::TensorSet;
+use ttir_golden::{Evaluator, InputSources};
 
 use crate::machine::machine_memory;
 use crate::output::notice;
@@ -59,12 +59,9 @@ impl Setup {
 
     /// A checker that refuses a function which does not fit in memory.
     fn checker<'a>(&'a self, evaluator: &'a Evaluator) -> Checker<'a> {
-        let limit = machine_memory();
+        let (sources, limit) = (InputSources::new(self.files.as_ref(), self.seed), machine_memory());
         Checker::new(evaluator).with_arguments(move |entry| {
-            if let (Some(files), None) = (&self.files, self.seed) {
-                files.arguments(&entry.signature(evaluator)?)?.require_all()?;
-            }
-            let values = entry.inputs(evaluator, self.files.as_ref(), self.seed.unwrap_or(0))?.values;
+            let values = entry.inputs(evaluator, sources)?.values;
             evaluator.peak_memory(entry.function(), &values, limit)?;
             Ok(values)
         })

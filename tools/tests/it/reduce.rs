@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use ttir_golden::check::Checker;
 use ttir_golden::files::TensorSet;
-use ttir_golden::{Entry, Evaluator};
+use ttir_golden::{Entry, Evaluator, InputSources};
 use ttir_tools::opt::NumericCheck;
 use ttir_tools::reduce::{Case, Compiler, Verdict};
 
@@ -56,7 +56,8 @@ impl Job {
     fn is_miscompiled(&self, pass: &str, uses_saved: bool) -> bool {
         let (mut module, evaluator) = (load("out.mlir", &self.text()).unwrap(), Evaluator::default());
         let saved = TensorSet::open(self.0.path().join("out.safetensors")).unwrap();
-        let checker = Checker::new(&evaluator).with_inputs(uses_saved.then_some(&saved), 0);
+        let checker =
+            Checker::new(&evaluator).with_inputs(InputSources::new(uses_saved.then_some(&saved), None));
         let mut check = NumericCheck::new(&module, checker).unwrap();
         check.run(&passes().pipeline(pass).unwrap(), &mut module).is_err()
     }
@@ -75,7 +76,9 @@ fn a_hundred_ops_shrink_to_the_two_that_are_miscompiled_and_keep_their_values() 
 fn halving_takes_few_tests() {
     let (evaluator, compiler) =
         (Evaluator::default(), Compiler::Passes(passes().pipeline("trust-sine").unwrap()));
-    let inputs = |entry: &Entry<'_>| entry.inputs(&evaluator, None, 0).map(|inputs| Some(inputs.values));
+    let inputs = |entry: &Entry<'_>| {
+        entry.inputs(&evaluator, InputSources::default()).map(|inputs| Some(inputs.values))
+    };
     let case = Case::with_inputs(load("m.mlir", &hundred_ops()).unwrap(), &evaluator, inputs).unwrap();
     let reduced = ttir_tools::reduce::reduce(case, |case| compiler.miscompiles(case, &evaluator)).unwrap();
     assert!(reduced.case.op_count() == 2 && reduced.tests < 60, "{} tests", reduced.tests);

@@ -19,7 +19,6 @@ const TILE: usize = 32;
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Hint {
     /// The values are the golden's times this factor.
     Scale(f64),
@@ -29,14 +28,38 @@ pub enum Hint {
     Transposed,
     /// The values lie this many places later than the golden's, in row-major order.
     Shifted(isize),
-    /// The wrong elements fill whole rows. `first` lists up to eight of them.
-    Rows { count: usize, first: Vec<usize> },
+    /// The wrong elements fill whole rows.
+    #[non_exhaustive]
+    Rows {
+        /// How many.
+        count: usize,
+        /// Up to eight of them.
+        first: Vec<usize>,
+    },
     /// The wrong elements fill whole columns.
-    Columns { count: usize, first: Vec<usize> },
-    /// The wrong elements fill 32x32 tiles, each given by its first row and column.
-    Tiles { count: usize, first: Vec<[usize; 2]> },
+    #[non_exhaustive]
+    Columns {
+        /// How many.
+        count: usize,
+        /// Up to eight of them.
+        first: Vec<usize>,
+    },
+    /// The wrong elements fill 32x32 tiles.
+    #[non_exhaustive]
+    Tiles {
+        /// How many.
+        count: usize,
+        /// Up to eight of them, each by its first row and column.
+        first: Vec<[usize; 2]>,
+    },
     /// The wrong elements fill one stretch, in row-major order.
-    Run { start: usize, len: usize },
+    #[non_exhaustive]
+    Run {
+        /// The position of the first.
+        start: usize,
+        /// The length of the stretch.
+        len: usize,
+    },
     /// Every wrong element is zero.
     Zeros,
     /// Every wrong element is NaN.

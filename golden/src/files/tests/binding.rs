@@ -3,16 +3,22 @@ use std::fs;
 use super::*;
 use DType::*;
 
+fn signature(parameters: impl IntoIterator<Item = Parameter>) -> Signature {
+    Signature { name: "f".into(), parameters: parameters.into_iter().collect(), devices: 1, program: Some(0) }
+}
+
+fn parameter(dtype: DType, shape: &[usize]) -> Parameter {
+    Parameter { dtype, shape: shape.to_vec(), name: None }
+}
+
 /// A function of scalar arguments with these names; an empty one has none.
 fn function(names: &[&str]) -> Signature {
-    let scalar = Parameter::new(I32, &[]);
-    Signature::new(
-        "f",
-        names
-            .iter()
-            .map(|name| if name.is_empty() { scalar.clone() } else { scalar.clone().named(name) })
-            .collect(),
-    )
+    let named = |name: &&str| (!name.is_empty()).then(|| name.to_string());
+    signature(names.iter().map(|name| Parameter { name: named(name), ..parameter(I32, &[]) }))
+}
+
+fn loaded(argument: &Option<Shards>) -> Result<Vec<Tensor>, FileError> {
+    argument.as_ref().unwrap().load()
 }
 
 /// A file in which each key holds its own position.
@@ -25,22 +31,17 @@ fn numbered(keys: &[&str]) -> TensorSet {
 
 fn bound(keys: &[&str], names: &[&str]) -> Vec<Option<String>> {
     let arguments = numbered(keys).arguments(&function(names)).unwrap();
-    arguments.supplied().iter().map(|shards| Some(shards.as_ref()?.name().to_owned())).collect()
+    arguments.iter().map(|shards| Some(shards.as_ref()?.name().to_owned())).collect()
 }
 
 fn convert(value: impl Into<crate::Number>, from: DType, to: DType) -> Result<Vec<Tensor>, FileError> {
     let folder = tempfile::tempdir().unwrap();
     let path = save(&folder.path().join("x"), &[("arg0", Tensor::from_values(from, &[], [value]).unwrap())]);
-    TensorSet::open(path)?.arguments(&Signature::new("f", vec![Parameter::new(to, &[])]))?.require_all()?[0]
-        .load()
+    loaded(&TensorSet::open(path)?.arguments(&signature([parameter(to, &[])]))?[0])
 }
 
 #[test]
-fn keys_print_and_parse() {
-    for text in ["f/arg0", "a/b#2/result10@3", "f/%3#1", "f@1/%x.2@0"] {
-        assert_eq!(Key::parse(text).unwrap().to_string(), text);
-    }
-    assert_eq!(["arg0", "f/arg01", "f/arg+1", "f/x"].map(Key::parse), [None, None, None, None]);
+fn a_function_s_name_that_repeats_is_numbered() {
     assert_eq!(Key::function_names(["f", "g", "f", "f"]), ["f", "g", "f#2", "f#3"]);
 }
 
@@ -60,19 +61,16 @@ fn a_name_that_reads_as_a_position_supplies_one_argument() {
 
 #[test]
 fn missing_arguments_are_named() {
-    let arguments = |keys| numbered(keys).arguments(&function(&["", "bias"])).unwrap();
-    assert!(arguments(&["arg0"]).require_all().unwrap_err().cause().contains("argument 1 (`bias`) of @f"));
-    assert!(arguments(&["arg0"]).require_any().is_ok() && arguments(&["other"]).require_any().is_err());
+    let message = function(&["", "bias", "", "", ""]).lacks(&[1, 2, 3, 4]);
+    assert!(message.contains("argument 1 (`bias`) of @f") && message.contains("and 1 more"), "{message}");
 }
 
 #[test]
 fn a_list_is_taken_in_order_and_only_rank_one_is_reshaped() {
-    let taking = |shapes: &[&[usize]]| {
-        Signature::new("f", shapes.iter().map(|shape| Parameter::new(I8, shape)).collect())
-    };
+    let taking = |shapes: &[&[usize]]| signature(shapes.iter().map(|shape| parameter(I8, shape)));
     let list = open(LIST).unwrap();
-    let arguments = list.arguments(&taking(&[&[4], &[2, 2]])).unwrap().require_all().unwrap();
-    assert_eq!(arguments[1].load().unwrap(), [tensor(I8, &[2, 2], 4..8)]);
+    let arguments = list.arguments(&taking(&[&[4], &[2, 2]])).unwrap();
+    assert_eq!(loaded(&arguments[1]).unwrap(), [tensor(I8, &[2, 2], 4..8)]);
     assert_eq!(list.arguments(&taking(&[&[4]])).unwrap_err().cause(), "holds 2 tensors, but @f takes 1");
     let error = open(ARRAYS).unwrap().arguments(&taking(&[&[4, 3]])).unwrap_err();
     assert_eq!(
@@ -103,10 +101,9 @@ fn a_type_is_converted_only_without_loss() {
 fn an_argument_is_shared_or_given_for_every_device() {
     let mut function = function(&["", ""]);
     function.devices = 2;
-    let arguments =
-        numbered(&["f/arg0@1", "f/arg0@0", "f/arg1"]).arguments(&function).unwrap().require_all().unwrap();
-    assert_eq!(arguments[0].load().unwrap(), [tensor(I32, &[], [1]), tensor(I32, &[], [0])]);
-    assert_eq!(arguments[1].load().unwrap(), [tensor(I32, &[], [2])]);
+    let arguments = numbered(&["f/arg0@1", "f/arg0@0", "f/arg1"]).arguments(&function).unwrap();
+    assert_eq!(loaded(&arguments[0]).unwrap(), [tensor(I32, &[], [1]), tensor(I32, &[], [0])]);
+    assert_eq!(loaded(&arguments[1]).unwrap(), [tensor(I32, &[], [2])]);
     let error = numbered(&["f/arg0@1"]).arguments(&function).unwrap_err();
     assert!(error.cause().ends_with("devices [1], but the mesh has 2"));
 }
@@ -135,6 +132,8 @@ fn a_dump_folder_is_read_by_result_and_location() {
         dump.at_location(&function, "../a:b").unwrap().unwrap().load().unwrap(),
         [tensor(I32, &[], [1])]
     );
+    let private = Signature { program: None, ..function.clone() };
+    assert!(dump.result(&private, 0).unwrap().is_none());
     assert!(dump.at_location(&function, "a").unwrap().is_none());
     assert_eq!(dump.unclaimed().collect::<Vec<_>>(), ["program_0/loc(_lost_)_0_device"]);
     assert_eq!(load(&dump, "program_0/input_0").len(), 2);

@@ -3,7 +3,6 @@
 mod limits;
 mod modules;
 mod reproducer;
-mod sources;
 mod terminal;
 
 use std::io::Write;
@@ -16,7 +15,6 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use limits::Limits;
 use modules::{Found, Shard};
-use sources::Sources;
 use ttir_golden::check::{Against, CheckError, Checker, Report};
 use ttir_golden::files::TensorSet;
 use ttir_golden::{Evaluator, Reference};
@@ -34,7 +32,7 @@ pub(super) struct Check {
     /// Modules, folders of .mlir files, or - for standard input
     #[arg(required = true, value_name = "FILE|DIR")]
     paths: Vec<PathBuf>,
-    /// A tensor file or a folder with the arguments; those that it lacks are generated
+    /// A tensor file or a folder with the arguments; with --seed, those that it lacks are generated
     #[arg(long, value_name = "PATH")]
     inputs: Option<PathBuf>,
     /// Check the tensors that a device or another runtime dumped, in place of the backend
@@ -125,20 +123,20 @@ impl Check {
             .as_ref()
             .map(|path| if path.is_dir() { path.join(&found.relative) } else { path.clone() });
         let twin = twin.map(|path| options.load(&path, registry)).transpose()?;
-        let sources = Sources { inputs: inputs.as_ref(), actual: actual.as_ref(), options };
+        let sources = options.sources(inputs.as_ref()).with_dump(actual.as_ref());
         let progress = |done: usize, total: usize| {
             bar.set_length(total as u64);
             bar.set_position(done as u64);
         };
 
         let job = |evaluator: &Evaluator| -> Result<Report, Failure> {
-            entries.iter().try_for_each(|entry| sources.admit(entry, evaluator))?;
-            options.save_inputs(&entries, sources.main(&entries[0], evaluator)?)?;
+            entries.iter().try_for_each(|entry| options.arguments(entry, evaluator, sources).map(drop))?;
+            options.save_inputs(&entries, sources)?;
             let reference = options.evaluator(Arc::new(Reference));
             let checker =
                 Checker::new(if actual.is_some() || twin.is_some() { evaluator } else { &reference })
                     .with_tolerance(self.limits.tolerance())
-                    .with_arguments(|entry| Ok(sources.arguments(entry, evaluator)?.0))
+                    .with_inputs(sources)
                     .with_progress(&progress);
             match (&actual, &twin) {
                 (Some(dump), _) => Ok(checker.dump(&entries, dump)?),

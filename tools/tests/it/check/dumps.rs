@@ -99,6 +99,17 @@ fn a_bad_write_is_blamed_on_the_writer_and_a_missing_one_is_replayed() {
 }
 
 #[test]
+fn arguments_follow_the_rule_of_run_and_are_saved_from_every_source() {
+    let bench = Bench::new("!t = tensor<2xf32>\nfunc.func @f(%x: !t, %y: !t) -> !t { return %y : !t }");
+    bench.save("part", &[("arg0", floats(&[1.0, 2.0]))]);
+    bench.check("--inputs part").is_refused("argument 1 of @f");
+    bench.check("--inputs part --seed 0").blames(&[]);
+    bench.save("dump", &[("arg1", floats(&[3.0, 4.0])), ("result0", floats(&[3.0, 4.0]))]);
+    bench.check("--inputs part --actual dump --save-inputs all").blames(&[]);
+    bench.check("--inputs all --actual dump").blames(&[]);
+}
+
+#[test]
 fn ties_are_not_faults_but_wrong_picks_are() {
     let bench = Bench::new(
         r#"func.func @f(%x: tensor<2x3xf32>) {

@@ -1,0 +1,163 @@
+//! Finding the arguments of a function: in files, in a dump, or from a seed.
+
+use std::collections::HashSet;
+
+use ttir_ir::View;
+
+use super::Entry;
+use crate::files::{FileError, Parameter, Shards, Signature, TensorSet};
+use crate::{EvalError, Evaluator, Value, generate_arguments, stored_type};
+
+/// Where arguments come from: the files, then the dump, then the seed. By default, seed 0 gives all.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct InputSources<'a> {
+    files: Option<&'a TensorSet>,
+    dump: Option<&'a TensorSet>,
+    seed: Option<u64>,
+}
+
+/// The arguments of one run.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Inputs {
+    /// One value for each argument. None is loaded or generated before it is needed.
+    pub values: Vec<Value>,
+    /// The positions of those that no file supplied, in order.
+    pub generated: Vec<usize>,
+}
+
+/// Why a function's arguments could not be found.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum InputError {
+    /// A file is damaged, lacks an argument, or holds one that does not fit.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// An argument's type has no values, or the module's mesh is not valid.
+    #[error(transparent)]
+    Eval(#[from] EvalError),
+}
+
+impl<'a> InputSources<'a> {
+    /// The arguments that `files` holds, and for the others those that `seed` generates.
+    ///
+    /// Without a seed, a gap in `files` is an error, since a misspelled key would go unnoticed. Only a
+    /// whole `ttcore.argument_type` may be absent, as when a file holds a model's inputs but not its
+    /// parameters; seed 0 then gives those. Files that supply nothing are an error in any case.
+    pub fn new(files: Option<&'a TensorSet>, seed: Option<u64>) -> Self {
+        Self { files, dump: None, seed }
+    }
+
+    /// Also looks in the `dump` of a run that is to be reproduced. Every argument must then be found,
+    /// unless a seed says that it was generated.
+    pub fn with_dump(self, dump: Option<&'a TensorSet>) -> Self {
+        Self { dump, ..self }
+    }
+}
+
+impl Entry<'_> {
+    /// The function's arguments, by the rules of [`InputSources`].
+    ///
+    /// ```
+    /// use ttir_golden::files::{TensorSet, TensorWriter};
+    /// use ttir_golden::{Entry, Evaluator, InputSources, Tensor};
+    ///
+    /// let folder = tempfile::tempdir()?;
+    /// let path = folder.path().join("inputs.safetensors");
+    /// let mut writer = TensorWriter::create(&path)?;
+    /// writer.add("arg0", &Tensor::from_slice(&[2], &[1.0f32, 2.0])?)?;
+    /// writer.finish()?;
+    ///
+    /// let text = "func.func @f(%x: tensor<2xf32>, %y: tensor<2xf32>) { return }";
+    /// let module = ttir_ir::text::parse_module(&ttir_golden::registry(), text, &Default::default())?;
+    /// let (f, files) = (&Entry::public(&module)[0], TensorSet::open(&path)?);
+    /// let inputs = |seed| f.inputs(&Evaluator::default(), InputSources::new(Some(&files), seed));
+    /// assert!(inputs(None).is_err());
+    /// assert_eq!(inputs(Some(7))?.generated, [1]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn inputs(&self, evaluator: &Evaluator, sources: InputSources<'_>) -> Result<Inputs, InputError> {
+        let InputSources { files, dump, seed } = sources;
+        let values = generate_arguments(self.function, seed.unwrap_or(0))?;
+        let mut inputs = Inputs { generated: (0..values.len()).collect(), values };
+        if files.or(dump).is_none() {
+            return Ok(inputs);
+        }
+        let signature = self.signature(evaluator)?;
+        if let Some(files) = files {
+            inputs.fill(files.arguments(&signature)?);
+            if !inputs.values.is_empty() && inputs.generated.len() == inputs.values.len() {
+                return Err(files.error(signature.lacks(&inputs.generated)).into());
+            }
+        }
+        // A dump without names holds only results.
+        if let Some(dump) = dump.filter(|dump| !dump.is_list()) {
+            inputs.fill(dump.arguments(&signature)?);
+        }
+        let gaps = &inputs.generated[..];
+        match (files, dump) {
+            _ if gaps.is_empty() || seed.is_some() => Ok(inputs),
+            (_, Some(dump)) => Err(dump.error(self.unknown_origin(gaps)).into()),
+            (Some(files), _) if !self.is_whole_kind(gaps) => {
+                let note = "note: with --seed N, missing arguments are generated";
+                Err(files.error(format_args!("{}\n{note}", signature.lacks(gaps))).into())
+            }
+            _ => Ok(inputs),
+        }
+    }
+
+    /// What a tensor file needs to know of the function.
+    pub(crate) fn signature(&self, evaluator: &Evaluator) -> Result<Signature, EvalError> {
+        let (function, context) = (self.function, self.function.context());
+        let parameter = |(index, argument)| {
+            let (dtype, shape) = stored_type(argument).map_err(|why| EvalError::at(function.op(), why))?;
+            let name = context.dict_get(function.argument_attrs(index), "ttir.name");
+            let name = name.and_then(|name| context.as_string(name)).map(String::from);
+            Ok(Parameter { dtype, shape: shape.to_vec(), name })
+        };
+        let arguments = function.body().into_iter().flat_map(|body| body.arguments());
+        Ok(Signature {
+            name: self.name.clone(),
+            parameters: arguments.enumerate().map(parameter).collect::<Result<_, _>>()?,
+            devices: evaluator.mesh_of(function.op())?.device_count(),
+            program: self.program,
+        })
+    }
+
+    /// Whether the arguments at `gaps` share no `ttcore.argument_type` with the others.
+    fn is_whole_kind(&self, gaps: &[usize]) -> bool {
+        let (function, context) = (self.function, self.function.context());
+        let kind = |index| context.dict_get(function.argument_attrs(index), "ttcore.argument_type");
+        let absent: HashSet<_> = gaps.iter().map(|&index| kind(index)).collect();
+        (0..function.input_types().len()).filter(|&index| absent.contains(&kind(index))).count() == gaps.len()
+    }
+
+    fn unknown_origin(&self, gaps: &[usize]) -> String {
+        const NAMED: usize = 8;
+        let mut names: Vec<_> = gaps.iter().take(NAMED).map(|index| format!("arg{index}")).collect();
+        names.extend((gaps.len() > NAMED).then(|| format!("and {} more", gaps.len() - NAMED)));
+        format!(
+            "a dump needs the arguments that it came from, but no file holds {} of @{}; \
+             give --inputs, or --seed if they were generated",
+            names.join(", "),
+            self.name
+        )
+    }
+}
+
+impl Inputs {
+    /// Puts what is `supplied` in the place of generated values.
+    fn fill(&mut self, supplied: Vec<Option<Shards>>) {
+        self.generated.retain(|&index| {
+            supplied[index].as_ref().map(|shards| self.values[index] = deferred(shards)).is_none()
+        });
+    }
+}
+
+fn deferred(shards: &Shards) -> Value {
+    let tensors = shards.iter().map(|(_, tensor)| {
+        let stored = tensor.clone();
+        Value::deferred(tensor.dtype(), tensor.shape(), move || stored.load())
+    });
+    Value::join(tensors.collect()).expect("an argument's tensors were given its type and shape")
+}
