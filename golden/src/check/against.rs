@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use ttir_ir::{Module, OpId, OpRef, ValueRef, View};
 
+use super::callees::Callees;
 use super::side::{Located, Lookup, Observed, Side, location_spellings, observe};
 use super::{CheckError, Checker, Finding, Outcome, Report, Rigour};
 use crate::compare::{Tolerance, coarser};
@@ -31,6 +32,31 @@ impl Against {
     }
 }
 
+/// What is worked out once for all functions of two modules.
+struct Pairing<'m> {
+    results_only: bool,
+    /// The float type at which every function is judged, unless its interface has a coarser one.
+    narrowest: DType,
+    is_mostly_wide: Option<bool>,
+    callees: Callees<'m>,
+}
+
+impl Pairing<'_> {
+    fn new(other: &Module, Against { results_only, narrower }: Against) -> Self {
+        let narrowest = if narrower { element_types(other).fold(DType::F64, coarser) } else { DType::F64 };
+        Self { results_only, narrowest, is_mostly_wide: None, callees: Callees::default() }
+    }
+
+    /// The type of the run that shows what rounding does to `entry`, if it is judged at `narrowest`.
+    fn probe(&mut self, entry: &Entry<'_>, narrowest: DType) -> DType {
+        let is_narrow = narrowest.size() < DType::F32.size();
+        match is_narrow && *self.is_mostly_wide.get_or_insert_with(|| is_mostly_wide(entry)) {
+            true => narrowest,
+            false => DType::F32,
+        }
+    }
+}
+
 impl Checker<'_> {
     /// Checks that the functions of `other` give what `entries` of the same names do, and leave the same
     /// in their arguments. Element types may differ: the arguments are then converted.
@@ -39,14 +65,14 @@ impl Checker<'_> {
     pub fn against(&self, entries: &[Entry<'_>], other: &Module, how: Against) -> Result<Report, CheckError> {
         let twins = Entry::all(other);
         let by_name: HashMap<_, _> = twins.iter().map(|twin| (twin.name(), twin)).collect();
-        let mut report = Report::default();
+        let (mut report, mut pairing) = (Report::default(), Pairing::new(other, how));
         for entry in entries {
             let missing =
                 || CheckError::Mismatch(format!("the other module has no function @{}", entry.name()));
             report.append(self.against_function(
                 entry,
                 by_name.get(entry.name()).ok_or_else(missing)?,
-                how,
+                &mut pairing,
                 None,
             )?);
         }
@@ -63,25 +89,19 @@ impl Checker<'_> {
         narrower: bool,
     ) -> Result<Option<Finding>, CheckError> {
         let how = Against::results_only().with_narrower(narrower);
-        Ok(self.against_function(entry, twin, how, Some(known))?.failures().next().cloned())
+        let mut pairing = Pairing::new(twin.function().op().module(), how);
+        Ok(self.against_function(entry, twin, &mut pairing, Some(known))?.failures().next().cloned())
     }
 
-    fn against_function(
+    fn against_function<'m>(
         &self,
-        entry: &Entry<'_>,
+        entry: &Entry<'m>,
         twin: &Entry<'_>,
-        how: Against,
+        pairing: &mut Pairing<'m>,
         known: Option<&Outcome>,
     ) -> Result<Report, CheckError> {
-        let mut narrowest = narrowed_interface(entry, twin)?;
-        if how.narrower {
-            narrowest = element_types(twin.function().op().module()).fold(narrowest, coarser);
-        }
-        let probe = if narrowest.size() < DType::F32.size() && is_mostly_wide(entry) {
-            narrowest
-        } else {
-            DType::F32
-        };
+        let narrowest = coarser(narrowed_interface(entry, twin)?, pairing.narrowest);
+        let probe = pairing.probe(entry, narrowest);
         let rigour = Rigour::quick(
             Tolerance { accumulated: true, is_probed: true, ..self.tolerance }.through(narrowest),
         );
@@ -91,13 +111,13 @@ impl Checker<'_> {
         if known.is_some_and(|known| known.admits(&outputs.outcome, &rigour.tolerance)) {
             return Ok(Report::default());
         }
-        let (verdict, _) = self.walk(entry, rigour, probe, || Ok(&outputs))?;
-        if how.results_only {
+        let (verdict, _) = self.walk(entry, &mut pairing.callees, rigour, probe, || Ok(&outputs))?;
+        if pairing.results_only {
             return Ok(verdict);
         }
         let side = || -> Result<_, CheckError> { Ok(Running::new(self.evaluator, twin, start()?)) };
         let rigour = Rigour::quick(self.tolerance.through(narrowest));
-        let mut findings = self.walk(entry, rigour, probe, side)?.0.findings;
+        let mut findings = self.walk(entry, &mut pairing.callees, rigour, probe, side)?.0.findings;
         for finding in &mut findings {
             if verdict.passed() {
                 finding.excuse("it differs at this location, but the results agree");

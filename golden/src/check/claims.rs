@@ -63,6 +63,7 @@ impl Claims {
     ) -> Result<Self, CheckError> {
         let mut order = LastRuns { ops: Vec::new(), calls: HashMap::new() };
         order.visit(function, 0);
+        let is_foreign = side.is_foreign();
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for op in &order.ops {
             if let Some(located) = side.locate(*op)? {
@@ -73,10 +74,13 @@ impl Claims {
             |len, group: &[ValueRef<'_>]| group.iter().position(|&value| holds(value, len)).unwrap_or(0);
         let heads: HashSet<_> =
             groups.iter().map(|((_, len), group)| group[head(*len, group)].id()).collect();
+        // A value that may be anything would excuse any tensor that it stood in for.
+        let matches_anything =
+            |value: &ValueRef<'_>| is_foreign && value.defining_op().is_some_and(is_arbitrary);
         let mut claims = Self::default();
         for ((name, len), group) in groups {
             let (head, earlier) = group[head(len, &group)..].split_first().expect("a group has an op");
-            let is_link = |value: &ValueRef<'_>| !heads.contains(&value.id());
+            let is_link = |value: &ValueRef<'_>| !heads.contains(&value.id()) && !matches_anything(value);
             let chain = successors(Some((*head, None)), |(value, _)| {
                 order.link_after(*value).filter(|link| is_link(&link.0))
             });
@@ -91,9 +95,10 @@ impl Claims {
             // A value that another op at the location reads cannot have been the last.
             let members: HashSet<_> =
                 group.iter().filter_map(|value| Some(value.defining_op()?.id())).collect();
-            let could_be_last =
-                |value: &&ValueRef<'_>| value.users().all(|user| !members.contains(&user.id()));
-            for rival in earlier.iter().filter(|_| side.is_foreign()).filter(could_be_last) {
+            let could_be_last = |value: &&ValueRef<'_>| {
+                !matches_anything(value) && value.users().all(|user| !members.contains(&user.id()))
+            };
+            for rival in earlier.iter().filter(|_| is_foreign).filter(could_be_last) {
                 claims.cast(*rival, Role::Rival);
             }
             claims.claims.push(Claim { name, len, sharers: group.len(), ..Claim::default() });
@@ -133,6 +138,8 @@ impl Claims {
                 }
                 Role::Link { operand, is_last } => {
                     if let Some(finding) = claim.follow(&mut own, (step, operand, is_last), judge, side)? {
+                        let found = finding.fused_through.as_ref().unwrap_or(&finding.site.value);
+                        side.identify(&claim.name, &finding.site.function, found);
                         claim.settle(finding, report);
                         *slot = own;
                     }
@@ -212,6 +219,11 @@ impl Claim {
 
 fn is_closer(finding: &Finding, other: &Finding) -> bool {
     finding.passed || finding.isolated.rel_l2 < CLEARLY_CLOSER * other.isolated.rel_l2
+}
+
+fn is_arbitrary(op: OpRef<'_>) -> bool {
+    let semantics = op.def().and_then(|def| op.module().registry().get_attr(def, &crate::SEMANTICS).ok()?);
+    semantics.is_some_and(|semantics| semantics.leeway.allows_anything(op))
 }
 
 fn holds(value: ValueRef<'_>, len: usize) -> bool {

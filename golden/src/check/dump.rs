@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use ttir_ir::{OpRef, ValueRef};
 
+use super::callees::Callees;
 use super::side::{Located, Lookup, Observed, Side, location_spellings};
 use super::{CheckError, Checker, Report, Rigour};
 use crate::files::{Key, Shards, Signature, TensorSet};
@@ -14,18 +15,7 @@ impl Checker<'_> {
     ///
     /// A key names a value of a function's first call, and a location the last op that has it.
     pub fn dump(&self, entries: &[Entry<'_>], dump: &TensorSet) -> Result<Report, CheckError> {
-        let mut report = Report::default();
-        let mut entered: HashSet<String> = entries.iter().map(|entry| entry.name().into()).collect();
-        for entry in entries {
-            let signature = entry.signature(self.evaluator)?;
-            let side = || {
-                let entered = entered.iter().filter(|&name| name != entry.name()).cloned().collect();
-                Ok(Dump { set: dump, signature: &signature, entered, located: HashMap::new() })
-            };
-            let (found, side) = self.walk(entry, Rigour::quick(self.tolerance), DType::F32, side)?;
-            entered = side.entered;
-            report.append(found);
-        }
+        let (mut report, _) = self.walk_dump(entries, dump)?;
         report.unmatched.extend(dump.unclaimed().map(String::from));
         let sample = report.unmatched.iter().take(3).map(|name| format!("`{name}`")).collect::<Vec<_>>();
         report.unless_empty(|| match &sample[..] {
@@ -37,14 +27,57 @@ impl Checker<'_> {
             ),
         })
     }
+
+    /// `dump`, in which each tensor that is named after a location is also under the key of the value that
+    /// [a check](Self::dump) takes it for. A function that runs several times gets no such keys.
+    pub fn keyed(&self, entries: &[Entry<'_>], dump: &TensorSet) -> Result<TensorSet, CheckError> {
+        let values = if dump.has_locations() { self.walk_dump(entries, dump)?.1 } else { Vec::new() };
+        Ok(dump.extended(values))
+    }
+
+    /// The findings, and the tensors of locations under their values' keys.
+    fn walk_dump(
+        &self,
+        entries: &[Entry<'_>],
+        set: &TensorSet,
+    ) -> Result<(Report, Vec<(Key, Shards)>), CheckError> {
+        let (mut report, mut callees) = (Report::default(), Callees::default());
+        let mut taken: HashSet<String> = entries.iter().map(|entry| entry.name().into()).collect();
+        let (mut repeated, mut identified) = (HashSet::new(), Vec::new());
+        for entry in entries {
+            let signature = &entry.signature(self.evaluator)?;
+            let side = || Ok(Dump { set, signature, taken: &taken, notes: Notes::default() });
+            let (found, Dump { notes, .. }) =
+                self.walk(entry, &mut callees, Rigour::quick(self.tolerance), DType::F32, side)?;
+            report.append(found);
+            taken.extend(notes.entered);
+            repeated.extend(notes.repeated);
+            identified.extend(notes.identified);
+        }
+        // A key speaks of a function's first run, and a location of its last.
+        let identified = identified.into_iter().filter(|(function, ..)| !repeated.contains(function));
+        let keyed = identified.map(|(function, value, shards)| (Key::value(&function, &value), shards));
+        Ok((report, keyed.collect()))
+    }
 }
 
 struct Dump<'a> {
     set: &'a TensorSet,
     signature: &'a Signature,
-    /// The functions whose keys are used up.
+    /// The functions whose keys belong to a walk of their own, or were used up by an earlier walk.
+    taken: &'a HashSet<String>,
+    notes: Notes,
+}
+
+/// What one walk has met.
+#[derive(Default)]
+struct Notes {
+    /// The functions whose keys it has used, and those that it ran without them.
     entered: HashSet<String>,
+    repeated: HashSet<String>,
     located: HashMap<String, Shards>,
+    /// Located tensors, after the function and the value that each was taken for.
+    identified: Vec<(String, String, Shards)>,
 }
 
 impl Dump<'_> {
@@ -74,7 +107,13 @@ impl Side for Dump<'_> {
     }
 
     fn enter(&mut self, function: &Entry<'_>) -> bool {
-        self.entered.insert(function.name().into())
+        let name = function.name();
+        let is_free = name == self.signature.name || !self.taken.contains(name);
+        let has_keys = is_free && self.notes.entered.insert(name.into());
+        if !has_keys {
+            self.notes.repeated.insert(name.into());
+        }
+        has_keys
     }
 
     fn value(&mut self, function: &str, name: &str, shape: &[usize]) -> Lookup {
@@ -86,7 +125,7 @@ impl Side for Dump<'_> {
             if let Some(shards) = self.set.at_location(self.signature, &spelling)? {
                 let len = shards.iter().next().map_or(0, |(_, tensor)| tensor.shape().iter().product());
                 let name = shards.name().to_owned();
-                self.located.insert(name.clone(), shards);
+                self.notes.located.insert(name.clone(), shards);
                 return Ok(Some(Located { name, len }));
             }
         }
@@ -94,7 +133,11 @@ impl Side for Dump<'_> {
     }
 
     fn load(&mut self, name: &str) -> Lookup {
-        self.located.get(name).map(|shards| self.read(shards)).transpose()
+        self.notes.located.get(name).map(|shards| self.read(shards)).transpose()
+    }
+
+    fn identify(&mut self, name: &str, function: &str, value: &str) {
+        self.notes.identified.push((function.into(), value.into(), self.notes.located[name].clone()));
     }
 
     fn result(&mut self, index: usize, _: ValueRef<'_>, replayed: &Value) -> Lookup {

@@ -26,6 +26,7 @@
 //! ```
 
 mod against;
+mod callees;
 mod claims;
 mod dump;
 mod origin;
@@ -44,6 +45,7 @@ pub use report::{Finding, Report, Site};
 use crate::compare::Tolerance;
 use crate::files::FileError;
 use crate::{DType, Entry, EvalError, Evaluator, InputError, InputSources, Value};
+use callees::Callees;
 use side::{OtherBackend, Side};
 use walk::Walk;
 
@@ -119,32 +121,33 @@ impl<'a> Checker<'a> {
 
     /// Checks every op of `entries`, and of their callees, as `subject` computes it.
     pub fn backend(&self, entries: &[Entry<'_>], subject: &Evaluator) -> Result<Report, CheckError> {
-        let mut report = Report::default();
+        let (mut report, mut callees) = (Report::default(), Callees::default());
         for entry in entries {
             let mut side = OtherBackend { subject, host: self.evaluator };
-            report.append(Walk::run(self, entry, &mut side, Rigour::quick(self.tolerance))?);
+            report.append(Walk::run(self, entry, &mut side, Rigour::quick(self.tolerance), &mut callees)?);
         }
         report.unless_empty(|| "the functions have no values".into())
     }
 
     /// Walks `entry` with the side that `side` makes. If that blames several ops as one, the limits may
     /// only be too tight for them, so it walks again and measures how far rounding moves each value.
-    fn walk<S: Side>(
+    fn walk<'m, S: Side>(
         &self,
-        entry: &Entry<'_>,
+        entry: &Entry<'m>,
+        callees: &mut Callees<'m>,
         rigour: Rigour,
         probe: DType,
         mut side: impl FnMut() -> Result<S, CheckError>,
     ) -> Result<(Report, S), CheckError> {
         let mut first = side()?;
-        let report = Walk::run(self, entry, &mut first, rigour)?;
+        let report = Walk::run(self, entry, &mut first, rigour, callees)?;
         let is_doubtful = |finding: &Finding| finding.ops > 1 || rigour.tolerance.accumulated;
         if rigour.tolerance.is_custom() || !report.failures().any(is_doubtful) {
             return Ok((report, first));
         }
         drop(first);
         let mut second = side()?;
-        Ok((Walk::run(self, entry, &mut second, Rigour { probe: Some(probe), ..rigour })?, second))
+        Ok((Walk::run(self, entry, &mut second, Rigour { probe: Some(probe), ..rigour }, callees)?, second))
     }
 }
 

@@ -57,6 +57,9 @@ pub(super) trait Side {
         Ok(None)
     }
 
+    /// Notes that the located tensor `name` was taken for a value of `function`.
+    fn identify(&mut self, _name: &str, _function: &str, _value: &str) {}
+
     /// The checked function's result `index`, which is `declared` and which the replay has as `replayed`.
     fn result(&mut self, _index: usize, _declared: ValueRef<'_>, _replayed: &Value) -> Lookup {
         Ok(None)

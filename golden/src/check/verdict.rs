@@ -10,7 +10,7 @@ use crate::compare::{
     Brief, Comparison, Explanation, Limits, Metrics, Sensitivity, Tolerance, coarser, typical_size,
 };
 use crate::lazy::count;
-use crate::{EvalError, Evaluator, Semantics, Tensor, Terms, Value};
+use crate::{DType, EvalError, Evaluator, Number, Semantics, Tensor, Terms, Value};
 
 /// The most roundings in a row that the limits for one op cover.
 const FEW_ROUNDINGS: usize = 4;
@@ -145,7 +145,7 @@ impl<'m> Judge<'_, 'm> {
         let (mut actual, mut magnitude, mut flips) = (case.actual.clone(), 0.0, 0);
         if let Some(recipe) = &origin.recipe {
             magnitude = self.magnitude(recipe, case.device)?;
-            if let Some(untied) = self.untied(recipe, case, &tolerance)?.filter(|untied| *untied != actual) {
+            if let Some(untied) = self.untied(recipe, case, &tolerance)? {
                 notes.push("ties were broken in another way".into());
                 actual = untied;
             }
@@ -212,12 +212,21 @@ impl<'m> Judge<'_, 'm> {
         let nearness =
             if is_exact { Limits::default() } else { tolerance.limits(scores.dtype(), scores.dtype()) };
         let ties = ties::Ties::new(picks, &scores, &picked, nearness);
-        let untied = match recipe.index + 1 == recipe.op.results().len() {
+        let is_positions = recipe.index + 1 == recipe.op.results().len();
+        let untied = match is_positions {
             true => ties.positions(&case.actual),
             false => ties.values(&case.actual),
         };
-        let dtype =
-            if case.actual.dtype().holds(picked.dtype()) { case.actual.dtype() } else { picked.dtype() };
+        let untied = untied.filter(|values| {
+            let exact = |value: Number| value.cast(DType::F64);
+            !values.iter().copied().map(exact).eq(case.actual.values().map(exact))
+        });
+        // A position of the golden need not fit the other side's type, and no value may be rounded into a match.
+        let dtype = match case.actual.dtype() {
+            own if !is_positions || own.holds(picked.dtype()) => own,
+            own if own.is_float() => DType::F64,
+            _ => DType::I64,
+        };
         Ok(untied.and_then(|values| Tensor::from_values(dtype, case.actual.shape(), values).ok()))
     }
 

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ttir_ir::{ColumnSnapshot, OpId, OpRef, Traits, ValueId, ValueRef, View};
+use ttir_ir::{ColumnSnapshot, OpRef, Traits, ValueId, ValueRef, View};
 
+use super::callees::Callees;
 use super::claims::Claims;
 use super::origin::{Mark, Origin, Trail};
 use super::runs::{Runs, Slot, Slots};
@@ -18,8 +19,7 @@ pub(super) struct Walk<'a, 'm> {
     judge: Judge<'a, 'm>,
     claims: Claims,
     semantics: &'a ColumnSnapshot<Semantics>,
-    /// Every function of the module, once one is called.
-    callees: HashMap<OpId, Entry<'m>>,
+    callees: &'a mut Callees<'m>,
     /// The position of each value that the checked function returns.
     returned: HashMap<ValueId, usize>,
     /// The results that were judged where they were produced.
@@ -67,6 +67,7 @@ impl<'m> Walk<'_, 'm> {
         entry: &Entry<'m>,
         side: &mut dyn Side,
         rigour: Rigour,
+        callees: &mut Callees<'m>,
     ) -> Result<Report, CheckError> {
         let (function, evaluator, mut report) = (entry.function(), checker.evaluator, Report::default());
         let semantics = &function.op().module().registry().snapshot(&SEMANTICS);
@@ -77,7 +78,7 @@ impl<'m> Walk<'_, 'm> {
         let returned = returned.map(|(index, value)| (value, index)).collect();
         let judge =
             Judge { evaluator, rigour, trail: Trail::default(), is_foreign: side.is_foreign(), semantics };
-        let (callees, judged_results) = Default::default();
+        let judged_results = HashSet::new();
         let mut walk =
             Walk { checker, side, judge, claims, semantics, callees, returned, judged_results, report };
         let frame = Frame { is_outermost: true, ..walk.frame(entry.clone(), true) };
@@ -162,12 +163,9 @@ impl<'m> Walk<'_, 'm> {
         runs: &mut Runs<'_, 'm>,
     ) -> Result<Slots<'m>, CheckError> {
         let inner = runs.enter_callee()?;
-        if self.callees.is_empty() {
-            self.callees =
-                Entry::all(call.module()).into_iter().map(|entry| (entry.function().id(), entry)).collect();
-        }
         let has_locations = has_locations && self.claims.is_last_call(call, callee);
-        let mut frame = self.frame(self.callees[&callee.id()].clone(), has_locations);
+        let entry = self.callees.get(callee);
+        let mut frame = self.frame(entry, has_locations);
         let arguments = callee.body().into_iter().flat_map(|body| body.arguments());
         arguments.zip(origins).for_each(|(argument, origin)| frame.define(argument, origin.clone()));
         let outputs = self.function(frame, inner)?;

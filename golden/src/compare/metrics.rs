@@ -27,7 +27,7 @@ pub struct Metrics {
     pub rel_l2: f64,
     /// The largest difference.
     pub max_abs: f64,
-    /// Pearson's correlation coefficient.
+    /// Pearson's correlation coefficient; less if masks are wrong.
     pub pcc: f64,
     /// The largest difference in units in the last place of the golden, in the coarser of the two types.
     pub max_ulp: f64,
@@ -77,12 +77,15 @@ pub(super) fn measure(judge: &Judge<'_>) -> (Metrics, Vec<Violation>) {
         (0..elements.div_ceil(BLOCK)).into_par_iter().map(|block| Totals::of(judge, block)).collect();
     let totals = blocks.into_iter().fold(Totals::default(), Totals::merge);
 
-    let rel_l2 = totals.body.relative(totals.body.errors).max(totals.masks.relative(totals.masks.errors));
+    let of_masks = totals.masks.relative(totals.masks.errors);
+    let rel_l2 = totals.body.relative(totals.body.errors).max(of_masks);
+    let pcc = totals.moments.correlation().unwrap_or(if rel_l2 <= CONSTANT_REL_L2 { 1.0 } else { 0.0 });
     let metrics = Metrics {
         elements,
         rel_l2,
         max_abs: totals.max_abs,
-        pcc: totals.moments.correlation().unwrap_or(if rel_l2 <= CONSTANT_REL_L2 { 1.0 } else { 0.0 }),
+        // Masks are all alike, so they count with the correlation that noise of their error's size leaves.
+        pcc: pcc.min(1f64.hypot(of_masks).recip()),
         max_ulp: totals.max_ulp.min(f64::MAX),
         nan_mismatches: totals.nans,
         infinity_mismatches: totals.infinities,

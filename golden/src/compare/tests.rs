@@ -154,6 +154,34 @@ fn masks_hide_nothing_and_do_not_overflow() {
 }
 
 #[test]
+fn a_limit_on_correlation_sees_a_lost_mask() {
+    let golden = vector(F32, &[1.0, 2.0, 3.0, -1e9]);
+    let tolerance = Tolerance { pcc: Some(0.99), ..Tolerance::isolated() };
+    assert!(passes(&golden, &vector(F32, &[1.0, 2.0, 3.0, -1.01e9]), tolerance));
+    assert!(!passes(&golden, &vector(F32, &[1.0, 2.0, 3.0, 0.0]), tolerance));
+}
+
+#[test]
+fn a_limit_that_is_nan_admits_no_error() {
+    let (none, nan) = (Tolerance::isolated(), Some(f64::NAN));
+    let limits = [
+        Tolerance { pcc: nan, ..none },
+        Tolerance { rel_l2: nan, ..none },
+        Tolerance { atol: nan, ..none },
+        Tolerance { rtol: nan, ..none },
+    ];
+    for tolerance in limits {
+        assert!(!passes(&vector(F32, &[1.0, 2.0, 3.0]), &vector(F32, &[3.0, 1.0, 2.0]), tolerance));
+    }
+}
+
+#[test]
+fn any_byte_but_zero_is_true() {
+    let spelled = Tensor::new(Bool, &[3], crate::Storage::copied(&[0, 255, 2]).unwrap()).unwrap();
+    assert!(passes(&vector(Bool, &[false, true, true]), &spelled, Tolerance::isolated()));
+}
+
+#[test]
 fn extreme_values_give_finite_figures() {
     for size in [1e-300, 1e300, 5e307] {
         let metrics = explain(&vector(F64, &[size, 2.0 * size]), &vector(F64, &[-size, -2.0 * size])).metrics;

@@ -97,7 +97,9 @@ impl Tolerance {
             return Limits { bounds_elements: true, ..Limits::default() };
         }
         let defaults = self.defaults([golden, actual, self.computed_in.unwrap_or(golden)]);
-        let Self { pcc, rel_l2, atol, rtol, .. } = *self;
+        // Nothing is over a limit that is NaN, so such a one counts as the strictest.
+        let pcc = self.pcc.map(|least| least.min(1.0));
+        let [rel_l2, atol, rtol] = [self.rel_l2, self.atol, self.rtol].map(|most| Some(most?.max(0.0)));
         match (pcc.or(rel_l2), atol.or(rtol)) {
             (None, None) => defaults,
             (Some(_), None) => Limits { pcc, rel_l2, bounds_elements: false, noise: 0.0, ..defaults },

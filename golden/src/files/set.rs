@@ -1,6 +1,6 @@
 //! The tensors of a file or a folder, by name.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -33,6 +33,7 @@ struct Entry {
     claimed: AtomicBool,
 }
 
+#[derive(Clone)]
 enum Place {
     Inside(Parsed<Vec<Lazy>>),
     File(PathBuf),
@@ -123,6 +124,7 @@ impl TensorSet {
         for (device, entry) in chosen {
             let mut tensors = self.tensors(entry)?;
             match (device, tensors.len()) {
+                (_, 0) => return Err(self.error(format!("{entry} holds no tensor"))),
                 (None, _) => return Ok(Some(Shards::listed(name, tensors))),
                 (_, 1) => shards.insert(device, tensors.remove(0)),
                 (_, count) => return Err(self.error(format!("{entry} holds {count} tensors for one device"))),
@@ -162,6 +164,29 @@ impl TensorSet {
     pub fn unclaimed(&self) -> impl Iterator<Item = &str> {
         let left = self.entries.iter().filter(|entry| !entry.claimed.load(Relaxed));
         left.map(|entry| entry.name.as_str()).filter(|name| !key::is_input_or_golden(name))
+    }
+
+    /// Whether any tensor is named after a location.
+    pub(crate) fn has_locations(&self) -> bool {
+        self.names().any(|name| name.contains("loc("))
+    }
+
+    /// This set, and flat copies of those `values` whose keys it lacks. Nothing has been looked up in it.
+    pub(crate) fn extended(&self, values: Vec<(Key, Shards)>) -> Self {
+        let mut places: Vec<_> = self.entries.iter().map(|it| (it.name.clone(), it.place.clone())).collect();
+        let mut added = HashSet::new();
+        for (key, shards) in values {
+            if self.contains(&key.to_string()) || !added.insert(key.clone()) {
+                continue;
+            }
+            for (device, tensor) in shards.iter() {
+                let mut flat = tensor.lazy.clone();
+                flat.shape = vec![flat.shape.iter().product()];
+                let name = device.map_or(key.clone(), |device| key.on_device(device)).to_string();
+                places.push((name, Place::Inside(Ok(vec![flat]))));
+            }
+        }
+        Self { is_list: self.is_list, ..Self::new(&self.path, places.into_iter()) }
     }
 
     pub(super) fn contains(&self, name: &str) -> bool {

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use ttir_golden::check::Checker;
 use ttir_golden::files::TensorSet;
 use ttir_golden::{Entry, Evaluator, InputSources};
 use ttir_ir::{Module, Registry};
@@ -27,7 +28,7 @@ pub(super) struct Split {
     /// Write only the op that defines or writes this value, such as %7, %cache.1 or callee/%3; may be repeated
     #[arg(long = "value", value_name = "%NAME")]
     values: Vec<String>,
-    /// Take each op's operands from this dump, where it has them under FUNC/%NAME
+    /// Take each op's operands from this dump, where it has them under their keys or locations
     #[arg(long, value_name = "PATH")]
     actual: Option<PathBuf>,
 }
@@ -53,9 +54,6 @@ impl Split {
             self.split(&module, &files, options, evaluator).map_err(|failure| failure.located(&source))
         };
         let count = options.with_evaluator(job)?;
-        if let Some(dump) = files.dump.filter(|dump| dump.unclaimed().count() == dump.names().len()) {
-            notice(format_args!("note: no operand was found in {}", dump.path().display()));
-        }
         let plural = if count == 1 { "" } else { "s" };
         Ok(writeln!(out, "wrote {count} piece{plural} to {}", self.output.display())?)
     }
@@ -76,13 +74,19 @@ impl Split {
         let arguments = entries.iter().map(run).collect::<Result<Vec<_>, _>>()?;
         options.save_inputs(&entries, sources)?;
 
+        let checker = Checker::new(evaluator).with_inputs(sources);
+        let dump = files.dump.as_ref().map(|dump| checker.keyed(&entries, dump)).transpose()?;
         let mut pieces = ttir_builder::Split::new(evaluator, entries.into_iter().zip(arguments).collect());
         if !self.values.is_empty() {
             pieces = pieces.only(&self.values);
         }
-        if let Some(dump) = &files.dump {
+        if let Some(dump) = &dump {
             pieces = pieces.operands_from(dump);
         }
-        Ok(pieces.try_fold(0, |count, piece| piece?.save(&self.output).map(|()| count + 1))?)
+        let count = pieces.try_fold(0, |count, piece| piece?.save(&self.output).map(|()| count + 1))?;
+        if let Some(dump) = dump.as_ref().filter(|&dump| dump.unclaimed().count() == dump.names().len()) {
+            notice(format_args!("note: no operand was found in {}", dump.path().display()));
+        }
+        Ok(count)
     }
 }

@@ -60,6 +60,30 @@ fn reproduces_one_op_on_dumped_operands() {
 }
 
 #[test]
+fn finds_an_operand_in_the_file_of_the_op_that_it_was_fused_into() {
+    let folder = workspace();
+    let model = r#"!t = tensor<2xi32>
+    func.func @f(%x: !t) -> !t {
+      %twice = "ttir.add"(%x, %x) : (!t, !t) -> !t loc("twice")
+      %negated = "ttir.neg"(%twice) : (!t) -> !t loc("negated")
+      %product = "ttir.multiply"(%negated, %x) : (!t, !t) -> !t loc("product")
+      return %product : !t
+    }"#;
+    std::fs::write(folder.path().join("model.mlir"), model).unwrap();
+    let mut dump = TensorWriter::create(folder.path().join("dump")).unwrap();
+    for (key, values) in [("input_0", [3, 4]), ("loc(_twice_)_0_device", [-6, -9])] {
+        dump.add(key, &Tensor::from_slice(&[2], &values).unwrap()).unwrap();
+    }
+    dump.finish().unwrap();
+    assert_eq!(split(folder.path(), "--actual dump").status, Some(0));
+    let result = |piece: &str| {
+        let tensors = TensorSet::open(folder.path().join(format!("pieces/{piece}.safetensors"))).unwrap();
+        tensors.get("main/result0").unwrap().unwrap().load().unwrap()[0].to_f64_vec()
+    };
+    assert_eq!([result("0001-neg"), result("0002-multiply")], [[-6.0, -8.0], [-18.0, -36.0]]);
+}
+
+#[test]
 fn an_unknown_value_is_an_error() {
     let folder = workspace();
     let output = split(folder.path(), "--value %sum");

@@ -125,6 +125,9 @@ fn ties_are_not_faults_but_wrong_picks_are() {
     run("f/%best", integers(&[2.0, 1.0])).blames(&[]);
     run("f/%best", integers(&[0.0, 2.0])).blames(&["%best"]);
     run("f/%best", integers(&[3.0, 1.0])).blames(&["%best"]);
+    run("f/%best", floats(&[2.0, 1.0])).blames(&[]);
+    run("f/%best", floats(&[f64::NAN, 1.0])).blames(&["%best"]);
+    run("f/%best", floats(&[2.0, 1.5])).blames(&["%best"]);
     run("f/%order", integers(&[1.0, 0.0, 0.0, 0.0, 1.0, 1.0])).blames(&[]);
     run("f/%order", integers(&[1.0, 0.0, 0.0, 1.0, 1.0, 1.0])).blames(&["%order"]);
     // Without `sorted`, the best need not come first.

@@ -84,3 +84,26 @@ fn independent_ops_at_one_location_may_have_run_in_either_order() {
     run(&[-2.0, -3.0]).blames(&[]).of("%0");
     run(&[2.0, 3.0]).blames(&["%1"]);
 }
+
+#[test]
+fn a_value_that_may_be_anything_excuses_no_other() {
+    let bench = Bench::new(
+        r#"!t = tensor<2xf32>
+        func.func @f(%x: !t) -> (!t, !t, !t) {
+          %0 = "ttir.empty"() : () -> !t loc("shared")
+          %1 = "ttir.neg"(%x) : (!t) -> !t loc("shared")
+          %2 = "ttir.square"(%x) : (!t) -> !t loc("dropped")
+          %3 = "ttir.dropout"(%2) <{prob = 0.5 : f32, scale = 2.0 : f32, seed = 1 : ui32}> : (!t) -> !t
+          %4 = "ttir.dropout"(%x) <{prob = 0.0 : f32, scale = 1.0 : f32, seed = 1 : ui32}> : (!t) -> !t loc("kept")
+          return %0, %1, %3 : !t, !t, !t
+        }"#,
+    );
+    for (location, right, value) in
+        [("shared", [-2.0, -3.0], "%1"), ("dropped", [4.0, 9.0], "%2"), ("kept", [2.0, 3.0], "%4")]
+    {
+        let name = format!("loc(_{location}_)_0_device");
+        let run = |found: &[f64]| bench.check_dump(&[("arg0", floats(&[2.0, 3.0])), (&name, floats(found))]);
+        run(&right).blames(&[]);
+        run(&[7.0, 8.0]).blames(&[value]);
+    }
+}
