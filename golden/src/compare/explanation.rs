@@ -96,7 +96,8 @@ impl fmt::Display for Offender {
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.violations.iter().try_for_each(|violation| writeln!(f, "{violation}"))?;
-        write!(f, "over {} elements: {}", self.metrics.elements, self.metrics)?;
+        let plural = if self.metrics.elements == 1 { "" } else { "s" };
+        write!(f, "over {} element{plural}: {}", self.metrics.elements, self.metrics)?;
         self.metrics.worst.iter().try_for_each(|offender| write!(f, "\n  {offender}"))?;
         self.hints.iter().try_for_each(|hint| write!(f, "\nhint: {hint}"))
     }

@@ -17,6 +17,7 @@ mod random_graphs;
 mod rebuild;
 mod reduce;
 mod run;
+mod samples;
 mod split;
 mod support;
 mod threads;
