@@ -44,6 +44,9 @@ impl Source {
         let is_stdin = path == Path::new("-");
         let name = if is_stdin { "<stdin>".to_owned() } else { path.display().to_string() };
         match if is_stdin { SourceText::read(&mut io::stdin().lock()) } else { SourceText::open(path) } {
+            Ok(text) if is_tensor_file(path, &text) => Err(SourceError::Invalid(format!(
+                "error: '{name}' is a tensor file, not text; --inputs reads tensors"
+            ))),
             Ok(text) => {
                 Ok(Self { name, text: Some(text), path: (!is_stdin && path.is_file()).then(|| path.into()) })
             }
@@ -115,13 +118,6 @@ impl Source {
     }
 
     fn refusal(&self, mut error: Diagnostic, registry: &Registry) -> SourceError {
-        if self.path.as_ref().is_some_and(|path| TensorSet::open(path).is_ok()) {
-            let hint = "give it with --inputs or --actual";
-            return SourceError::Invalid(format!(
-                "error: '{}' is a tensor file, not a module; {hint}",
-                self.name
-            ));
-        }
         suggest_upgrade(&mut error, registry, &self.text());
         self.error(&error)
     }
@@ -135,4 +131,10 @@ impl Source {
     pub fn error(&self, diagnostic: &Diagnostic) -> SourceError {
         SourceError::Invalid(self.render(diagnostic))
     }
+}
+
+/// The parser would take a tensor file for UTF-16, or quote its bytes.
+fn is_tensor_file(path: &Path, bytes: &[u8]) -> bool {
+    let is_binary = bytes.iter().take(8).any(|&byte| byte == 0 || !byte.is_ascii());
+    is_binary && path.is_file() && TensorSet::open(path).is_ok()
 }

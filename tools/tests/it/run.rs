@@ -59,7 +59,7 @@ fn a_tensor_file_in_the_wrong_place_is_named() {
     case.fails("--save-inputs out.safetensors", &["name the same file"]);
     case.fails("--save-inputs in.PT", &[".safetensors or .npz, not as .pt"]);
     for (arguments, why) in
-        [("run m.mlir -o m.mlir", "not as .mlir"), ("run in.safetensors", "is a tensor file")]
+        [("run m.mlir -o m.mlir", "not as .mlir"), ("run --upgrade in.safetensors", "is a tensor file")]
     {
         let finished = ttir(case.0.path(), arguments);
         assert!(finished.status == Some(2) && finished.stderr.contains(why), "{finished:?}");
