@@ -6,23 +6,23 @@ use hashbrown::HashMap;
 use ttir_dialect::Mesh;
 use ttir_dialect::prelude::CreationOps;
 use ttir_golden::{Entry, Evaluator, Tensor};
-use ttir_ir::dialects::Func;
 use ttir_ir::text::{ParseOptions, UnknownOps, parse_module};
 use ttir_ir::{
-    Attr, BlockId, BlockRef, Build, Context, Cursor, DenseElements, InsertPoint, Module, OpError, OpId,
-    OpRef, OpRequest, RegionId, Traits, Type, ValueId, ensure,
+    Attr, BlockId, Build, Context, Cursor, DenseElements, InsertPoint, Module, OpId, OpRequest, RegionId,
+    Type, ValueId,
 };
 
 use crate::error::misuse;
-use crate::functions::end_of;
 use crate::goldens::Goldens;
 use crate::input::type_of;
+use crate::placement::{check_place, end_of, place};
 use crate::{Config, Error, Result};
 
 /// Builds a module, and knows the golden of each of its values.
 ///
 /// It implements [`Build`], so it has a method for each op of every family that is in scope. Goldens
-/// are computed when they are first read, and kept.
+/// are computed when they are first read, and kept. A clone goes its own way, and shares only tensors.
+#[derive(Clone)]
 pub struct Builder {
     pub(crate) module: Module,
     pub(crate) goldens: Goldens,
@@ -171,42 +171,4 @@ impl fmt::Debug for Builder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Builder({:?})", self.module)
     }
-}
-
-/// The block that `point` lies in and the op before it, if there is such a point.
-fn place(module: &Module, point: InsertPoint) -> Option<(BlockRef<'_>, Option<OpRef<'_>>)> {
-    let op = |op| module.is_live(op).then(|| module.op(op));
-    let block = |block| module.is_block_live(block).then(|| module.block(block));
-    Some(match point {
-        InsertPoint::Before(next) => (op(next)?.block()?, op(next)?.prev()),
-        InsertPoint::After(previous) => (op(previous)?.block()?, op(previous)),
-        InsertPoint::Start(id) => (block(id)?, None),
-        InsertPoint::End(id) => (block(id)?, block(id)?.last_op()),
-    })
-}
-
-/// Refuses at once what the verifier would find only at the end, when no op can be taken back.
-pub(crate) fn check_place(
-    block: BlockRef<'_>,
-    previous: Option<OpRef<'_>>,
-    operands: impl Iterator<Item = ValueId>,
-) -> Result<(), OpError> {
-    ensure!(!previous.is_some_and(|op| op.has(Traits::TERMINATOR)), "cannot follow the end of its block");
-    let (module, is_isolated) = (block.module(), function_of(block).is_some());
-    for (index, operand) in operands.enumerate() {
-        ensure!(module.is_value_live(operand), "has no value of this module for operand {index}");
-        let operand = module.value(operand);
-        if operand.block() == Some(block) {
-            let is_earlier = |producer| previous.is_some_and(|previous| !previous.is_before(producer));
-            ensure!(operand.defining_op().is_none_or(is_earlier), "would come before its operand {index}");
-        } else {
-            ensure!(!is_isolated, "takes operand {index} from another function or region");
-        }
-    }
-    Ok(())
-}
-
-/// The function whose entry block is `block`. Only the values of such blocks have goldens.
-pub(crate) fn function_of(block: BlockRef<'_>) -> Option<Func<'_>> {
-    block.parent_op().filter(|_| block.is_entry())?.cast()
 }

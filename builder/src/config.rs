@@ -1,5 +1,6 @@
 //! The choices that hold for a builder's whole life.
 
+use std::fmt;
 use std::sync::Arc;
 
 use ttir_dialect::Mesh;
@@ -58,5 +59,19 @@ impl Config {
     /// Evaluates no op: reading a golden is an error, and only inputs are saved.
     pub fn without_goldens(self) -> Self {
         Self { skips_goldens: true, ..self }
+    }
+}
+
+impl fmt::Debug for Config {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { registry, evaluator, mesh, name, seed, skips_goldens } = self;
+        f.debug_struct("Config")
+            .field("registry", registry)
+            .field("backend", &evaluator.backend().name())
+            .field("mesh", mesh)
+            .field("name", name)
+            .field("seed", seed)
+            .field("skips_goldens", skips_goldens)
+            .finish()
     }
 }

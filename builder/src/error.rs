@@ -25,8 +25,13 @@ pub enum Error {
     Eval(#[from] EvalError),
     /// A folder or a module's file cannot be written.
     #[error("{}: cannot write: {cause}", path.display())]
-    #[allow(missing_docs)]
-    Write { path: PathBuf, cause: io::Error },
+    #[non_exhaustive]
+    Write {
+        /// The folder or file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
     /// A tensor file cannot be read or written.
     #[error(transparent)]
     File(#[from] FileError),

@@ -1,12 +1,10 @@
 //! Starting, ending and calling functions.
 
 use ttir_ir::dialects::{Func, FuncOps, Return};
-use ttir_ir::{
-    Attr, BlockRef, Cursor, InsertPoint, Module, OpBuilder, OpId, SYMBOL_VISIBILITY, Type, ValueId, View,
-};
+use ttir_ir::{Attr, BlockRef, InsertPoint, Module, OpBuilder, OpId, SYMBOL_VISIBILITY, Type, ValueId, View};
 
-use crate::builder::check_place;
 use crate::error::misuse;
+use crate::placement::{check_place, end_of};
 use crate::{Builder, Result};
 
 impl Builder {
@@ -148,10 +146,4 @@ impl Builder {
 
 fn unended(function: Func<'_>) -> crate::Error {
     misuse!("@{} has no return yet; end or finish it first", function.sym_name())
-}
-
-/// The place for new ops in `function`, which has a body.
-pub(crate) fn end_of(module: &Module, function: OpId) -> Cursor {
-    let body = module.op(function).body().expect("the function has a body");
-    Cursor::new(body.terminator().map_or(InsertPoint::End(body.id()), |op| InsertPoint::Before(op.id())))
 }

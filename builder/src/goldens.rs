@@ -7,8 +7,8 @@ use hashbrown::{HashMap, HashSet};
 use ttir_golden::{Draw, EvalError, Evaluator, Outputs, Value, generate_argument};
 use ttir_ir::{Module, OpId, OpRef, ValueId, ValueRef};
 
-use crate::builder::function_of;
 use crate::error::misuse;
+use crate::placement::function_of;
 use crate::sharding::Sharding;
 use crate::writes::Writes;
 use crate::{Error, Result};
@@ -26,7 +26,7 @@ impl From<ValueId> for Version {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 enum State {
     #[default]
     Unknown,
@@ -36,7 +36,7 @@ enum State {
     Blocked(OpId),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Slot {
     state: State,
     readers: HashSet<OpId>,
@@ -45,6 +45,7 @@ struct Slot {
 /// An op that is waiting for its operands, with those that it has.
 type Waiting<'m> = (OpRef<'m>, Vec<Value>);
 
+#[derive(Clone)]
 pub(crate) struct Goldens {
     evaluator: Evaluator,
     seed: u64,

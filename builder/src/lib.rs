@@ -29,6 +29,7 @@ mod error;
 mod functions;
 mod goldens;
 mod input;
+mod placement;
 mod save;
 mod sharding;
 mod split;

@@ -5,7 +5,7 @@ use ttir_golden::MAX_CALL_DEPTH;
 use ttir_ir::{OpId, OpRef, ValueId};
 
 /// Finds the operands that an op writes, and remembers that of each function that is called.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Writes {
     written_arguments: HashMap<OpId, Vec<usize>>,
 }

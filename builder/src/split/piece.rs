@@ -14,7 +14,7 @@ use crate::{Builder, Config, Result};
 /// One op, alone in the function `main` of a verified module.
 ///
 /// The arguments are the op's distinct operands. The results are the op's, and then what it wrote in place.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Piece {
     /// Its position among all ops that run, counted from 0. Calls do not count, but the ops inside them do.

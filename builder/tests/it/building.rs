@@ -1,7 +1,12 @@
 //! Modules, functions and refusals.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use ttir_builder::Result;
 use ttir_builder::prelude::*;
+use ttir_golden::Evaluator;
 
 use crate::support::*;
 
@@ -92,5 +97,43 @@ fn goldens_can_be_switched_off() -> Result<()> {
     let mut b = Builder::parse(DOUBLE, &[], Config::new().without_goldens())?;
     assert_fails(b.golden(b.results()[0]), "switched off");
     assert_eq!(b.verify()?.to_string(), DOUBLE);
+    Ok(())
+}
+
+#[test]
+fn a_clone_goes_its_own_way() -> Result<()> {
+    let mut b = Builder::parse(DOUBLE, &[vector(&[1.0, 2.0])], Config::new())?;
+    let (x, sum, mut clone) = (b.arguments()[0], b.results()[0], b.clone());
+    clone.set_golden(x, vector(&[5.0, 6.0]))?;
+    clone.neg(sum)?;
+    assert_eq!((read(&mut b, sum), read(&mut clone, sum)), (vec![2.0, 4.0], vec![10.0, 12.0]));
+    assert_eq!(b.into_module().to_string(), DOUBLE);
+    Ok(())
+}
+
+#[test]
+fn an_interruption_leaves_the_builder_usable() -> Result<()> {
+    let is_interrupted = Arc::new(AtomicBool::new(true));
+    let flag = is_interrupted.clone();
+    let evaluator = Evaluator::default().with_interruption(move || flag.load(Relaxed));
+    let mut b = Builder::parse(DOUBLE, &[vector(&[1.0, 2.0])], Config::new().evaluator(evaluator))?;
+    let sum = b.results()[0];
+    assert_fails(b.golden(sum), "interrupted");
+    is_interrupted.store(false, Relaxed);
+    assert_eq!(read(&mut b, sum), [2.0, 4.0]);
+    Ok(())
+}
+
+#[test]
+fn values_inside_a_region_have_no_goldens() -> Result<()> {
+    let mut b = Builder::new();
+    let x = b.input(vector(&[1.0]))?;
+    let ty = b.module().value(x).type_id();
+    let (region, block) = b.create_region(&[ty]);
+    let argument = b.module().block(block).argument(0).id();
+    let inner = b.with(Options::new().at(InsertPoint::End(block))).neg(argument)?;
+    b.build_generic("my.scope", &[], &[&[x]], &[], &[region])?;
+    assert_fails(b.golden(inner), "entry block");
+    assert!(b.finish(&[x])?.to_string().contains("ttir.neg"));
     Ok(())
 }

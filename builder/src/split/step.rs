@@ -1,0 +1,115 @@
+//! Takes a split past one op, with or without making its piece.
+
+use hashbrown::{HashMap, HashSet};
+use ttir_golden::files::Shards;
+use ttir_golden::{EvalError, Outputs, Tensor, Value};
+use ttir_ir::{OpRef, ValueId};
+
+use super::frame::overlay;
+use super::{Piece, Split, piece};
+use crate::Result;
+
+impl<'a> Split<'a> {
+    pub(super) fn pass(&mut self, op: OpRef<'_>) -> Result<()> {
+        if op.results().ids().all(|result| self.given(result).is_none()) {
+            return Ok(self.frame().execution.step().map(drop)?);
+        }
+        let operands = self.frame().execution.operands();
+        let outputs = self.evaluate(op, operands)?;
+        Ok(self.frame().execution.step_with(outputs)?)
+    }
+
+    /// The golden that was set for `value`. Those inside a callee belong to its own inputs, not to a call.
+    fn given(&self, value: ValueId) -> Option<&'a Value> {
+        self.goldens.filter(|_| self.frames.len() == 1)?.given(value)
+    }
+
+    pub(super) fn substitute(&self, op: OpRef<'_>, outputs: &mut Outputs) {
+        for (result, golden) in op.results().ids().zip(&mut outputs.results) {
+            self.given(result).inspect(|given| golden.clone_from(given));
+        }
+    }
+
+    /// An op whose outputs were all set needs no semantics.
+    fn evaluate(&self, op: OpRef<'_>, operands: Vec<Value>) -> Result<Outputs> {
+        let given: Option<Vec<_>> = op.results().ids().map(|result| self.given(result).cloned()).collect();
+        let mut outputs = match given {
+            Some(results) if !results.is_empty() && op.written_operands().next().is_none() => {
+                Outputs::new(results, Vec::new())
+            }
+            _ => self.evaluator.eval(op, operands)?,
+        };
+        self.substitute(op, &mut outputs);
+        Ok(outputs)
+    }
+
+    fn fetch(&self, op: OpRef<'_>, value: &Value) -> Result<Vec<Tensor>> {
+        Ok(self.evaluator.fetch(value).map_err(|error| EvalError::backend(op, error))?)
+    }
+
+    /// The distinct operands of `op`, with their tensors.
+    fn inputs(
+        &mut self,
+        op: OpRef<'_>,
+        dumped: &[Option<Shards>],
+    ) -> Result<(Vec<ValueId>, Vec<Vec<Tensor>>)> {
+        let (goldens, mut seen) = (self.frame().execution.operands(), HashSet::new());
+        let devices = self.evaluator.mesh_of(op)?.device_count();
+        let distinct = op.operands().ids().enumerate().filter(|&(_, operand)| seen.insert(operand));
+        let input = |(position, operand): (usize, ValueId)| {
+            let golden = self.fetch(op, &goldens[position])?;
+            match dumped.get(position) {
+                Some(Some(dumped)) => Ok((operand, overlay(&golden, dumped, devices)?)),
+                _ => Ok((operand, golden)),
+            }
+        };
+        distinct.map(input).collect()
+    }
+
+    /// The outputs are computed from the very tensors that the piece holds, rather than from views of other
+    /// values, so that running the piece gives the same bits.
+    pub(super) fn piece(
+        &mut self,
+        op: OpRef<'_>,
+        written: &[ValueId],
+        dumped: Vec<Option<Shards>>,
+    ) -> Result<Piece> {
+        let (operands, inputs) = self.inputs(op, &dumped)?;
+        let values: HashMap<_, _> =
+            operands.iter().copied().zip(inputs.iter().map(|it| joined(it))).collect();
+        let mut computed = self.evaluate(op, op.operands().ids().map(|id| values[&id].clone()).collect())?;
+        let mut outputs = HashMap::new();
+        let writes = computed.written.iter_mut().map(|(position, value)| (op.operand(*position).id(), value));
+        for (id, value) in op.results().ids().zip(&mut computed.results).chain(writes) {
+            let tensors = self.fetch(op, value)?;
+            *value = joined(&tensors);
+            outputs.insert(id, tensors);
+        }
+        let outputs =
+            op.results().ids().chain(written.iter().copied()).filter_map(|id| outputs.remove(&id)).collect();
+
+        let mut builder = piece::isolate(op, &operands, written, self.evaluator)?;
+        for (argument, operand) in builder.arguments().into_iter().zip(&operands) {
+            builder.goldens.set(&builder.module, argument, values[operand].clone());
+        }
+        for (copy, result) in builder.results().into_iter().zip(op.results().ids()) {
+            self.given(result).inspect(|&given| builder.goldens.set(&builder.module, copy, given.clone()));
+        }
+        match dumped.iter().any(Option::is_some) {
+            true => self.pass(op)?,
+            false => self.frame().execution.step_with(computed)?,
+        }
+        Ok(Piece {
+            index: self.ops_passed - 1,
+            source: op.id(),
+            op_name: op.name().into(),
+            inputs,
+            outputs,
+            builder,
+        })
+    }
+}
+
+fn joined(shards: &[Tensor]) -> Value {
+    Value::per_device(shards).expect("the tensors of a value have one type")
+}
