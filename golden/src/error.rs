@@ -31,6 +31,9 @@ pub enum BackendError {
     /// The device is missing, was lost, or reported a fault.
     #[error("{0}")]
     Device(String),
+    /// The job was [asked to stop](crate::Evaluator::with_interruption).
+    #[error("it was interrupted")]
+    Interrupted,
 }
 
 /// Why an op or a function could not be evaluated.

@@ -25,7 +25,15 @@ enum Plan {
 impl Runner {
     /// Opens a backend. Only `Auto` falls back, and it always opens.
     pub fn open(choice: BackendChoice) -> Result<Self, BackendError> {
-        match choice.open() {
+        Self::over(choice, choice.open())
+    }
+
+    /// As [`open`](Self::open), where `opened` is what came of opening `choice`.
+    pub(crate) fn over(
+        choice: BackendChoice,
+        opened: Result<Arc<dyn Backend>, BackendError>,
+    ) -> Result<Self, BackendError> {
+        match opened {
             Ok(backend) if backend.name() == Cpu.name() => Ok(Self::new(backend)),
             opened if choice == BackendChoice::Auto => Ok(Self(Plan::First(opened))),
             opened => opened.map(Self::new),

@@ -7,7 +7,7 @@ use ttir_ir::Registry;
 
 use crate::source::{Source, SourceError};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(crate) struct Specs {
     /// Load the ops of a .tc spec, as NS.NAME or else tc.NAME; may be repeated
     #[arg(long = "ops", global = true, value_name = "[NS=]FILE.tc", value_hint = clap::ValueHint::FilePath)]

@@ -2,14 +2,14 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ttir_ir::OpRef;
 
 use super::CheckError;
 use crate::compare::{Brief, Explanation, Limits, Metrics};
 
 /// A value, and the op that gave or wrote it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Site {
     /// The function, with any `#2`.
@@ -25,7 +25,7 @@ pub struct Site {
 }
 
 /// The verdict on one value. On a mesh, the figures are those of the worst device.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Finding {
     /// Which value it is.
@@ -62,7 +62,9 @@ pub struct Finding {
 }
 
 /// All that a check found.
-#[derive(Debug, Clone, Default, PartialEq)]
+///
+/// A binary `serde` format carries it whole to another process of the same version. That form is not for storing.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Report {
     /// The values that both sides have, in program order.

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::judge::{BLOCK, Judge, Pair};
 
@@ -11,7 +11,7 @@ use super::judge::{BLOCK, Judge, Pair};
 ///
 /// A cell holds the level of its worst element. Level 0 is no error to speak of, each level doubles
 /// the error, [`BAD`](Self::BAD) is the first that is past the bound, and [`MAX`](Self::MAX) the last.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct HeatMap {
     /// The rows and the columns of the matrix.

@@ -1,7 +1,7 @@
 //! The figures that sum up a difference, and the verdict on them.
 
 use rayon::prelude::*;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::explanation::Violation;
 use super::judge::{BLOCK, Judge, Pair};
@@ -18,7 +18,7 @@ const CONSTANT_REL_L2: f64 = 0.01;
 ///
 /// Every figure is finite: NaNs and infinities are counted, and left out of the rest. Masks, such as
 /// -3e38 among attention scores, are measured apart, so that they cannot drown the other elements.
-#[derive(Debug, Clone, PartialEq, Default, Serialize)]
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Metrics {
     /// The number of elements.
@@ -51,7 +51,7 @@ impl Metrics {
 }
 
 /// An element that differs.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Offender {
     /// Its coordinates.
@@ -65,7 +65,7 @@ pub struct Offender {
 }
 
 fn as_text<S: Serializer>(number: &Number, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(number)
+    if serializer.is_human_readable() { serializer.collect_str(number) } else { number.serialize(serializer) }
 }
 
 pub(super) fn measure(judge: &Judge<'_>) -> (Metrics, Vec<Violation>) {

@@ -1,6 +1,6 @@
 //! How much error is honest. `docs/tolerances.md` gives the reason for each figure.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::precision::{Precision, coarser};
 use crate::DType;
@@ -50,7 +50,7 @@ impl Sensitivity {
 
 /// The limits for one pair of tensors. An element may be off by
 /// `atol + rtol * |golden| + spread * RMS + noise * magnitude`.
-#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Limits {
     /// The least correlation.

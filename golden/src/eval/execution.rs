@@ -13,7 +13,7 @@ use super::sharing::is_shared;
 use super::{Evaluator, Outputs, Value};
 use crate::lazy::Launcher;
 use crate::semantics::Meaning;
-use crate::{EvalError, SEMANTICS, Semantics};
+use crate::{BackendError, EvalError, SEMANTICS, Semantics};
 
 /// How deep calls may nest.
 pub const MAX_CALL_DEPTH: usize = 128;
@@ -56,6 +56,9 @@ impl<'e> Scope<'e> {
     }
 
     fn eval(&self, op: OpRef<'_>, mut operands: Vec<Value>) -> Result<Outputs, EvalError> {
+        if self.evaluator.is_interrupted.as_ref().is_some_and(|is_interrupted| is_interrupted()) {
+            return Err(EvalError::backend(op, BackendError::Interrupted));
+        }
         let mut job = || {
             let mut job = Job::new(self.evaluator, op, self.mesh)?;
             if let Some(dtype) = self.evaluator.floats

@@ -38,6 +38,7 @@ pub struct Evaluator {
     floats: Option<DType>,
     allows_fallback: bool,
     fallbacks: Arc<Mutex<BTreeSet<String>>>,
+    is_interrupted: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
 }
 
 /// What an op or a function gave.
@@ -77,6 +78,7 @@ impl Evaluator {
             floats: None,
             allows_fallback: true,
             fallbacks,
+            is_interrupted: None,
         }
     }
 
@@ -110,6 +112,11 @@ impl Evaluator {
     /// Makes it an error for an op to leave the backend for the CPU, unless it has an `f64` operand or result.
     pub fn without_fallback(self) -> Self {
         Self { allows_fallback: false, ..self }
+    }
+
+    /// Asks `is_interrupted` before each op, and fails with [`BackendError::Interrupted`] if it says so.
+    pub fn with_interruption(self, is_interrupted: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self { is_interrupted: Some(Arc::new(is_interrupted)), ..self }
     }
 
     pub(crate) fn without_mesh(self) -> Self {

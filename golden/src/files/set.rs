@@ -12,6 +12,7 @@ use super::key::{self, RESULT_PREFIXES};
 use super::source::Source;
 use super::stored::Lazy;
 use super::{FileError, Key, Shards, Signature, StoredTensor, folder};
+use crate::Tensor;
 
 /// The tensors of a file or a folder, as `--inputs` and `--actual` take it.
 ///
@@ -55,6 +56,22 @@ impl TensorSet {
     /// Opens a file that is already in memory. Errors call it `name`.
     pub fn from_bytes(name: impl AsRef<Path>, bytes: Vec<u8>) -> Result<Self, FileError> {
         Self::read(name.as_ref(), &Source::owned(bytes))
+    }
+
+    /// Tensors that are in memory, by name: for each, one that all devices hold, or one for each device.
+    /// Errors call the set `name`.
+    pub fn from_named(
+        name: impl AsRef<Path>,
+        values: impl IntoIterator<Item = (String, Vec<Tensor>)>,
+    ) -> Self {
+        let place = |tensors: Vec<Tensor>| Place::Inside(tensors.into_iter().map(Lazy::loaded).collect());
+        Self::new(name.as_ref(), values.into_iter().map(|(name, tensors)| (name, place(tensors))))
+    }
+
+    /// As [`from_named`](Self::from_named), for a [list](Self::is_list).
+    pub fn from_list(name: impl AsRef<Path>, values: impl IntoIterator<Item = Vec<Tensor>>) -> Self {
+        let named = values.into_iter().enumerate().map(|(position, value)| (position.to_string(), value));
+        Self { is_list: true, ..Self::from_named(name, named) }
     }
 
     fn read(path: &Path, source: &Source) -> Result<Self, FileError> {

@@ -35,6 +35,11 @@ impl Lazy {
         Self::new(dtype, shape, move || Ok(data.lease()))
     }
 
+    pub(super) fn loaded(tensor: Tensor) -> Parsed<Self> {
+        let storage = tensor.storage().clone();
+        Self::new(tensor.dtype(), tensor.shape(), move || Ok(storage.clone()))
+    }
+
     pub(super) fn load(&self) -> Parsed<Tensor> {
         Ok(Tensor::new(self.dtype, &self.shape, (self.read)()?)?)
     }

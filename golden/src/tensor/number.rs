@@ -7,7 +7,7 @@ use half::{bf16, f16};
 use super::{DType, Scalar};
 
 /// One value of a compute type. Two are equal if their types and bits are.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Number {
     /// True or false.

@@ -2,6 +2,8 @@
 
 mod check;
 mod devices;
+#[doc(hidden)]
+pub mod embedded;
 mod failure;
 mod numbers;
 mod ops;

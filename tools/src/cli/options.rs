@@ -10,6 +10,7 @@ use ttir_golden::{Backend, BackendError, Cpu, Entry, EvalError, Evaluator, Input
 use ttir_ir::text::UnknownOps;
 use ttir_ir::{Module, Registry, View};
 
+use super::embedded::Host;
 use super::numbers::{parse_size, parse_threads};
 use super::paths::tensor_file;
 use super::{Failure, notice};
@@ -18,7 +19,7 @@ use crate::source::Source;
 use crate::specs::Specs;
 use crate::{BackendChoice, Runner};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Shared options")]
 pub(super) struct Options {
     /// Where goldens are computed
@@ -26,7 +27,7 @@ pub(super) struct Options {
     pub(super) backend: BackendChoice,
     /// Refuse an op that would leave the GPU for the CPU, unless it has an f64 operand or result
     #[arg(long, global = true)]
-    no_fallback: bool,
+    pub(super) no_fallback: bool,
     /// The seed of generated arguments [default: 0]
     #[arg(long, global = true, value_name = "N")]
     pub(super) seed: Option<u64>,
@@ -41,7 +42,7 @@ pub(super) struct Options {
     threads: Option<NonZeroUsize>,
     /// Refuse a job whose tensors need more than this at once, such as 512M or 8GiB [default: the machine's memory]
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
-    max_memory: Option<u64>,
+    pub(super) max_memory: Option<u64>,
     #[command(flatten)]
     pub(super) specs: Specs,
     /// Accept a dump in an older form of TTIR, and rewrite it to today's
@@ -49,9 +50,25 @@ pub(super) struct Options {
     upgrade: bool,
     #[arg(skip)]
     pub(super) runner: OnceLock<Result<Runner, BackendError>>,
+    /// The program that embeds the command, if one does.
+    #[arg(skip)]
+    host: Option<Arc<dyn Host>>,
 }
 
 impl Options {
+    /// The defaults, for a job that `host` runs.
+    pub(super) fn hosted(host: Arc<dyn Host>) -> Self {
+        Self { host: Some(host), ..Self::default() }
+    }
+
+    /// Tells the user of something that does not stop the job.
+    pub(super) fn notice(&self, line: impl std::fmt::Display) {
+        match &self.host {
+            Some(host) => host.notice(line.to_string().trim_end()),
+            None => notice(line),
+        }
+    }
+
     pub(super) fn in_thread_pool<T: Send>(
         &self,
         job: impl FnOnce() -> Result<T, Failure> + Send,
@@ -72,14 +89,17 @@ impl Options {
             source.load(registry, UnknownOps::default())
         }?;
         if let Some(warning) = crate::outdated::warning(&module) {
-            notice(source.render(&warning));
+            self.notice(source.render(&warning));
         }
         Ok((source, module))
     }
 
     /// An evaluator on `backend`, with the mesh and the rule for fallbacks of these options.
     pub(super) fn evaluator(&self, backend: Arc<dyn Backend>) -> Evaluator {
-        let evaluator = Evaluator::new(backend).with_default_mesh(self.mesh.unwrap_or(Mesh::SINGLE));
+        let mut evaluator = Evaluator::new(backend).with_default_mesh(self.mesh.unwrap_or(Mesh::SINGLE));
+        if let Some(host) = self.host.clone() {
+            evaluator = evaluator.with_interruption(move || host.is_interrupted());
+        }
         if self.no_fallback { evaluator.without_fallback() } else { evaluator }
     }
 
@@ -88,9 +108,10 @@ impl Options {
         &self,
         mut job: impl FnMut(&Evaluator) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let open = || match self.no_fallback {
-            true => self.backend.open().map(Runner::new),
-            false => Runner::open(self.backend),
+        let open = || {
+            let opened =
+                self.host.as_ref().map_or_else(|| self.backend.open(), |host| host.open(self.backend));
+            if self.no_fallback { opened.map(Runner::new) } else { Runner::over(self.backend, opened) }
         };
         let runner =
             self.runner.get_or_init(open).as_ref().map_err(|why| Failure::Message(why.to_string()))?;
@@ -98,9 +119,9 @@ impl Options {
             let evaluator = self.evaluator(backend);
             job(&evaluator).map(|outcome| (outcome, evaluator.fallbacks()))
         };
-        let (outcome, fallbacks) = runner.run(job, |why| notice(format_args!("note: {why}")))?;
+        let (outcome, fallbacks) = runner.run(job, |why| self.notice(format_args!("note: {why}")))?;
         if !fallbacks.is_empty() {
-            notice(format_args!("note: these ops ran on the CPU: {}", fallbacks.join(", ")));
+            self.notice(format_args!("note: these ops ran on the CPU: {}", fallbacks.join(", ")));
         }
         Ok(outcome)
     }
@@ -120,7 +141,7 @@ impl Options {
         let Inputs { values, generated, .. } = entry.inputs(evaluator, sources)?;
         if !generated.is_empty() && generated.len() < values.len() {
             let names: Vec<_> = generated.iter().map(|index| format!("arg{index}")).collect();
-            notice(format_args!(
+            self.notice(format_args!(
                 "note: generated these arguments of @{}: {}",
                 entry.name(),
                 names.join(", ")

@@ -96,7 +96,7 @@ impl Run {
 }
 
 /// The op to name if result `index` cannot be computed: its last step may be left until it is fetched.
-fn producer(function: Func<'_>, index: usize) -> OpRef<'_> {
+pub(super) fn producer(function: Func<'_>, index: usize) -> OpRef<'_> {
     function.return_op().and_then(|op| op.operand(index).defining_op()).unwrap_or(function.op())
 }
 

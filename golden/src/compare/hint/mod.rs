@@ -5,7 +5,7 @@ mod region;
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::explanation::Brief;
 use super::judge::Judge;
@@ -16,7 +16,7 @@ use crate::Tensor;
 const TILE: usize = 32;
 
 /// A form that an error has. Rows run along the last dimension, and are counted through all the others.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Hint {

@@ -1,29 +1,28 @@
 //! `ttir check`.
 
+pub(super) mod job;
 mod limits;
-mod modules;
+pub(super) mod modules;
 mod reproducer;
-mod terminal;
+pub(super) mod terminal;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use clap::ValueHint;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
+use job::Job;
 use limits::Limits;
 use modules::{Found, Shard};
-use ttir_golden::check::{Against, CheckError, Checker, Report};
+use ttir_golden::check::Report;
 use ttir_golden::files::TensorSet;
-use ttir_golden::{Evaluator, Reference};
 use ttir_ir::Registry;
 
 use super::options::{Options, select_functions};
 use super::paths::refuse_clashes;
 use super::{Failure, notice};
-use crate::BackendChoice;
 use crate::output::Output;
 use crate::report::{Checked, Format, Session};
 
@@ -72,7 +71,8 @@ impl Check {
         let kept = modules.iter().map(|module| &module.path).chain(&self.actual).chain(&self.against);
         refuse_clashes(reports.clone().chain(&options.save_inputs), kept)?;
         let mut drafts = reports.map(|path| Output::create(path)).collect::<Result<Vec<_>, _>>()?;
-        let mut session = Session::new(self.comparison(options));
+        let mut session =
+            Session::new(job::comparison(self.actual.as_deref().or(self.against.as_deref()), options));
         let mut printed = Ok(());
         for (position, module) in modules.iter().enumerate() {
             let bar = progress_bar(position, modules.len(), &module.path);
@@ -92,20 +92,6 @@ impl Check {
         conclude(out, &session)
     }
 
-    fn comparison(&self, options: &Options) -> String {
-        match self.actual.as_ref().or(self.against.as_ref()) {
-            Some(path) => format!("{} against the goldens", path.display()),
-            None => {
-                if options.backend == BackendChoice::Reference {
-                    notice(
-                        "note: the reference backend is compared with itself, which shows only that the module runs",
-                    );
-                }
-                format!("backend {} against the reference", options.backend)
-            }
-        }
-    }
-
     fn check(
         &self,
         found: &Found,
@@ -123,34 +109,20 @@ impl Check {
             .as_ref()
             .map(|path| if path.is_dir() { path.join(&found.relative) } else { path.clone() });
         let twin = twin.map(|path| options.load(&path, registry)).transpose()?;
-        let sources = options.sources(inputs.as_ref()).with_dump(actual.as_ref());
+        let job = Job {
+            inputs: inputs.as_ref(),
+            actual: actual.as_ref(),
+            against: twin.as_ref().map(|(source, module)| (source, module)),
+            tolerance: self.limits.tolerance(),
+            narrower: self.limits.narrower,
+        };
         let progress = |done: usize, total: usize| {
             bar.set_length(total as u64);
             bar.set_position(done as u64);
         };
-
-        let job = |evaluator: &Evaluator| -> Result<Report, Failure> {
-            entries.iter().try_for_each(|entry| options.arguments(entry, evaluator, sources).map(drop))?;
-            options.save_inputs(&entries, sources)?;
-            let reference = options.evaluator(Arc::new(Reference));
-            let checker =
-                Checker::new(if actual.is_some() || twin.is_some() { evaluator } else { &reference })
-                    .with_tolerance(self.limits.tolerance())
-                    .with_inputs(sources)
-                    .with_progress(&progress);
-            match (&actual, &twin) {
-                (Some(dump), _) => Ok(checker.dump(&entries, dump)?),
-                (_, Some((twin_source, twin))) => {
-                    let how = Against::default().with_narrower(self.limits.narrower);
-                    checker.against(&entries, twin, how).map_err(|error| match error {
-                        CheckError::OtherModule(error) => Failure::from(error).located(twin_source),
-                        error => error.into(),
-                    })
-                }
-                _ => Ok(checker.backend(&entries, evaluator)?),
-            }
-        };
-        options.with_evaluator(|evaluator| job(evaluator).map_err(|failure| failure.located(&source)))
+        options.with_evaluator(|evaluator| {
+            job.run(&entries, options, evaluator, &progress).map_err(|failure| failure.located(&source))
+        })
     }
 }
 
@@ -164,17 +136,9 @@ fn print(out: &mut dyn Write, checked: &Checked, is_alone: bool) -> std::io::Res
 }
 
 fn conclude(out: &mut dyn Write, session: &Session) -> Result<ExitCode, Failure> {
-    let passed = session.files.iter().filter(|checked| checked.passed()).count();
-    let errors = session.files.iter().filter(|checked| checked.outcome.is_err()).count();
-    let total = session.files.len();
-    if total > 1 {
-        writeln!(
-            out,
-            "\n{total} modules: {passed} passed, {} failed, {errors} could not be checked",
-            total - passed - errors
-        )?;
-    }
-    Ok(ExitCode::from(if errors > 0 { 2 } else { u8::from(passed < total) }))
+    terminal::write_totals(out, session)?;
+    let has_errors = session.files.iter().any(|checked| checked.outcome.is_err());
+    Ok(ExitCode::from(if has_errors { 2 } else { u8::from(!session.passed()) }))
 }
 
 /// It draws only on a terminal.

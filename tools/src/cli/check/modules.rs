@@ -7,15 +7,15 @@ use std::{fs, io};
 use crate::cli::Failure;
 
 /// A module's file.
-pub(super) struct Found {
-    pub(super) path: PathBuf,
+pub(in crate::cli) struct Found {
+    pub(in crate::cli) path: PathBuf,
     /// Its path within the folder that was named, or its own name.
-    pub(super) relative: PathBuf,
+    pub(in crate::cli) relative: PathBuf,
 }
 
 /// One of several equal parts of a list of modules.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Shard {
+pub(in crate::cli) struct Shard {
     index: usize,
     count: usize,
 }
@@ -36,7 +36,7 @@ impl FromStr for Shard {
 }
 
 /// The files among `paths`, and the `.mlir` files anywhere in the folders, in order of their names.
-pub(super) fn find(paths: &[PathBuf], shard: Option<Shard>) -> Result<Vec<Found>, Failure> {
+pub(in crate::cli) fn find(paths: &[PathBuf], shard: Option<Shard>) -> Result<Vec<Found>, Failure> {
     let mut found = Vec::new();
     for path in paths {
         if !path.is_dir() {

@@ -6,7 +6,7 @@ use ttir_golden::check::{Finding, Report};
 use ttir_golden::compare::Brief;
 
 use crate::cli::table::{printable, write_table};
-use crate::report::{Checked, describe, details, remarks};
+use crate::report::{Checked, Session, describe, details, remarks};
 
 /// The most rows of a table. The reports hold them all.
 const MOST_ROWS: usize = 40;
@@ -14,7 +14,11 @@ const MOST_ROWS: usize = 40;
 const MOST_NAMES: usize = 8;
 
 /// Writes the first failure, the table if it is wanted, and the verdict.
-pub(super) fn write_outcome(out: &mut dyn Write, checked: &Checked, with_table: bool) -> io::Result<()> {
+pub(in crate::cli) fn write_outcome(
+    out: &mut dyn Write,
+    checked: &Checked,
+    with_table: bool,
+) -> io::Result<()> {
     let Ok(report) = &checked.outcome else { return Ok(()) };
     let file = printable(&checked.file);
     if let Some(first) = report.failures().next() {
@@ -35,6 +39,17 @@ pub(super) fn write_outcome(out: &mut dyn Write, checked: &Checked, with_table: 
         0 => writeln!(out, "{file}: passed, {values} compared"),
         failed => writeln!(out, "{file}: FAILED, {failed} of {values}"),
     }
+}
+
+/// Counts the verdicts, if there are several modules.
+pub(in crate::cli) fn write_totals(out: &mut dyn Write, session: &Session) -> io::Result<()> {
+    let passed = session.files.iter().filter(|checked| checked.passed()).count();
+    let errors = session.files.iter().filter(|checked| checked.outcome.is_err()).count();
+    let (total, failed) = (session.files.len(), session.files.len() - passed - errors);
+    if total > 1 {
+        writeln!(out, "\n{total} modules: {passed} passed, {failed} failed, {errors} could not be checked")?;
+    }
+    Ok(())
 }
 
 fn write_failure(out: &mut dyn Write, file: &str, finding: &Finding) -> io::Result<()> {
