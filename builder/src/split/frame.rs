@@ -8,8 +8,10 @@ use crate::Result;
 
 pub(super) struct Frame<'a> {
     pub(super) execution: Execution<'a, 'a>,
-    /// The function's name and its values' names. A callee has them only in its first call.
-    pub(super) keys: Option<(String, ValueNames)>,
+    pub(super) function: String,
+    pub(super) names: ValueNames,
+    /// Whether tensor files speak of this run. Of a callee, they know only the first call.
+    pub(super) has_keys: bool,
     /// What a dump holds for each operand of the call, until the callee writes it.
     pub(super) dumped_arguments: Vec<Option<Shards>>,
     /// Whether every op inside gets a piece.
@@ -17,23 +19,21 @@ pub(super) struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    pub(super) fn new(execution: Execution<'a, 'a>, entry: Option<Entry<'_>>, is_selected: bool) -> Self {
-        let keys = entry.map(|entry| (entry.name().to_owned(), ValueNames::new(entry.function())));
-        Self { execution, keys, dumped_arguments: Vec::new(), is_selected }
+    pub(super) fn new(execution: Execution<'a, 'a>, entry: &Entry<'_>, is_selected: bool) -> Self {
+        let (function, names) = (entry.name().to_owned(), ValueNames::new(entry.function()));
+        Self { execution, function, names, has_keys: true, dumped_arguments: Vec::new(), is_selected }
     }
 
     /// What `dump` holds for `value` as it is now.
     pub(super) fn dumped(&self, dump: &TensorSet, value: ValueRef<'_>) -> Result<Option<Shards>> {
-        let key = self.keys.as_ref().map(|(function, names)| Key::value(function, &names.name(value)));
+        let key = self.has_keys.then(|| Key::value(&self.function, &self.names.name(value)));
         let own = key.map(|key| dump.value(&key)).transpose()?.flatten();
         Ok(own.or_else(|| self.dumped_arguments.get(value.argument_index()?)?.clone()))
     }
 
     /// Counts a write to `value`.
     pub(super) fn note_write(&mut self, value: ValueRef<'_>) {
-        if let Some((_, names)) = &mut self.keys {
-            names.write(value);
-        }
+        self.names.write(value);
         if let Some(dumped) = value.argument_index().and_then(|index| self.dumped_arguments.get_mut(index)) {
             *dumped = None;
         }

@@ -10,7 +10,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use frame::Frame;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 pub use piece::Piece;
 use selection::Selection;
 use ttir_golden::files::{Shards, TensorSet};
@@ -18,6 +18,7 @@ use ttir_golden::{Entry, Evaluator, Value};
 use ttir_ir::dialects::Func;
 use ttir_ir::{OpId, OpRef, ValueId};
 
+use crate::error::misuse;
 use crate::goldens::Goldens;
 use crate::writes::Writes;
 use crate::{Builder, Result};
@@ -31,8 +32,9 @@ pub struct Split<'a> {
     runs: VecDeque<(Entry<'a>, Vec<Value>)>,
     /// The function that is running, and its callers below it.
     frames: Vec<Frame<'a>>,
-    /// The functions whose keys no run or call has taken yet.
-    unkeyed: HashMap<OpId, Entry<'a>>,
+    entries: HashMap<OpId, Entry<'a>>,
+    /// The functions whose keys a run or a call has taken.
+    keyed: HashSet<OpId>,
     writes: Writes,
     /// The goldens of a builder, of which those that were set stand in for computed ones.
     goldens: Option<&'a Goldens>,
@@ -62,15 +64,15 @@ impl<'a> Split<'a> {
     /// Splits functions of one verified module, each with its arguments, in turn.
     pub fn new(evaluator: &'a Evaluator, runs: Vec<(Entry<'a>, Vec<Value>)>) -> Self {
         let all = runs.first().map_or(Vec::new(), |(entry, _)| Entry::all(entry.function().module()));
-        let mut unkeyed: HashMap<_, _> =
-            all.into_iter().map(|entry| (entry.function().id(), entry)).collect();
-        runs.iter().for_each(|(entry, _)| _ = unkeyed.remove(&entry.function().id()));
+        let entries = all.into_iter().map(|entry| (entry.function().id(), entry)).collect();
+        let keyed = runs.iter().map(|(entry, _)| entry.function().id()).collect();
         let (frames, writes, goldens, selection, dump) = Default::default();
         Self {
             evaluator,
             runs: runs.into(),
             frames,
-            unkeyed,
+            entries,
+            keyed,
             writes,
             goldens,
             selection,
@@ -89,8 +91,8 @@ impl<'a> Split<'a> {
             rehearsal.claim_all(entry, false, &mut self.writes);
         }
         // Looking for writes has now met every function that is called.
-        for entry in self.unkeyed.values() {
-            if self.writes.is_called(entry.function().id()) {
+        for (id, entry) in &self.entries {
+            if !self.keyed.contains(id) && self.writes.is_called(*id) {
                 rehearsal.claim_all(entry, true, &mut self.writes);
             }
         }
@@ -111,7 +113,7 @@ impl<'a> Split<'a> {
             let Some(frame) = self.frames.last_mut() else {
                 let Some((entry, arguments)) = self.runs.pop_front() else { break };
                 let execution = self.evaluator.start(entry.function(), arguments)?;
-                self.frames.push(Frame::new(execution, Some(entry), self.selection.is_none()));
+                self.frames.push(Frame::new(execution, &entry, self.selection.is_none()));
                 continue;
             };
             let (Some(op), callee) = (frame.execution.next_op(), frame.execution.callee()) else {
@@ -155,12 +157,12 @@ impl<'a> Split<'a> {
         let frame = self.frames.last_mut().expect("a function is running");
         let written = written.iter().map(|&value| op.module().value(value));
         written.clone().for_each(|value| frame.note_write(value));
-        let Some((selection, (function, names))) = self.selection.as_mut().zip(frame.keys.as_ref()) else {
+        let Some(selection) = self.selection.as_mut().filter(|_| frame.has_keys) else {
             return frame.is_selected;
         };
         let outputs = op.results().iter().chain(written);
         outputs.fold(frame.is_selected, |is_selected, value| {
-            selection.claim(function, &names.name(value), is_callee) || is_selected
+            selection.claim(&frame.function, &frame.names.name(value), is_callee) || is_selected
         })
     }
 
@@ -170,8 +172,10 @@ impl<'a> Split<'a> {
         dumped_arguments: Vec<Option<Shards>>,
         is_selected: bool,
     ) -> Result<()> {
-        let (execution, entry) = (self.frame().execution.enter_callee()?, self.unkeyed.remove(&callee.id()));
-        self.frames.push(Frame { dumped_arguments, ..Frame::new(execution, entry, is_selected) });
+        let (execution, has_keys) = (self.frame().execution.enter_callee()?, self.keyed.insert(callee.id()));
+        let entry = self.entries.get(&callee.id());
+        let entry = entry.ok_or_else(|| misuse!("@{} lies inside another function", callee.sym_name()))?;
+        self.frames.push(Frame { dumped_arguments, has_keys, ..Frame::new(execution, entry, is_selected) });
         Ok(())
     }
 

@@ -23,6 +23,10 @@ pub struct Piece {
     pub source: OpId,
     /// The op's full name.
     pub op_name: String,
+    /// The function that holds the op, as the keys of tensor files spell it.
+    pub function: String,
+    /// What they call each expected result, as in `%7` or `%cache.1`.
+    pub values: Vec<String>,
     /// For each argument, one tensor that all devices hold, or one for each.
     pub inputs: Vec<Vec<Tensor>>,
     /// The same for each expected result.

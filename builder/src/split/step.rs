@@ -5,7 +5,7 @@ use ttir_golden::files::Shards;
 use ttir_golden::{EvalError, Outputs, Tensor, Value};
 use ttir_ir::{OpRef, ValueId};
 
-use super::frame::overlay;
+use super::frame::{Frame, overlay};
 use super::{Piece, Split, piece};
 use crate::Result;
 
@@ -99,7 +99,13 @@ impl<'a> Split<'a> {
             true => self.pass(op)?,
             false => self.frame().execution.step_with(computed)?,
         }
+        let Frame { function, names, .. } = self.frame();
+        let values = op.results().ids().chain(written.iter().copied());
+        let (function, values) =
+            (function.clone(), values.map(|id| names.name(op.module().value(id))).collect());
         Ok(Piece {
+            function,
+            values,
             index: self.ops_passed - 1,
             source: op.id(),
             op_name: op.name().into(),

@@ -86,7 +86,7 @@ impl Raise for ttir_builder::Error {
         match self {
             Self::Invalid(diagnostic) => diagnostic.raise(source),
             Self::Eval(failure) => failure.raise(source),
-            Self::Write { path, cause } => os_error(&cause, &path),
+            Self::Write { path, cause, .. } => os_error(&cause, &path),
             other => error(other),
         }
     }

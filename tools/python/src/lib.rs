@@ -3,11 +3,15 @@
 //! Every handle that Python holds is an id and the [`Owner`](owner::Owner) of its module, and is checked
 //! on each use.
 
+mod builder;
+mod checking;
 mod error;
 mod ir;
 mod owner;
 mod registry;
+mod runtime;
 mod source;
+mod tensor;
 mod work;
 
 use pyo3::prelude::*;
@@ -16,5 +20,8 @@ use pyo3::prelude::*;
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     ir::add_to(module)?;
+    module.add_class::<tensor::PyTensor>()?;
+    builder::add_to(module)?;
+    checking::add_to(module)?;
     Ok(())
 }

@@ -28,6 +28,7 @@ const NOT_RUN: &[(&str, Excuse)] = &[
     ("cargo run --example tensor_op", Excuse::InCi("for example in dialect tensor_op")),
     ("cargo bench", Excuse::Slow),
     ("python benches/", Excuse::Slow),
+    ("pip install .", Excuse::Slow),
     ("cargo install cargo-fuzz", Excuse::Slow),
     ("python3 fuzz/seed.py", Excuse::InCi("python3 fuzz/seed.py")),
     ("cargo fuzz run", Excuse::Slow),

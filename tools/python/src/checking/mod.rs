@@ -1,0 +1,174 @@
+//! What `ttir.run`, `ttir.check` and `ttir.testing` call. The commands' own code does the work.
+
+mod session;
+mod settings;
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyString};
+use session::Session;
+use settings::{Limits, Options};
+use ttir_golden::compare::Comparison;
+use ttir_golden::files::TensorSet;
+use ttir_golden::{Storage, Tensor};
+use ttir_tools::cli::embedded::{self, Job, Refusal};
+
+use crate::error::{OrRaise, Raise, error};
+use crate::ir::Module;
+use crate::source::Source;
+use crate::tensor::{Sharing, export_shards, import_set, import_shards, tensor_error};
+
+type Any<'py> = Bound<'py, PyAny>;
+type Loaded = (Arc<ttir_ir::Module>, Option<Arc<Source>>);
+
+pub(crate) fn add_to(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Session>()?;
+    module.add_function(wrap_pyfunction!(_run, module)?)?;
+    module.add_function(wrap_pyfunction!(_check, module)?)?;
+    module.add_function(wrap_pyfunction!(_explain, module)?)?;
+    module.add_function(wrap_pyfunction!(_find_modules, module)?)
+}
+
+impl Raise for Refusal {
+    fn raise(self, source: Option<&Source>) -> PyErr {
+        match self.diagnostic {
+            Some(diagnostic) => diagnostic.raise(source),
+            None => error(self.text.strip_prefix("error: ").unwrap_or(&self.text)),
+        }
+    }
+}
+
+/// A `Module`, its text, or its file. A string is a path unless it holds a brace or a line break.
+pub(crate) fn module_from(given: &Any<'_>) -> PyResult<Loaded> {
+    let is_text = match given.cast::<PyString>() {
+        Ok(text) => text.to_string_lossy().contains(['{', '\n']),
+        Err(_) => given.is_instance_of::<PyBytes>(),
+    };
+    let owner = if let Ok(module) = given.cast::<Module>() {
+        module.get().owner.clone()
+    } else if is_text {
+        Module::parse(given, "<string>", false, true)?.owner
+    } else if let Ok(path) = given.extract::<PathBuf>() {
+        Module::load(given.py(), path, false, true)?.owner
+    } else {
+        let found = given.get_type().name()?;
+        return Err(PyTypeError::new_err(format!(
+            "expected a ttir.Module, its text or a path, but got {found}"
+        )));
+    };
+    Ok((owner.snapshot(given.py())?, owner.shared_source()))
+}
+
+/// Verifies a module, and gives what the commands call it.
+fn admit((module, source): &Loaded) -> PyResult<&str> {
+    module.verify().or_raise_in(source.as_deref())?;
+    Ok(source.as_deref().map_or("<module>", Source::name))
+}
+
+/// The memory of the caller's arrays that a job uses in place.
+#[derive(Default)]
+struct Loans(Vec<Range<usize>>);
+
+impl Loans {
+    fn borrow(&mut self, given: Option<&Any<'_>>, name: &str) -> PyResult<Option<TensorSet>> {
+        let shards = |array: &Any<'_>| {
+            import_shards(array, Sharing::Borrow)
+                .inspect(|shards| self.0.extend(shards.iter().map(addresses)))
+        };
+        given.map(|given| import_set(given, name, shards)).transpose()
+    }
+
+    /// `result`, or a copy if it is only a view of an argument.
+    fn apart(&self, result: Tensor) -> PyResult<Tensor> {
+        if !self.0.iter().any(|loan| loan.contains(&addresses(&result).start)) {
+            return Ok(result);
+        }
+        let copy = Storage::copied(result.bytes()).map_err(tensor_error)?;
+        Tensor::new(result.dtype(), result.shape(), copy).map_err(tensor_error)
+    }
+}
+
+fn addresses(tensor: &Tensor) -> Range<usize> {
+    let Range { start, end } = tensor.bytes().as_ptr_range();
+    start.addr()..end.addr()
+}
+
+#[pyfunction]
+fn _run<'py>(module: &Any<'py>, inputs: Option<&Any<'py>>, options: Options) -> PyResult<Vec<Any<'py>>> {
+    let (py, loaded, mut loans) = (module.py(), module_from(module)?, Loans::default());
+    let inputs = loans.borrow(inputs, "inputs")?;
+    let results = options.perform(py, move |settings| {
+        let source = embedded::Source::from_text(admit(&loaded)?, "");
+        let results = settings.run(&source, &loaded.0, inputs.as_ref()).or_raise_in(loaded.1.as_deref())?;
+        let apart = |shards: Vec<Tensor>| shards.into_iter().map(|shard| loans.apart(shard)).collect();
+        results.into_iter().map(apart).collect::<PyResult<Vec<Vec<Tensor>>>>()
+    })?;
+    results.into_iter().map(|shards| export_shards(py, shards)).collect()
+}
+
+#[pyfunction]
+fn _check(
+    module: &Any<'_>,
+    inputs: Option<&Any<'_>>,
+    actual: Option<&Any<'_>>,
+    against: Option<&Any<'_>>,
+    narrower: bool,
+    limits: Limits,
+    options: Options,
+) -> PyResult<Session> {
+    let (loaded, twin, mut loans) =
+        (module_from(module)?, against.map(module_from).transpose()?, Loans::default());
+    let (inputs, actual) = (loans.borrow(inputs, "inputs")?, loans.borrow(actual, "actual")?);
+    let tolerance = limits.tolerance()?;
+    options.perform(module.py(), move |settings| {
+        let source = embedded::Source::from_text(admit(&loaded)?, "");
+        let with_text = |twin: &Loaded| {
+            let text = twin.1.as_ref().map(|source| source.text().into_owned()).unwrap_or_default();
+            admit(twin).map(|name| embedded::Source::from_text(name, text))
+        };
+        let twin_source = twin.as_ref().map(with_text).transpose()?;
+        let against = twin_source.as_ref().zip(twin.as_ref().map(|(module, _)| &**module));
+        let job = Job { inputs: inputs.as_ref(), actual: actual.as_ref(), against, tolerance, narrower };
+        settings.check(&source, &loaded.0, &job).or_raise_in(loaded.1.as_deref()).map(Session)
+    })
+}
+
+/// How `actual` differs from `golden`, in the words of `ttir check`; `None` if it is within the limits.
+#[pyfunction]
+fn _explain(
+    actual: &Any<'_>,
+    golden: &Any<'_>,
+    accumulated: bool,
+    limits: Limits,
+) -> PyResult<Option<String>> {
+    let (py, mut tolerance) = (actual.py(), limits.tolerance()?);
+    tolerance.accumulated = accumulated;
+    let (actual, golden) = (import_shards(actual, Sharing::Borrow)?, import_shards(golden, Sharing::Borrow)?);
+    let devices = actual.len().max(golden.len());
+    if actual.len() != golden.len() && actual.len().min(golden.len()) > 1 {
+        return Ok(Some(format!(
+            "there are tensors for {} devices, but {} are expected",
+            actual.len(),
+            golden.len()
+        )));
+    }
+    let on_device = |device: usize| {
+        let (golden, actual) = (&golden[device % golden.len()], &actual[device % actual.len()]);
+        let why = match Comparison::new(golden, actual, &tolerance) {
+            Ok(comparison) => (!comparison.passed()).then(|| comparison.explain().to_string())?,
+            Err(mismatch) => mismatch.to_string(),
+        };
+        Some(if devices > 1 { format!("on device {device}: {why}") } else { why })
+    };
+    Ok(py.detach(|| (0..devices).find_map(on_device)))
+}
+
+/// The modules that `ttir check PATHS` takes, each with its path inside the folder that was named.
+#[pyfunction]
+fn _find_modules(paths: Vec<PathBuf>) -> PyResult<Vec<(PathBuf, PathBuf)>> {
+    embedded::find_modules(&paths).or_raise()
+}

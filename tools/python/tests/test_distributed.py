@@ -1,0 +1,148 @@
+"""Checks on a local Ray instance."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pytest
+from local_ray import local_ray
+
+import ttir
+from ttir import distributed
+
+MODEL = """func.func @main(%x: tensor<4xf32>, %cache: tensor<1x1x2x1xf32>) -> tensor<4xf32> {
+  %wave = "ttir.sin"(%x) : (tensor<4xf32>) -> tensor<4xf32> loc("wave")
+  %sorted:2 = "ttir.sort"(%wave) : (tensor<4xf32>) -> (tensor<4xf32>, tensor<4xi32>)
+  %token = "ttir.ones"() <{shape = array<i32: 1, 1, 1, 1>}> : () -> tensor<1x1x1x1xf32>
+  "ttir.fill_cache"(%cache, %token) <{batch_offset = 0 : i32}> : (tensor<1x1x2x1xf32>, tensor<1x1x1x1xf32>) -> ()
+  %last = "ttir.neg"(%sorted#0) : (tensor<4xf32>) -> tensor<4xf32>
+  return %last : tensor<4xf32>
+}"""
+X, CACHE = np.float32([3, 1, 2, 0]), np.zeros((1, 1, 2, 1), np.float32)
+RESULT = -np.sort(np.sin(X))
+
+
+@pytest.fixture(scope="module")
+def cluster() -> Iterator[Any]:
+    # It is nested so that it travels by value: the workers cannot import this file.
+    def define_ops() -> None:
+        import ray
+
+        def crash(x: Any, lives: str) -> Any:
+            """Kills its worker once for each file in the folder `lives`."""
+            for life in Path(lives).iterdir():
+                life.unlink()
+                os._exit(1)
+            return x
+
+        def needs_gpu(x: Any) -> Any:
+            assert ray.get_gpu_ids(), "the task has no GPU"
+            return x
+
+        ttir.Op.register("worker.crash").set_attr("golden", crash)
+        ttir.Op.register("worker.needs_gpu").set_attr("golden", needs_gpu)
+
+    with local_ray(gpus=1, setup=define_ops) as ray:
+        yield ray
+
+
+@pytest.fixture
+def model(cluster: Any, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
+    """Its path is relative, so that the workers, which stay in their own folder, cannot open it."""
+    monkeypatch.chdir(tmp_path)
+    Path("models/deep").mkdir(parents=True)
+    (path := Path("models/a.mlir")).write_text(MODEL)
+    return path
+
+
+def with_last_op(model: Path, name: str, attributes: str = "") -> Path:
+    path = model.with_name(f"{name}.mlir")
+    path.write_text(MODEL.replace('"ttir.neg"(%sorted#0)', f'"{name}"(%sorted#0) {attributes}'))
+    return path
+
+
+def test_models_give_one_report_in_order(model: Path) -> None:
+    Path("models/deep/b.mlir").write_text(MODEL.replace("ttir.sin", "ttir.cos"))
+    Path("models/broken.mlir").write_text("func.func {")
+    report = distributed.check(["models", "missing.mlir"], backend="cpu", seed=5)
+    files = report.to_dict()["files"]
+    assert [(Path(file["file"]).name, file["passed"]) for file in files] == [
+        ("a.mlir", True),
+        ("broken.mlir", False),
+        ("b.mlir", True),
+        ("missing.mlir", False),
+    ]
+    assert "broken.mlir:1:" in files[1]["error"] and "cannot read" in files[3]["error"]
+    assert str(report).endswith("4 modules: 2 passed, 0 failed, 2 could not be checked")
+    alone = ttir.check(model, backend="cpu", seed=5)
+    assert report.checks[: len(alone.checks)] == alone.checks
+
+
+def test_files_and_folders_travel_to_the_workers(model: Path) -> None:
+    Path("dump/program_0").mkdir(parents=True)
+    np.savez("inputs.npz", X, CACHE)
+    np.save("dump/program_0/device_output_0.npy", RESULT * np.float32(1.1))
+    report = distributed.check(model, "inputs.npz", actual="dump", backend="cpu")
+    assert not report
+    assert report.to_dict() == ttir.check(model, "inputs.npz", actual="dump", backend="cpu").to_dict()
+    assert distributed.check(model, [X, CACHE], actual=[RESULT], backend="cpu")
+
+    np.savez("wrong.npz", CACHE)
+    error = distributed.check(model, "wrong.npz", backend="cpu").to_dict()["files"][0]["error"]
+    assert "wrong.npz" in error and tempfile.gettempdir() not in error
+
+
+def test_a_folder_holds_the_twins(model: Path) -> None:
+    Path("after").mkdir()
+    Path("after/a.mlir").write_text(MODEL.replace("ttir.neg", "ttir.abs"))
+    assert distributed.check("models", against="models", backend="cpu")
+    assert distributed.check("models", against="after", backend="cpu").failures[-1]["value"] == "%last"
+
+
+@pytest.mark.parametrize("limits", [{}, {"atol": 0.0}])
+def test_ops_are_reported_as_in_their_model(model: Path, limits: dict[str, Any]) -> None:
+    def sites(report: ttir.Report) -> list[list[Any]]:
+        fields = "file", "function", "value", "op", "loc", "line", "result", "passed", "rel_l2"
+        return [[check[field] for field in fields] for check in report.checks]
+
+    spread = distributed.check(model, [X, CACHE], per_op=True, backend="cpu", **limits)
+    assert sites(spread) == sites(ttir.check(model, [X, CACHE], backend="cpu", **limits))
+    assert [check["value"] for check in spread.checks] == [
+        "%wave",
+        "%sorted#0",
+        "%sorted#1",
+        "%token",
+        "%cache.1",
+        "%last",
+    ]
+
+
+def test_a_lost_worker_is_replaced(model: Path) -> None:
+    (lives := Path("lives").absolute()).mkdir()
+    crashing = with_last_op(model, "worker.crash", f'{{lives = "{lives.as_posix()}"}}')
+    (lives / "1").touch()
+    assert distributed.check(crashing, backend="cpu") and not any(lives.iterdir())
+
+    (lives / "1").touch()
+    lost, spared = distributed.check([crashing, model], backend="cpu", max_retries=0).to_dict()["files"]
+    assert "the worker was lost" in lost["error"] and spared["passed"]
+
+
+def test_gpus_are_asked_for(model: Path) -> None:
+    path = with_last_op(model, "worker.needs_gpu")
+    assert "the task has no GPU" in str(distributed.check(path, backend="cpu"))
+    assert distributed.check(path, backend="cpu", num_gpus=1)
+    with pytest.raises(ttir.Error, match="no node of the cluster has 3 CPUs and 1 GPUs"):
+        distributed.check(model, backend="gpu", num_cpus=3)
+
+
+def test_bad_usage_is_refused_at_once(model: Path) -> None:
+    with pytest.raises(TypeError, match="tolerance"):
+        distributed.check(model, tolerance=1)
+    with pytest.raises(ValueError, match="per_op"):
+        distributed.check(model, per_op=True, against=model)
+    with pytest.raises(ttir.Error, match=r"no \.mlir file"):
+        distributed.check("models/deep")

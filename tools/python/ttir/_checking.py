@@ -1,0 +1,75 @@
+"""`ttir run` and `ttir check` as functions."""
+
+from typing import Any
+
+from ttir._native import _check, _run
+from ttir._report import Report
+from ttir._types import Backend, ModuleLike, Tensors
+
+
+def run(
+    module: ModuleLike,
+    inputs: Tensors | None = None,
+    *,
+    function: str | None = None,
+    backend: Backend = "auto",
+    seed: int | None = None,
+    mesh: tuple[int, int] | None = None,
+    no_fallback: bool = False,
+    max_memory: int | None = None,
+) -> list[Any]:
+    """Compute the results of `function`, or else of the first public one.
+
+    Args:
+        module: A `Module`, its text, or its file.
+        inputs: The arguments: a list, a dict with the keys of a tensor file, or such a file or a
+            folder. Without them, or with `seed` for those that are missing, they are generated.
+
+    The other keywords are the flags of `ttir run`; `max_memory` is in bytes.
+
+    Returns:
+        For each result a `Tensor`, or where the devices differ a list with one for each.
+    """
+    options = {"function": function, "backend": backend, "seed": seed, "mesh": mesh}
+    return _run(module, inputs, options | {"no_fallback": no_fallback, "max_memory": max_memory})
+
+
+def check(
+    module: ModuleLike,
+    inputs: Tensors | None = None,
+    *,
+    actual: Tensors | None = None,
+    against: ModuleLike | None = None,
+    function: str | None = None,
+    backend: Backend = "auto",
+    seed: int | None = None,
+    mesh: tuple[int, int] | None = None,
+    no_fallback: bool = False,
+    max_memory: int | None = None,
+    low_fidelity: bool = False,
+    narrower: bool = False,
+    pcc: float | None = None,
+    rel_l2: float | None = None,
+    atol: float | None = None,
+    rtol: float | None = None,
+) -> Report:
+    """Compare `actual`, `against`, or else the backend with the goldens, op by op.
+
+    Args:
+        module: As for `run`.
+        inputs: As for `run`.
+        actual: What a device computed: a list of the results, a dict with keys such as
+            `"main/%7"` and `"result0"`, or a tensor file or folder.
+        against: Another module with the same arguments and results.
+
+    The other keywords are the flags of `ttir check`. A difference gives a report that is false;
+    `ttir.Error` means that the check could not be made.
+    """
+    if actual is not None and against is not None:
+        raise ValueError("give either actual or against, not both")
+    if narrower and against is None:
+        raise ValueError("narrower needs against")
+    limits = {"low_fidelity": low_fidelity, "pcc": pcc, "rel_l2": rel_l2, "atol": atol, "rtol": rtol}
+    options = {"function": function, "backend": backend, "seed": seed, "mesh": mesh}
+    options |= {"no_fallback": no_fallback, "max_memory": max_memory}
+    return Report(_check(module, inputs, actual, against, narrower, limits, options))

@@ -1,0 +1,117 @@
+"""Gives `Builder` a method, and `ttir.ops` a function, for each op that is exposed."""
+
+from collections.abc import Sequence
+from inspect import Parameter, Signature
+from types import MethodType
+from typing import Any
+
+from ttir import ops
+from ttir._native import Builder, Value, _build, _describe, _follow_exposed_ops
+
+KEYWORDS = {
+    "output_type": "An element type, a dtype or a whole type; a list for several results.",
+    "loc": "The op's location: a name.",
+    "ip": "An `InsertionPoint`.",
+    "unit_attrs": "The names of attributes that have no value.",
+    "attributes": "Any further attributes, by name.",
+}
+
+
+class OpFunction:
+    # Its signature and docstring are read from the registry on request, since they can change.
+
+    def __init__(self, name: str, op: str) -> None:
+        self.__name__ = self.__qualname__ = name
+        self._op = op
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return _build(self._op, None, args, kwargs)
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        # With this method, `inspect` and `help` take it for a function.
+        return self
+
+    @property
+    def __signature__(self) -> Signature:
+        return signature(_describe(self._op))
+
+    def __repr__(self) -> str:
+        return f"<function for {self._op}>"
+
+
+class OpMethod(OpFunction):
+    def __call__(self, builder: Builder, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        if builder is None:
+            raise TypeError(f"{self.__name__}() needs a Builder")
+        return _build(self._op, builder, args, kwargs)
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        return self if instance is None else MethodType(self, instance)
+
+    @property
+    def __signature__(self) -> Signature:
+        plain = super().__signature__
+        this = Parameter("self", Parameter.POSITIONAL_ONLY)
+        return plain.replace(parameters=[this, *plain.parameters.values()])
+
+
+def signature(description: dict[str, Any]) -> Signature:
+    """The signature for what `_describe` gives."""
+    positional: list[Parameter] = []
+    keywords = []
+    for name, kind, _, is_required, default, is_positional, _ in description["parameters"]:
+        annotation = {"operand": Value, "operands": Sequence[Value]}.get(kind, Parameter.empty)
+        # Python has no way to say that a required operand follows an optional one.
+        follows_default = is_positional and positional and positional[-1].default is not Parameter.empty
+        if is_required and not follows_default:
+            default = Parameter.empty
+        elif kind == "operand":
+            annotation = Value | None
+        elif kind == "operands":
+            default = ()
+        passing = Parameter.POSITIONAL_OR_KEYWORD if is_positional else Parameter.KEYWORD_ONLY
+        parameter = Parameter(name, passing, default=default, annotation=annotation)
+        (positional if is_positional else keywords).append(parameter)
+    if description["rest"]:
+        positional.append(Parameter(description["rest"][0], Parameter.VAR_POSITIONAL, annotation=Value))
+    keywords += [Parameter(name, Parameter.KEYWORD_ONLY, default=None) for name in KEYWORDS]
+    if description["extra"]:
+        keywords.append(Parameter(description["extra"], Parameter.VAR_KEYWORD))
+    return Signature(positional + keywords, return_annotation=return_type(description["results"]))
+
+
+def return_type(results: list[str] | None) -> Any:
+    """What a method returns, given the names of its results, or `None` if their number varies."""
+    if results is None:
+        return Any
+    if len(results) > 1:
+        return tuple.__class_getitem__((Value,) * len(results))
+    return Value if results else None
+
+
+def docstring(function: OpFunction) -> str:
+    """The op's own doc, and then its parameters and results."""
+    description = _describe(function._op)
+    entries = {}
+    for name, kind, cases, _, _, _, doc in description["parameters"]:
+        what = {"operand": "A value.", "operands": "A list of values."}.get(kind, f"`{kind}`.")
+        entries[name] = f"One of {', '.join(map(repr, cases))}." if cases else doc or what
+    if description["rest"]:
+        entries["*" + description["rest"][0]] = description["rest"][1] or "Values."
+    lines = [f"    {name}: {doc}" for name, doc in (entries | KEYWORDS).items()]
+    sections = [description["doc"], f"Builds `{function._op}`.", "\n".join(["Args:", *lines])]
+    if len(description["results"] or ()) > 1:
+        sections.append(f"Returns:\n    ({', '.join(description['results'])})")
+    return "\n\n".join(filter(None, sections))
+
+
+def publish(name: str, op: str) -> None:
+    """Whatever has the name already keeps it."""
+    for namespace, maker in (Builder, OpMethod), (ops, OpFunction):
+        if not hasattr(namespace, name):
+            setattr(namespace, name, maker(name, op))
+
+
+for kind in OpFunction, OpMethod:
+    setattr(kind, "__doc__", property(docstring))  # noqa: B010
+_follow_exposed_ops(publish)

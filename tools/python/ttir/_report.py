@@ -1,0 +1,52 @@
+"""The outcome of a check."""
+
+import html
+import json
+from typing import Any
+
+from ttir._native import _Session
+from ttir._types import Path
+
+
+class Report:
+    """What `ttir.check` found. It is true if all passed, and prints as `ttir check` does."""
+
+    __module__ = "ttir"
+
+    def __init__(self, session: _Session) -> None:
+        self._session = session
+
+    @property
+    def passed(self) -> bool:
+        """Whether every module could be checked, and every value passed."""
+        return self._session.passed
+
+    @property
+    def checks(self) -> list[dict[str, Any]]:
+        """For each value in program order, its entry of the JSON report."""
+        return list(self.to_dict()["checks"])
+
+    @property
+    def failures(self) -> list[dict[str, Any]]:
+        """Those of `checks` that failed. The first is that of the first guilty op."""
+        return [check for check in self.checks if not check["passed"]]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The whole JSON report."""
+        return dict(json.loads(self._session.json()))
+
+    def save(self, path: Path) -> None:
+        """Writes JSON, JUnit XML or one HTML page, as `path` ends in `.json`, `.xml` or `.html`."""
+        self._session.save(path)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return self._session.text()
+
+    def _repr_html_(self) -> str:
+        # The frame keeps the page's script and style apart from the notebook's.
+        page = html.escape(self._session.html())
+        style = "width: 100%; height: 45em; border: 0"
+        return f'<iframe title="ttir check" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
