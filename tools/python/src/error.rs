@@ -28,7 +28,8 @@ pub(crate) fn error(message: impl Display) -> PyErr {
 pub(crate) fn os_error(cause: &io::Error, path: &Path) -> PyErr {
     match cause.raw_os_error() {
         Some(code) if cfg!(unix) => {
-            PyOSError::new_err((code, cause.to_string(), path.as_os_str().to_owned()))
+            let text = cause.to_string().replace(&format!(" (os error {code})"), "");
+            PyOSError::new_err((code, text, path.as_os_str().to_owned()))
         }
         _ => io::Error::new(cause.kind(), format!("{}: {cause}", path.display())).into(),
     }

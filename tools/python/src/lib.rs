@@ -5,8 +5,10 @@
 
 mod builder;
 mod checking;
+mod commands;
 mod error;
 mod ir;
+mod op;
 mod owner;
 mod registry;
 mod runtime;
@@ -23,5 +25,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<tensor::PyTensor>()?;
     builder::add_to(module)?;
     checking::add_to(module)?;
+    op::add_to(module)?;
+    commands::add_to(module)?;
     Ok(())
 }

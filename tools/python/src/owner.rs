@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use ttir_builder::Builder;
-use ttir_ir::{Context, Module};
+use ttir_ir::Module;
 
 use crate::error::{error, shielded};
 use crate::source::Source;
@@ -48,13 +48,6 @@ impl Content {
         match self {
             Self::Module(module) => module,
             Self::Builder(builder) => builder.module(),
-        }
-    }
-
-    pub(crate) fn context_mut(&mut self) -> &mut Context {
-        match self {
-            Self::Module(module) => Arc::make_mut(module).context_mut(),
-            Self::Builder(builder) => builder.context_mut(),
         }
     }
 

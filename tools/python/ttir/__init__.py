@@ -10,22 +10,28 @@ from ttir._native import (
     Builder,
     InsertionPoint,
     Module,
+    Op,
     Operation,
     Piece,
     Tensor,
     Type,
     Value,
     __version__,
+    load_ops,
+    parse_ops,
 )
+from ttir._registry import ArgInfo
 from ttir._report import Report
 
 __all__ = [
+    "ArgInfo",
     "Attribute",
     "Block",
     "Builder",
     "Error",
     "InsertionPoint",
     "Module",
+    "Op",
     "Operation",
     "Piece",
     "Report",
@@ -35,7 +41,9 @@ __all__ = [
     "__version__",
     "check",
     "distributed",
+    "load_ops",
     "ops",
+    "parse_ops",
     "run",
     "testing",
 ]

@@ -40,7 +40,7 @@ class OpFunction:
 
 
 class OpMethod(OpFunction):
-    def __call__(self, builder: Builder, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+    def __call__(self, builder: Builder, /, *args: Any, **kwargs: Any) -> Any:
         if builder is None:
             raise TypeError(f"{self.__name__}() needs a Builder")
         return _build(self._op, builder, args, kwargs)
@@ -58,9 +58,9 @@ class OpMethod(OpFunction):
 def signature(description: dict[str, Any]) -> Signature:
     """The signature for what `_describe` gives."""
     positional: list[Parameter] = []
-    keywords = []
+    keywords: list[Parameter] = []
     for name, kind, _, is_required, default, is_positional, _ in description["parameters"]:
-        annotation = {"operand": Value, "operands": Sequence[Value]}.get(kind, Parameter.empty)
+        annotation: Any = {"operand": Value, "operands": Sequence[Value]}.get(kind, Parameter.empty)
         # Python has no way to say that a required operand follows an optional one.
         follows_default = is_positional and positional and positional[-1].default is not Parameter.empty
         if is_required and not follows_default:

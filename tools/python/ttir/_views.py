@@ -79,6 +79,9 @@ class Attributes(MutableMapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
         return self._op._attribute(name)
 
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and super().__contains__(name)
+
     def __setitem__(self, name: str, value: Any) -> None:
         self._op._set_attribute(name, value)
 

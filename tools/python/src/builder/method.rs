@@ -14,7 +14,7 @@ use super::keywords::{Keywords, Target};
 use super::parameters::{Parameters, Role, op_named};
 use super::{Any, Builder};
 use crate::error::OrRaise;
-use crate::ir::convert::attr_value;
+use crate::ir::convert::{attr_value, fit_attributes};
 use crate::ir::{InsertionPoint, Type, Value};
 use crate::owner::{Content, Owner};
 use crate::registry::registry;
@@ -107,6 +107,7 @@ impl<'py> Call<'py> {
             };
             options = options.attr(name.clone(), value);
         }
+        fit_attributes(&mut options, &self.op.name, context);
         Ok((groups, options))
     }
 

@@ -22,7 +22,7 @@ use ttir_golden::{DType, stored_type};
 use ttir_ir::{Build, Loc, OpId, OpRequest, ValueId};
 
 use crate::error::{OrRaise, error};
-use crate::ir::convert::{attr_entries, location};
+use crate::ir::convert::{attr_entries, fit_attributes, location};
 use crate::ir::{Attribute, Module, Type, Value};
 use crate::owner::{Content, Owner};
 use crate::runtime::stoppable;
@@ -217,6 +217,7 @@ impl Builder {
         let keywords = Keywords { output_type: None, loc, ip, unit_attrs, attributes };
         self.with(py, |builder| {
             let mut options = keywords.options(&self.owner, builder)?;
+            fit_attributes(&mut options, name, builder.context_mut());
             for ty in &results {
                 options = options.output(Type::intern(ty, builder.context_mut())?);
             }

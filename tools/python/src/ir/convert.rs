@@ -7,13 +7,14 @@ use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyList, PyMapping, Py
 use ttir_ir::kinds::Symbol;
 use ttir_ir::{
     Attr, AttrConstraint, AttrKind, AttrSpec, AttrValue, Context, Diagnostic, ElementType, Loc, LocKind,
-    OpDef,
+    OpDef, Options,
 };
 
-use super::{Attribute, Type};
+use super::{Attribute, Type, constants};
 use crate::error::{OrRaise, error};
 use crate::registry::registry;
 use crate::source::Source;
+use crate::tensor::PyTensor;
 
 /// How deep lists and dictionaries may nest. It also stops a list that holds itself.
 const MAX_DEPTH: usize = 64;
@@ -46,6 +47,27 @@ pub(crate) fn declared_attributes(op: &OpDef) -> Vec<AttrSpec> {
 pub(crate) fn find_attribute<'a>(specs: &'a [AttrSpec], name: &str) -> Option<&'a AttrSpec> {
     let exact = specs.iter().find(|spec| spec.name == name);
     exact.or_else(|| specs.iter().find(|spec| snake_case(&spec.name) == name))
+}
+
+/// Fits attributes that were given by name to what `op` declares: snake case, and arrays for lists.
+pub(crate) fn fit_attributes(options: &mut Options, op: &str, context: &mut Context) {
+    if options.attributes.is_empty() {
+        return;
+    }
+    let specs = registry().get(op).map(|op| declared_attributes(&op)).unwrap_or_default();
+    for (name, value) in &mut options.attributes {
+        let Some(spec) = find_attribute(&specs, name) else { continue };
+        name.clone_from(&spec.name);
+        if let Some(lists) = lists_for(value, spec, context) {
+            *value = lists;
+        }
+    }
+}
+
+/// An array as lists, where `spec` takes no constant.
+fn lists_for(value: &AttrValue, spec: &AttrSpec, context: &mut Context) -> Option<AttrValue> {
+    let is_refused = matches!(value, AttrValue::Dense(_)) && spec.kind.make(context, value).is_none();
+    is_refused.then(|| constants::as_lists(value))?
 }
 
 /// A location from a name, or from an `Attribute` that is a `loc(...)`.
@@ -94,7 +116,7 @@ fn nested_value(given: &Bound<'_, PyAny>, context: &mut Context, depth: usize) -
     Ok(if let Ok(flag) = given.cast::<PyBool>() {
         AttrValue::Bool(flag.is_true())
     } else if given.is_instance_of::<PyInt>() {
-        AttrValue::Int(given.extract()?)
+        integer(given, context)?
     } else if let Ok(number) = given.cast::<PyFloat>() {
         AttrValue::Float(number.value())
     } else if let Ok(text) = given.cast::<PyString>() {
@@ -110,10 +132,22 @@ fn nested_value(given: &Bound<'_, PyAny>, context: &mut Context, depth: usize) -
         AttrValue::List(items.collect::<PyResult<_>>()?)
     } else if let Ok(mapping) = given.cast::<PyMapping>() {
         AttrValue::Dict(entries(mapping, context, depth + 1)?)
-    } else if given.hasattr("tolist")? {
-        nested_value(&given.call_method0("tolist")?, context, depth + 1)?
+    } else if given.is_instance(&given.py().import("numpy")?.getattr("generic")?)? {
+        nested_value(&given.call_method0("item")?, context, depth + 1)?
+    } else if given.hasattr("__dlpack__")? {
+        constants::from_array(given)?.into()
+    } else if given.hasattr("__index__")? {
+        integer(given, context)?
     } else {
         return Err(PyTypeError::new_err(format!("a {} cannot be an attribute", given.get_type().name()?)));
+    })
+}
+
+/// An integer that is too large for `i64` is a `ui64`.
+fn integer(given: &Bound<'_, PyAny>, context: &mut Context) -> PyResult<AttrValue> {
+    given.extract().map(AttrValue::Int).or_else(|_| {
+        let (bits, ty) = (given.extract::<u64>()?, context.element_type(ElementType::UI64));
+        Ok(context.int_attr(bits as i64, ty).into())
     })
 }
 
@@ -135,7 +169,8 @@ fn entries(
 /// `value` as an attribute of the kind that `spec` declares.
 pub(super) fn coerce(value: &AttrValue, spec: &AttrSpec, op: &str, context: &mut Context) -> PyResult<Attr> {
     let (name, kind) = (&spec.name, &spec.kind);
-    kind.make(context, value).ok_or_else(|| {
+    let lists = lists_for(value, spec, context);
+    kind.make(context, lists.as_ref().unwrap_or(value)).ok_or_else(|| {
         error(format_args!("'{op}' op needs {kind} for attribute '{name}', but was given {value}"))
     })
 }
@@ -144,6 +179,12 @@ pub(super) fn coerce(value: &AttrValue, spec: &AttrSpec, op: &str, context: &mut
 pub(super) fn like(value: &AttrValue, old: Attr, context: &mut Context) -> Option<Attr> {
     match (context.attr_kind(old), value) {
         (AttrKind::Unit, AttrValue::Bool(true)) => Some(old),
+        (AttrKind::Dense { elements, .. }, AttrValue::Dense(new)) => {
+            constants::retyped(new, elements).map(|new| context.dense_attr(&new))
+        }
+        (AttrKind::DenseArray { .. } | AttrKind::Array(_), AttrValue::Dense(_)) => {
+            like(&constants::as_lists(value)?, old, context)
+        }
         (AttrKind::Int { ty, .. }, &AttrValue::Int(value)) => {
             holds(context.as_element(ty), value).then(|| context.int_attr(value, ty))
         }
@@ -213,7 +254,10 @@ pub(crate) fn to_python<'py>(
             }
             Ok(dict.into_any())
         }
-        _ => Attribute::of(context, attr).into_bound_py_any(py),
+        _ => match context.as_dense(attr).as_ref().and_then(constants::to_tensor) {
+            Some(tensor) => PyTensor(tensor).into_bound_py_any(py),
+            None => Attribute::of(context, attr).into_bound_py_any(py),
+        },
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod attribute;
 mod block;
+mod constants;
 pub(crate) mod convert;
 mod edit;
 mod insertion;
@@ -17,7 +18,7 @@ pub(crate) use self::attribute::Attribute;
 pub(crate) use self::block::Block;
 pub(crate) use self::insertion::InsertionPoint;
 pub(crate) use self::module::Module;
-pub(crate) use self::operation::Operation;
+pub(crate) use self::operation::{Operation, attributes_of};
 pub(crate) use self::types::Type;
 pub(crate) use self::value::Value;
 

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
-use ttir_dialect::upgrade::{is_outdated, parse_upgraded};
+use ttir_dialect::upgrade::{find_misread_op, is_outdated, parse_upgraded};
 use ttir_ir::text::{ParseOptions, PrintOptions, UnknownOps, parse_module, print_module};
 
 use super::{Block, Operation};
 use crate::error::{OrRaise, Raise};
 use crate::owner::{Content, Owner};
 use crate::registry::registry;
+use crate::runtime::warn;
 use crate::source::Source;
 use crate::work::interruptible;
 
@@ -32,7 +33,22 @@ impl Module {
         Self { owner: owner.clone() }
     }
 
-    fn read(mut source: Source, upgrade: bool, verify: bool) -> PyResult<Self> {
+    fn read(
+        py: Python<'_>,
+        open: impl FnOnce() -> PyResult<Source> + Send + 'static,
+        upgrade: bool,
+        verify: bool,
+    ) -> PyResult<Self> {
+        let (module, source) = interruptible(py, move |_| Self::parse_source(open()?, upgrade, verify))?;
+        if let Some(op) = (verify && !upgrade).then(|| find_misread_op(&module)).flatten() {
+            let (file, name) = (source.name(), op.name());
+            let advice = "which had another meaning; upgrade=True reads it as that";
+            warn(py, &format!("{file}: '{name}' op looks like an older form of TTIR, {advice}"), 1)?;
+        }
+        Ok(Self::alone(module, Some(Arc::new(source))))
+    }
+
+    fn parse_source(mut source: Source, upgrade: bool, verify: bool) -> PyResult<(ttir_ir::Module, Source)> {
         let options = ParseOptions::new(source.name()).with_unknown_ops(UnknownOps::AllowInOpenDialects);
         let text = source.text();
         let parsed = if upgrade {
@@ -51,7 +67,7 @@ impl Module {
         })?;
         drop(text);
         source.release();
-        Ok(Self::alone(module, Some(Arc::new(source))))
+        Ok((module, source))
     }
 
     fn print(&self, py: Python<'_>, options: PrintOptions) -> PyResult<String> {
@@ -73,14 +89,14 @@ impl Module {
     #[pyo3(signature = (text, *, name = "<string>", upgrade = false, verify = true))]
     pub(crate) fn parse(text: &Bound<'_, PyAny>, name: &str, upgrade: bool, verify: bool) -> PyResult<Self> {
         let source = Source::from_python(name, text)?;
-        interruptible(text.py(), move |_| Self::read(source, upgrade, verify))
+        Self::read(text.py(), move || Ok(source), upgrade, verify)
     }
 
     /// Reads the file at `path`, as `parse` reads text.
     #[staticmethod]
     #[pyo3(signature = (path, *, upgrade = false, verify = true))]
     pub(crate) fn load(py: Python<'_>, path: PathBuf, upgrade: bool, verify: bool) -> PyResult<Self> {
-        interruptible(py, move |_| Self::read(Source::read(&path)?, upgrade, verify))
+        Self::read(py, move || Source::read(&path), upgrade, verify)
     }
 
     /// The outermost op.

@@ -6,7 +6,7 @@ use pyo3::types::PyTuple;
 use ttir_ir::text::{PrintOptions, print_op};
 use ttir_ir::{Attr, Build, OpBuilder, OpId, OpRef, OpRequest, Options};
 
-use super::convert::{attr_entries, location, to_python};
+use super::convert::{attr_entries, fit_attributes, location, to_python};
 use super::{Attribute, Block, InsertionPoint, Module, Type, Value, edit, handle, operands};
 use crate::error::{OrRaise, error};
 
@@ -71,6 +71,7 @@ impl Operation {
             {
                 options = options.attr(name, value);
             }
+            fit_attributes(&mut options, name, context);
             if let Some(loc) = loc {
                 options = options.loc(location(loc, context)?);
             }

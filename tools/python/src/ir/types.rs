@@ -24,10 +24,6 @@ impl Type {
         Self { text: context.spell(ty), tensor }
     }
 
-    pub(crate) fn text(&self) -> &str {
-        &self.text
-    }
-
     /// Interns what a user gave for a type: a `Type`, its text, or a NumPy or PyTorch dtype.
     pub(crate) fn intern(given: &Bound<'_, PyAny>, context: &mut Context) -> PyResult<ttir_ir::Type> {
         if let Ok(ty) = given.cast::<Self>() {
