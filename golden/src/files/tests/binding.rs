@@ -140,6 +140,12 @@ fn a_dump_folder_is_read_by_result_and_location() {
 }
 
 #[test]
+fn a_name_without_a_tensor_is_an_error() {
+    let error = TensorSet::from_named("dump", [("result0".into(), Vec::new())]).get("result0").unwrap_err();
+    assert_eq!(error.cause(), "`result0` holds no tensor");
+}
+
+#[test]
 fn two_files_for_one_argument_are_an_error() {
     let folder = tempfile::tempdir().unwrap();
     ["arg0.pt", "arg0.data"].iter().for_each(|name| fs::write(folder.path().join(name), LIST).unwrap());
