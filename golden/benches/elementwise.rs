@@ -46,6 +46,7 @@ fn kernels(input: &Buffer) -> [(&'static str, Kernel); 6] {
         Const(1f32.into()),
         Step::Binary(Add, 2, 3),
         Step::Binary(Div, 0, 4),
+        Step::Cast(output, 5),
     ];
     [
         ("scale, shift and relu", map(program(input, &[ROWS, [1, 0], [0, 1]], &scale_shift_relu))),

@@ -2,6 +2,7 @@
 //!
 //! A kernel's [`space`] is cut into blocks that fit the first-level cache. Its program is lowered to
 //! a [`plan`], which an [`evaluator`] runs on one block after another, a vector loop for each step.
+//! A costly function of one `bf16` value is a [`table`].
 
 mod ahead;
 mod bf16;
