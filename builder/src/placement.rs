@@ -22,7 +22,9 @@ pub(crate) fn check_place(
     operands: impl Iterator<Item = ValueId>,
 ) -> Result<(), OpError> {
     ensure!(!previous.is_some_and(|op| op.has(Traits::TERMINATOR)), "cannot follow the end of its block");
-    let (module, is_isolated) = (block.module(), function_of(block).is_some());
+    let module = block.module();
+    let is_isolated =
+        block.is_entry() && block.parent_op().is_some_and(|op| op.has(Traits::ISOLATED_FROM_ABOVE));
     for (index, operand) in operands.enumerate() {
         ensure!(module.is_value_live(operand), "has no value of this module for operand {index}");
         let operand = module.value(operand);

@@ -33,6 +33,8 @@ fn refusals_leave_no_trace() -> Result<()> {
     let sum = b.add(x, x)?;
     let early = Options::new().at(before(&b, sum));
     assert_fails(b.with(early).neg(sum), "'ttir.neg' op would come before its operand 0");
+    let outside = Options::new().at(InsertPoint::End(b.module().body().id()));
+    assert_fails(b.with(outside).neg(x), "from another function");
     assert_fails(b.permute(x, &[1, 0]), "'ttir.permute' op");
     assert_fails(b.build_named("ttir.addd", &[&[x, x]], Options::new()), "ttir.add");
     assert_fails(

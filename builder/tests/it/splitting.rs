@@ -26,6 +26,9 @@ fn stems(split: Split<'_>) -> Result<Vec<String>> {
 fn pieces_descend_into_calls_and_return_what_they_wrote() -> Result<()> {
     let mut pieces: Vec<Piece> = with_calls()?.split()?.collect::<Result<_>>()?;
     assert_eq!(pieces.len(), 10);
+    let names =
+        [3, 7, 9].map(|index| format!("{}/{}", pieces[index].function, pieces[index].values.join(" ")));
+    assert_eq!(names, ["poke/%arg0.1", "poke/%arg0.1", "main/%3"]);
     let [sum, _, _, written, ..] = &mut pieces[..] else { unreachable!() };
     assert_eq!((sum.inputs.len(), numbers(&sum.outputs[0])), (1, vec![vec![2.0, 4.0]]));
     assert_eq!(written.file_stem(), "0003-update_cache");
