@@ -11,7 +11,7 @@ import pytest
 import ttir
 from ttir import Builder
 
-GRID = np.float32([[1, 2, 3], [4, 5, 6]])
+GRID = np.array([[1, 2, 3], [4, 5, 6]], np.float32)
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_a_method_has_a_signature_and_a_docstring(b: Builder) -> None:
 def test_arguments_go_by_position_or_by_either_name(b: Builder) -> None:
     x = b.input(value=GRID)
     assert b.golden(b.permute(x, np.array([1, 0]))).tolist() == GRID.T.tolist()
-    assert b.concat(inputs=(x, x), dim=np.int64(0)).shape == (4, 3)
+    assert b.concat(inputs=(x, x), dim=0).shape == (4, 3)
     assert "numericStable = true" in line_of(b.softmax(x, 1, numeric_stable=True))
     keywords: dict[str, Any] = {"dimension": 1, "numericStable": True}
     assert "numericStable = true" in line_of(b.softmax(x, **keywords))
@@ -134,8 +134,8 @@ def test_goldens_follow_what_is_set(b: Builder) -> None:
     assert b.golden(y).tolist() == [-1, -256]
     with pytest.raises(ttir.Error, match="'my.op' op cannot be evaluated"):
         b.golden(z)
-    b.set_golden(x, np.int64([3, 4]))
-    b.set_golden(hidden, np.float64([5, 6]))
+    b.set_golden(x, np.array([3, 4], np.int64))
+    b.set_golden(hidden, np.array([5, 6], np.float64))
     assert (b.golden(y).tolist(), b.golden(z).tolist()) == ([-3, -4], [-5, -6])
 
 
@@ -152,7 +152,7 @@ def test_the_seed_gives_the_inputs_of_ttir_run() -> None:
 
 def test_a_write_in_place_shows_in_the_golden(b: Builder) -> None:
     cache = b.input(value=np.zeros((1, 1, 2, 1), np.float32))
-    token, position = b.constant(np.float32([[[[7]]]])), b.constant(np.int32([1]))
+    token, position = b.constant(np.array([[[[7]]]], np.float32)), b.constant(np.array([1], np.int32))
     b.update_cache(cache, token, position, batch_offset=0)
     assert np.asarray(b.golden(cache)).ravel().tolist() == [0, 7]
 
@@ -176,12 +176,12 @@ def test_functions_can_be_built_in_turns(b: Builder) -> None:
 
 def test_devices_hold_their_own_tensors() -> None:
     b = Builder("cpu", mesh=(1, 2))
-    x = b.input(value=np.float32([[1, 2, 3, 4]]), shard_dims=(None, 1))
+    x = b.input(value=np.array([[1, 2, 3, 4]], np.float32), shard_dims=(None, 1))
     total = b.all_reduce(x, "sum", cluster_axis=1)
     assert (x.shape, b.golden(x, device=1).tolist(), b.golden(total).tolist()) == ((1, 2), [[3, 4]], [[4, 6]])
     with pytest.raises(ttir.Error, match="device=N"):
         b.golden(x)
-    b.set_golden(x, [np.float32([[1, 1]]), np.float32([[2, 5]])])
+    b.set_golden(x, [np.array([[1, 1]], np.float32), np.array([[2, 5]], np.float32)])
     assert b.golden(total, device=0).tolist() == [[3, 6]]
     b.finish(total)
     (piece,) = b.split()
@@ -191,7 +191,7 @@ def test_devices_hold_their_own_tensors() -> None:
 
 def test_a_saved_case_passes_its_check_and_reads_back(b: Builder, tmp_path: Path) -> None:
     other = b.func("other", public=True)
-    other.finish(other.input(value=np.int32([9])))
+    other.finish(other.input(value=np.array([9], np.int32)))
     b.finish(b.exp(b.neg(b.input(value=GRID))))
     b.save(tmp_path / "a case")
     module, tensors = tmp_path / "a case/module.mlir", tmp_path / "a case/module.safetensors"
@@ -215,7 +215,7 @@ def test_a_parsed_module_has_goldens_and_can_grow(b: Builder) -> None:
 
 
 def test_a_split_is_of_the_module_as_it_was(b: Builder, tmp_path: Path) -> None:
-    x = b.input(value=np.float32([1, -2]))
+    x = b.input(value=np.array([1, -2], np.float32))
     y = b.relu(b.neg(x))
     with pytest.raises(ttir.Error, match="no return yet"):
         b.split()
@@ -245,4 +245,6 @@ def test_a_spec_gives_methods_whose_names_python_accepts(b: Builder) -> None:
     ttir.parse_ops(spec, namespace="builder_test")
     method = getattr(b, "scaled_rows")  # noqa: B009
     assert list(inspect.signature(method).parameters)[:2] == ["lambda_", "loc_"]
-    assert b.golden(method(b.input(value=GRID), loc_=b.input(value=np.float32([1, 2])))).tolist() == [6, 30]
+    assert b.golden(
+        method(b.input(value=GRID), loc_=b.input(value=np.array([1, 2], np.float32)))
+    ).tolist() == [6, 30]

@@ -21,7 +21,7 @@ MODEL = """func.func @main(%x: tensor<4xf32>, %cache: tensor<1x1x2x1xf32>) -> te
   %last = "ttir.neg"(%sorted#0) : (tensor<4xf32>) -> tensor<4xf32>
   return %last : tensor<4xf32>
 }"""
-X, CACHE = np.float32([3, 1, 2, 0]), np.zeros((1, 1, 2, 1), np.float32)
+X, CACHE = np.array([3, 1, 2, 0], np.float32), np.zeros((1, 1, 2, 1), np.float32)
 RESULT = -np.sort(np.sin(X))
 
 

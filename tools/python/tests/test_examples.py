@@ -72,8 +72,9 @@ def rebuild_function(b: Builder, function: Operation) -> None:
 
 
 def body_text(function: Operation) -> str:
-    """Only the first line holds an example's values."""
-    return str(function).partition("func.func")[2].partition("\n")[2]
+    """The first line holds an example's values, and a rebuilt constant holds its elements itself."""
+    text = str(function).partition("func.func")[2].partition("\n")[2]
+    return re.sub(r"value = dense(_resource)?<.*?> :", "value = ... :", text)
 
 
 def test_every_ttir_op_has_an_example_and_a_method() -> None:
@@ -124,7 +125,7 @@ def test_it_splits_into_pieces_that_reproduce(path: Path) -> None:
 
 
 def example_arguments(module: ttir.Module) -> dict[str, Any] | None:
-    arguments = {}
+    arguments: dict[str, Any] = {}
     for function in public_functions(module):
         values = written_values(function, "arg_attrs", len(function.body.arguments))
         name = function.attributes["sym_name"]

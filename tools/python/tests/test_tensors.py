@@ -75,7 +75,7 @@ def test_odd_memory_is_read() -> None:
     assert Tensor(np.frombuffer(b"\0" + struct.pack("<2f", 1, 2), "<f4", offset=1)).tolist() == [1, 2]
     records = np.array([(1, 2.5), (3, 4.5)], dtype=[("n", "i1"), ("x", "f8")])
     assert Tensor(records["x"]).tolist() == [2.5, 4.5]
-    assert bytes(Tensor(np.uint8([0, 7]).view(bool))) == b"\0\1"  # type: ignore[call-overload]
+    assert bytes(Tensor(np.array([0, 7], np.uint8).view(bool))) == b"\0\1"  # type: ignore[call-overload]
 
 
 @pytest.mark.parametrize("data", ["text", None, [1j], np.array([object()]), np.zeros(1, "M8[s]")])
@@ -100,13 +100,13 @@ def test_numpy_gets_a_read_only_view() -> None:
 
 def test_bf16_reaches_numpy_as_float32() -> None:
     tensor = Tensor([1.0, 257.0, -np.inf], "bf16")
-    np.testing.assert_array_equal(np.asarray(tensor), np.float32([1, 256, -np.inf]), strict=True)
+    np.testing.assert_array_equal(np.asarray(tensor), np.array([1, 256, -np.inf], np.float32), strict=True)
     assert repr(Tensor([1.5], "bf16")) == "Tensor([1.5], 'bf16')"
     assert pickle.loads(pickle.dumps(tensor)) == tensor != Tensor(np.asarray(tensor))
 
 
 def test_a_later_write_leaves_goldens_alone() -> None:
-    b, array = ttir.Builder("cpu"), np.float32([1, 2])
+    b, array = ttir.Builder("cpu"), np.array([1, 2], np.float32)
     x, y = b.input(value=array), b.input((2,))
     b.set_golden(y, array)
     total = b.add(b.add(x, y), b.constant(array))
@@ -115,7 +115,7 @@ def test_a_later_write_leaves_goldens_alone() -> None:
 
 
 def test_a_result_is_no_view_of_an_argument() -> None:
-    b, array = ttir.Builder("cpu"), np.float32([1, 2])
+    b, array = ttir.Builder("cpu"), np.array([1, 2], np.float32)
     x = b.input((2,))
     same, reshaped = ttir.run(b.finish(x, b.reshape(x, [1, 2])), [array], backend="cpu")
     array[:] = 0
@@ -124,7 +124,7 @@ def test_a_result_is_no_view_of_an_argument() -> None:
 
 @pytest.mark.parametrize("wrap", [np.asarray, OnlyDLPack])
 def test_a_borrowed_array_is_given_back(wrap: Any) -> None:
-    b, array = ttir.Builder("cpu"), np.float32([1, 2])
+    b, array = ttir.Builder("cpu"), np.array([1, 2], np.float32)
     results = ttir.run(b.finish(b.input((2,))), [wrap(array)], backend="cpu")
     reference = weakref.ref(array)
     del array
@@ -138,7 +138,7 @@ def test_dlpack_shares_only_on_request() -> None:
     assert np.shares_memory(shared, np.asarray(tensor)) and not shared.flags.writeable
     for options in {"copy": False}, {"dl_device": (2, 0)}, {"stream": 1}:
         with pytest.raises(BufferError):
-            tensor.__dlpack__(**options)  # type: ignore[arg-type]
+            tensor.__dlpack__(**options)
 
 
 @pytest.mark.parametrize("name", [*DTYPES, "bfloat16"])

@@ -88,7 +88,9 @@ impl Session {
                     Ok(report) => report,
                     Err(why) => return Self::refused(file, why.clone()),
                 };
-                for mut finding in report.findings.iter().cloned() {
+                // A piece returns what it wrote in place, and that return is no op of the model.
+                for mut finding in report.findings.iter().filter(|it| it.site.value.starts_with('%')).cloned()
+                {
                     let Some((name, result)) = finding.result.and_then(|index| outputs.get(index)) else {
                         continue;
                     };
