@@ -42,7 +42,7 @@ mod output;
 pub mod reduce;
 pub mod report;
 mod runner;
-pub mod source;
+mod source;
 mod source_text;
 mod specs;
 

@@ -14,8 +14,7 @@ use crate::source_text::SourceText;
 
 /// Why a file gave no module. It displays as whole lines for stderr, without the last newline.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum SourceError {
+pub(crate) enum SourceError {
     /// The file could not be read.
     #[error("error: cannot read '{name}': {cause}")]
     Unreadable {
@@ -40,7 +39,7 @@ pub struct Source {
 
 impl Source {
     /// Reads the file at `path`, or standard input if that is `-`.
-    pub fn read(path: &Path) -> Result<Self, SourceError> {
+    pub(crate) fn read(path: &Path) -> Result<Self, SourceError> {
         let is_stdin = path == Path::new("-");
         let name = if is_stdin { "<stdin>".to_owned() } else { path.display().to_string() };
         match if is_stdin { SourceText::read(&mut io::stdin().lock()) } else { SourceText::open(path) } {
@@ -60,12 +59,12 @@ impl Source {
     }
 
     /// The name that diagnostics start with.
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.name
     }
 
     /// The text. After [`release`](Self::release) it is read again, and is empty if that fails.
-    pub fn text(&self) -> Cow<'_, [u8]> {
+    pub(crate) fn text(&self) -> Cow<'_, [u8]> {
         match &self.text {
             Some(text) => Cow::Borrowed(text),
             None => {
@@ -75,14 +74,14 @@ impl Source {
     }
 
     /// Frees the text, which takes about as much memory as the module, if it can be read again.
-    pub fn release(&mut self) {
+    pub(crate) fn release(&mut self) {
         if self.path.is_some() {
             self.text = None;
         }
     }
 
     /// Parses the module and releases the text. The module is not verified.
-    pub fn parse(&mut self, registry: &Registry, unknown_ops: UnknownOps) -> Result<Module, SourceError> {
+    fn parse(&mut self, registry: &Registry, unknown_ops: UnknownOps) -> Result<Module, SourceError> {
         let options = ParseOptions::new(&self.name).with_unknown_ops(unknown_ops);
         let module = self
             .parse_part(registry, &self.text(), &options)
@@ -104,14 +103,18 @@ impl Source {
     }
 
     /// Parses and verifies the module, and releases the text.
-    pub fn load(&mut self, registry: &Registry, unknown_ops: UnknownOps) -> Result<Module, SourceError> {
+    pub(crate) fn load(
+        &mut self,
+        registry: &Registry,
+        unknown_ops: UnknownOps,
+    ) -> Result<Module, SourceError> {
         let module = self.parse(registry, unknown_ops)?;
         module.verify().map_err(|error| self.refusal(error, registry))?;
         Ok(module)
     }
 
     /// As [`load`](Self::load), for a module that may be in an older form of TTIR.
-    pub fn load_upgraded(&mut self, registry: &Registry) -> Result<Module, SourceError> {
+    pub(crate) fn load_upgraded(&mut self, registry: &Registry) -> Result<Module, SourceError> {
         let parsed = parse_upgraded(registry, &self.text(), &ParseOptions::new(&self.name));
         self.release();
         parsed.and_then(|module| module.verify().map(|()| module)).map_err(|error| self.error(&error))
@@ -123,12 +126,12 @@ impl Source {
     }
 
     /// `FILE:line:col: error: ...` with the source line, for a diagnostic about this source's module.
-    pub fn render(&self, diagnostic: &Diagnostic) -> String {
+    pub(crate) fn render(&self, diagnostic: &Diagnostic) -> String {
         diagnostic.render(&self.name, &self.text())
     }
 
     /// The same as an error.
-    pub fn error(&self, diagnostic: &Diagnostic) -> SourceError {
+    pub(crate) fn error(&self, diagnostic: &Diagnostic) -> SourceError {
         SourceError::Invalid(self.render(diagnostic))
     }
 }
