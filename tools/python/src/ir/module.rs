@@ -52,7 +52,7 @@ impl Module {
         let options = ParseOptions::new(source.name()).with_unknown_ops(UnknownOps::AllowInOpenDialects);
         let text = source.text();
         let parsed = if upgrade {
-            parse_upgraded(registry(), &*text, &options)
+            parse_upgraded(registry(), &text, &options)
         } else {
             parse_module(registry(), &*text, &options)
         };
