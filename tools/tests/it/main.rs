@@ -10,6 +10,7 @@ mod ops;
 mod opt;
 #[cfg(target_os = "linux")]
 mod outputs;
+mod packages;
 mod pass_flags;
 mod passes;
 mod planted;

@@ -10,7 +10,7 @@ const PROGRAMS: [&str; 9] =
 
 /// Why a command is not run here.
 enum Excuse {
-    /// `.ci/run` runs it, in a line that has this text.
+    /// `.ci/run` runs it or does the same job, in a line that has this text.
     InCi(&'static str),
     /// It takes minutes. The packages, targets and scripts that it names must exist.
     Slow,
@@ -28,7 +28,10 @@ const NOT_RUN: &[(&str, Excuse)] = &[
     ("cargo run --example tensor_op", Excuse::InCi("for example in dialect tensor_op")),
     ("cargo bench", Excuse::Slow),
     ("python benches/", Excuse::Slow),
-    ("pip install .", Excuse::Slow),
+    ("pip install .", Excuse::InCi("maturin build")),
+    ("pip install maturin pytest numpy && maturin develop", Excuse::InCi("maturin build")),
+    ("pytest", Excuse::InCi("bin/pytest")),
+    ("python tools/python/generate_stubs.py", Excuse::InCi("bin/pytest")),
     ("cargo install cargo-fuzz", Excuse::Slow),
     ("python3 fuzz/seed.py", Excuse::InCi("python3 fuzz/seed.py")),
     ("cargo fuzz run", Excuse::Slow),
@@ -120,7 +123,7 @@ fn names_what_exists(words: &[&str]) -> bool {
         manifests.filter(|path| repository(path).exists()).map(|path| pages::text(&path)).collect();
     let targets = words.windows(2).filter(|pair| ["-p", "--bench", "URL"].contains(&pair[0]));
     let names: Vec<_> = targets.map(|pair| format!("name = \"{}\"", pair[1])).collect();
-    words.iter().all(|word| !word.starts_with("benches/") || repository(word).exists())
+    words.iter().all(|word| !word.ends_with(".py") || repository(word).exists())
         && manifests.iter().any(|manifest| names.iter().all(|name| manifest.contains(name)))
 }
 
