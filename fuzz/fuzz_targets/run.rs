@@ -3,12 +3,16 @@
 #![no_main]
 
 use libfuzzer_sys::Corpus;
-use ttir_fuzz::{PASSES, REGISTRY, modules, target};
+use ttir_fuzz::{PASSES, REGISTRY, modules, refit::refit, target};
+use ttir_ir::text::parse_module;
 
 target!(check, tokens = 97);
 
 fn check(text: &[u8]) -> Corpus {
-    let Ok(mut module) = modules::load(&REGISTRY, text) else { return Corpus::Reject };
+    let Ok(mut module) = parse_module(&REGISTRY, text, &Default::default()) else { return Corpus::Reject };
+    if !refit(&mut module) {
+        return Corpus::Reject;
+    }
     modules::run(&module);
     // Every seventh pass, from a start that any change of the text moves.
     let start = text.iter().map(|&byte| usize::from(byte)).sum::<usize>() % 7;

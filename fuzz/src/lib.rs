@@ -3,6 +3,7 @@
 pub mod files;
 pub mod modules;
 pub mod mutate;
+pub mod refit;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
@@ -32,8 +33,8 @@ macro_rules! target {
     };
 }
 
-/// The kind and the message of the latest panic.
-static PANIC: Mutex<(String, String)> = Mutex::new((String::new(), String::new()));
+/// The kind and the message of an input's first panic, even one that the product catches.
+static PANIC: Mutex<Option<(String, String)>> = Mutex::new(None);
 
 /// Runs a target on one thread. If `TTIR_FUZZ_PANICS` names a folder, a panic does not end the process:
 /// the folder gets the shortest input and the message for each kind of panic.
@@ -43,21 +44,23 @@ pub fn guarded<T: Into<Corpus>>(input: &[u8], target: impl FnOnce() -> T) -> Cor
         std::env::var_os("TTIR_FUZZ_PANICS").map(PathBuf::from).inspect(|_| panic::set_hook(Box::new(note)))
     });
     let Some(folder) = &*FOLDER else { return target().into() };
-    panic::catch_unwind(AssertUnwindSafe(target)).map_or_else(|_| save(folder, input), Into::into)
+    let outcome = panic::catch_unwind(AssertUnwindSafe(target));
+    match PANIC.lock().unwrap().take() {
+        Some((kind, message)) => save(&folder.join(kind.trim_start_matches('-')), input, &message),
+        None => outcome.map_or(Corpus::Reject, Into::into),
+    }
 }
 
 fn note(info: &panic::PanicHookInfo<'_>) {
     let place = info.location().map(ToString::to_string).unwrap_or_default();
     let words = info.payload_as_str().unwrap_or_default().chars().filter(char::is_ascii_alphabetic).take(40);
     let kind = place.replace(|c: char| !c.is_alphanumeric(), "-") + &words.collect::<String>();
-    *PANIC.lock().unwrap() = (kind, info.to_string());
+    PANIC.lock().unwrap().get_or_insert((kind, info.to_string()));
 }
 
-fn save(folder: &Path, input: &[u8]) -> Corpus {
-    let (kind, message) = &*PANIC.lock().unwrap();
-    let path = folder.join(kind.trim_start_matches('-'));
+fn save(path: &Path, input: &[u8], message: &str) -> Corpus {
     if !path.metadata().is_ok_and(|known| known.len() <= input.len() as u64) {
-        std::fs::create_dir_all(folder).unwrap();
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path.with_extension("txt"), message).unwrap();
         std::fs::write(path, input).unwrap();
     }

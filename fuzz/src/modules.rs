@@ -3,8 +3,8 @@
 use std::error::Error;
 use std::sync::Arc;
 
+use ttir_golden::check::Checker;
 use ttir_golden::{Entry, Evaluator, Reference, Tensor, Value, generate_arguments, stored_type};
-use ttir_ir::dialects::Func;
 use ttir_ir::pass::Pipeline;
 use ttir_ir::text::{ParseOptions, parse_module};
 use ttir_ir::{Diagnostic, Module, Registry, ValueRef};
@@ -24,7 +24,7 @@ pub fn load(registry: &Registry, text: &[u8]) -> Result<Module, Diagnostic> {
 pub fn run(module: &Module) {
     let is_small = is_small(module);
     for entry in Entry::all(module) {
-        _ = run_function(entry.function(), is_small);
+        _ = run_function(&entry, is_small);
     }
 }
 
@@ -44,7 +44,8 @@ fn is_small(module: &Module) -> bool {
     module.root().walk().all(|op| op.operands().iter().chain(op.results()).all(fits))
 }
 
-fn run_function(function: Func<'_>, is_small: bool) -> Result<(), Box<dyn Error>> {
+fn run_function(entry: &Entry<'_>, is_small: bool) -> Result<(), Box<dyn Error>> {
+    let function = entry.function();
     let (cpu, generated) = (Evaluator::default(), generate_arguments(function, 0)?);
     cpu.peak_memory(function, &generated, MOST_BYTES)?;
     if !is_small {
@@ -53,8 +54,10 @@ fn run_function(function: Func<'_>, is_small: bool) -> Result<(), Box<dyn Error>
     let extremes = function.body().into_iter().flat_map(|body| body.arguments()).map(extreme_values);
     let extremes: Vec<_> = extremes.collect::<Result<_, _>>()?;
     let reference = Evaluator::new(Arc::new(Reference));
-    for (evaluator, arguments) in [(&cpu, generated), (&cpu, extremes.clone()), (&reference, extremes)] {
-        for result in evaluator.run(function, arguments)? {
+    // The backends may rightly differ, as where a float is cut to an integer.
+    Checker::new(&reference).backend(std::slice::from_ref(entry), &cpu)?;
+    for evaluator in [cpu, reference] {
+        for result in evaluator.run(function, extremes.clone())? {
             assert!(evaluator.fetch(&result)?.iter().all(|tensor| tensor.shape() == result.shape()));
         }
     }
