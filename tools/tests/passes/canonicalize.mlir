@@ -82,6 +82,15 @@ func.func @casts_that_round_truncate_or_saturate(%x: tensor<4xf32>, %n: tensor<4
 
 // -----
 
+// CHECK: (tensor<?xi16>) -> tensor<3xi32>
+func.func @casts_through_a_dynamic_shape(%x: tensor<2xi8>) -> tensor<3xi32> {
+  %a = "ttir.typecast"(%x) : (tensor<2xi8>) -> tensor<?xi16>
+  %b = "ttir.typecast"(%a) : (tensor<?xi16>) -> tensor<3xi32>
+  return %b : tensor<3xi32>
+}
+
+// -----
+
 // CHECK: ttir.zeros
 // CHECK: ttir.ones
 // CHECK: %2 = "ttir.relu"(%arg0)

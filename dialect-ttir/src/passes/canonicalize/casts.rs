@@ -18,6 +18,8 @@ pub(crate) fn drop_idle_cast(op: Typecast<'_>) -> Option<impl Edit + use<>> {
 /// typecast(typecast(x, via), to) = typecast(x, to), where the stop changes no result
 fn merge_casts(outer: Typecast<'_>) -> Option<impl Edit + use<>> {
     let inner: Typecast<'_> = outer.input().producer()?;
+    // Nothing has checked the shapes on both sides of a dynamic one against each other.
+    (inner.input().shape() == outer.input().shape()).then_some(())?;
     let (x, is_conservative) =
         (inner.input().id(), inner.conservative_folding() && outer.conservative_folding());
     can_skip(inner.input().element(), outer.input().element(), outer.result_type(0).element()).then_some(

@@ -23,7 +23,11 @@ pub(in crate::passes) fn pass() -> Pass {
         preparations.apply_once(module)?;
         retype_values(module);
         retype_signatures(module);
-        tidy(module)
+        tidy(module)?;
+        // An op that writes in place is not widened, and may need integers where it had booleans.
+        module.verify().map_err(|error| {
+            error.with_note("the op cannot take the normalized types; cast its operands first")
+        })
     })
     .with_numerics(Numerics::LowersPrecision)
 }
@@ -131,4 +135,23 @@ fn spell_out_truth(op: OpRef<'_>) -> Option<impl Edit + use<>> {
         let zero = filled(b, &scalar, 0.0)?;
         b.with(Options::new().output(ty)).ne(x, zero)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use ttir_ir::text::{ParseOptions, parse_module};
+
+    #[test]
+    fn boolean_positions_in_a_cache_are_refused_with_the_cause() {
+        let text = r#"!t = tensor<1x1x1x1xf32>
+            func.func @f(%x: !t, %y: !t, %at: tensor<1xi1>) {
+              "ttir.paged_update_cache"(%x, %y, %at) <{share_cache = true}> : (!t, !t, tensor<1xi1>) -> ()
+              return
+            }"#;
+        let mut module = parse_module(&crate::registry(), text, &ParseOptions::default()).unwrap();
+        module.verify().unwrap();
+        let pipeline = crate::passes().pipeline("ttir-element-type-normalization").unwrap();
+        let error = pipeline.run(&mut module).unwrap_err().to_string();
+        assert!(error.contains("cannot take the normalized types"), "{error}");
+    }
 }

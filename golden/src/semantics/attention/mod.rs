@@ -200,3 +200,20 @@ fn sampling<'g>(g: &'g Graph, op: Sampling<'_>) -> Expr<'g> {
     let chosen = through.le(drawn).sum(&[1]).minimum(is_kept.sum(&[1]) - 1);
     g.operand(op.input_indices()).gather(1, order.gather(1, chosen)).squeeze(1)
 }
+
+#[cfg(test)]
+mod tests {
+    use ttir_ir::text::{ParseOptions, parse_module};
+
+    use crate::{Entry, Evaluator, generate_arguments};
+
+    #[test]
+    fn an_empty_output_takes_no_time_however_many_queries_there_are() {
+        let text = r#"!t = tensor<2147483647x0xf32>
+            func.func @f(%x: !t) -> !t { %0 = "ttir.sdpa_fw"(%x, %x, %x) : (!t, !t, !t) -> !t return %0 : !t }"#;
+        let module = parse_module(&crate::registry(), text, &ParseOptions::default()).unwrap();
+        let function = Entry::all(&module)[0].function();
+        let results = Evaluator::default().run(function, generate_arguments(function, 0).unwrap()).unwrap();
+        assert_eq!(results[0].shape(), [2147483647, 0]);
+    }
+}

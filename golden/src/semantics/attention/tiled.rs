@@ -127,7 +127,10 @@ impl<'g> Attention<'g> {
 
     /// The op's first result, `[users, heads, queries, value width]`.
     pub(super) fn output(&self) -> Expr<'g> {
-        self.forward(None)
+        match self.values.data.dim(3) {
+            0 => self.blank_rows(0, self.query.graph().result_dtype(0)).flatten(1..3),
+            _ => self.forward(None),
+        }
     }
 
     /// The [`output`](Self::output), and the log-sum-exp of each query's scores.
