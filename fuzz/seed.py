@@ -57,7 +57,26 @@ def add_specs() -> None:
         add("tc", definition)
 
 
+def tensorbin(encoding: int, size: int) -> bytes:
+    """A 3x20 matrix in one tile of `size` bytes. All tables share one vtable."""
+    root, spec, layout, page, tile, shard = tables = 5, 11, 17, 23, 29, 43
+    links = {root + 1: spec, root + 3: 41, spec + 1: 35, spec + 2: layout}
+    links |= {layout + 3: page, layout + 5: 38, page + 1: tile, 42: shard, 45: 49}
+    words = [20, 14 | 24 << 16, 4 | 8 << 16, 12 | 16 << 16, 20] + [0] * 49
+    for table in tables:
+        words[table] = 4 * table - 4
+    for source, target in links.items():
+        words[source] = 4 * (target - source)
+    words[layout + 1 : layout + 3] = encoding, 2
+    words[tile + 1 : tile + 3] = 32, 32
+    words[35:42] = 2, 3, 20, 2, 32, 32, 1  # The shape, its alignment, and one shard.
+    words[shard + 1], words[51] = 1, size
+    return struct.pack("<Q54I", 4 * len(words), *words) + bytes(size)
+
+
 def add_tensor_files() -> None:
+    for encoding, size in [(0, 2048), (3, 1088), (4, 576)]:
+        add("tensorbin", tensorbin(encoding, size))
     for path in DATA.glob("*.*[!y]"):
         target = "pickle" if path.suffix == ".pt" else "tensorbin"
         add(target, path.read_bytes())
