@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ttir_golden::check::{Against, CheckError, Checker, Report};
 use ttir_golden::compare::Tolerance;
 use ttir_golden::files::TensorSet;
-use ttir_golden::{Entry, Evaluator, Reference};
+use ttir_golden::{Entry, Evaluator, InputSources, Reference};
 use ttir_ir::Module;
 
 use crate::BackendChoice;
@@ -36,7 +36,9 @@ impl Job<'_> {
         evaluator: &Evaluator,
         progress: &dyn Fn(usize, usize),
     ) -> Result<Report, Failure> {
-        let sources = options.sources(self.inputs).with_dump(self.actual);
+        // Without a dump both sides get the same arguments, so generating some misleads nobody.
+        let seed = options.seed.or(self.actual.is_none().then_some(0));
+        let sources = InputSources::new(self.inputs, seed).with_dump(self.actual);
         entries.iter().try_for_each(|entry| options.arguments(entry, evaluator, sources).map(drop))?;
         options.save_inputs(entries, sources)?;
         let reference = options.evaluator(Arc::new(Reference));

@@ -90,7 +90,7 @@ fn an_argmax_may_flip_between_near_logits_and_types_may_be_normalised() {
     let bench = Bench::new(&module("add", "i64"));
     let run = |error: &[f64]| {
         bench.save("in", &[("arg0", floats(&[4.0, 4.0, 1.0])), ("arg1", floats(error))]);
-        against(&bench, &module("subtract", "si32"), "--inputs in --seed 0")
+        against(&bench, &module("subtract", "si32"), "--inputs in")
     };
     run(&[0.03125, 0.0, 0.0]).blames(&[]);
     run(&[0.0, 0.0, -4.0]).blames(&["%2"]);

@@ -99,11 +99,14 @@ fn a_bad_write_is_blamed_on_the_writer_and_a_missing_one_is_replayed() {
 }
 
 #[test]
-fn arguments_follow_the_rule_of_run_and_are_saved_from_every_source() {
+fn missing_arguments_are_generated_only_without_a_dump_and_are_saved_from_every_source() {
     let bench = Bench::new("!t = tensor<2xf32>\nfunc.func @f(%x: !t, %y: !t) -> !t { return %y : !t }");
     bench.save("part", &[("arg0", floats(&[1.0, 2.0]))]);
-    bench.check("--inputs part").is_refused("argument 1 of @f");
-    bench.check("--inputs part --seed 0").blames(&[]);
+    assert!(
+        bench.check("--inputs part").blames(&[]).stderr.contains("generated these arguments of @f: arg1")
+    );
+    bench.save("result", &[("result0", floats(&[3.0, 4.0]))]);
+    bench.check("--inputs part --actual result").is_refused("--seed");
     bench.save("dump", &[("arg1", floats(&[3.0, 4.0])), ("result0", floats(&[3.0, 4.0]))]);
     bench.check("--inputs part --actual dump --save-inputs all").blames(&[]);
     bench.check("--inputs all --actual dump").blames(&[]);
