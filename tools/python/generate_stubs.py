@@ -124,7 +124,7 @@ def main() -> None:
         if "--check" not in sys.argv:
             path.write_text(text, encoding="utf-8")
         elif path.read_text(encoding="utf-8") != text:
-            sys.exit(f"{path} is stale; run `python {__file__}`")
+            sys.exit(f"{path} is stale; run `python -P {__file__}`")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 //! `ttir._native`, the compiled part of the `ttir` Python package.
 //!
-//! Every handle that Python holds is an id and the [`Owner`](owner::Owner) of its module, and is checked
+//! Every handle that Python holds is an id and the `Owner` of its module, and is checked
 //! on each use.
 
 mod builder;

@@ -10,8 +10,8 @@ GENERATOR = Path(__file__).parents[1] / "generate_stubs.py"
 
 
 def test_the_stubs_are_current() -> None:
-    # In a process of its own, since other tests expose ops.
-    subprocess.run([sys.executable, GENERATOR, "--check"], check=True)
+    # In a process of its own, since other tests expose ops. With -P it imports the installed package.
+    subprocess.run([sys.executable, "-P", GENERATOR, "--check"], check=True)
 
 
 def test_the_package_ships_them() -> None:
