@@ -5,6 +5,7 @@ use std::fmt;
 use hashbrown::HashMap;
 use ttir_dialect::Mesh;
 use ttir_dialect::prelude::CreationOps;
+use ttir_golden::files::InputFiles;
 use ttir_golden::{Entry, Evaluator, Tensor};
 use ttir_ir::text::{ParseOptions, UnknownOps, parse_module};
 use ttir_ir::{
@@ -35,6 +36,8 @@ pub struct Builder {
     /// The attributes of each argument that a function's signature lacks so far. Extending the
     /// signature for each input would take quadratic time.
     pub(crate) new_arguments: HashMap<OpId, Vec<Attr>>,
+    /// The files that arguments came from, which saving must not replace.
+    pub(crate) input_files: InputFiles,
 }
 
 impl Default for Builder {
@@ -100,8 +103,8 @@ impl Builder {
             mesh.or(default).inspect(|mesh| mesh.declare(&mut module, root));
         }
         let (goldens, cursor) = (Goldens::new(&module, evaluator, seed), end_of(&module, function));
-        let (started, new_arguments) = Default::default();
-        Ok(Self { module, goldens, skips_goldens, function, cursor, started, new_arguments })
+        let (started, new_arguments, input_files) = Default::default();
+        Ok(Self { module, goldens, skips_goldens, function, cursor, started, new_arguments, input_files })
     }
 
     /// The module as it is now. It verifies only after [`finish`](Self::finish).

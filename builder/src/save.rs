@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use ttir_golden::files::{AtomicFile, Key, TensorWriter};
+use ttir_golden::files::{AtomicFile, InputFiles, Key, TensorWriter};
 use ttir_golden::{Entry, ValueNames};
 use ttir_ir::Module;
 use ttir_ir::text::{ParseOptions, PrintOptions, UnknownOps, parse_module, print_module};
@@ -19,7 +19,8 @@ impl Builder {
     ///
     /// The tensors are the arguments, results and values of each public function, under the keys that
     /// `ttir run --inputs` and `ttir check --actual` read. A value without a golden is left out, but a
-    /// result without one is an error, and then neither file changes.
+    /// result without one is an error, and then neither file changes. So is replacing a file that
+    /// [`load_inputs`](Self::load_inputs) read.
     pub fn save(&mut self, folder: impl AsRef<Path>) -> Result<()> {
         let text = text_of(self.verify()?);
         self.goldens.refresh(&self.module);
@@ -32,7 +33,7 @@ impl Builder {
                 self.list_tensors(entry, &printed, &mut tensors);
             }
         }
-        write_case(folder.as_ref(), CASE, &text, |writer| {
+        write_case(folder.as_ref(), CASE, &text, &self.input_files.clone(), |writer| {
             tensors.into_iter().try_for_each(|Saved { key, version, is_required }| {
                 match self.fetch(version) {
                     Ok(shards) => Ok(writer.add_shards(&key, &shards)?),
@@ -96,15 +97,18 @@ pub(crate) fn write_case(
     folder: &Path,
     stem: &str,
     text: &str,
+    inputs: &InputFiles,
     add_tensors: impl FnOnce(&mut TensorWriter) -> Result<()>,
 ) -> Result<()> {
     let cannot_write = |path: &Path, cause| Error::Write { path: path.to_owned(), cause };
     std::fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, cause))?;
-    let path = folder.join(format!("{stem}.mlir"));
+    let [path, tensors] = ["mlir", "safetensors"].map(|extension| folder.join(format!("{stem}.{extension}")));
+    inputs.refuse_as_output(&path)?;
+    inputs.refuse_as_output(&tensors)?;
     let mut module = AtomicFile::create(&path)?;
     let written = module.write_all(text.as_bytes());
     written.and_then(|()| module.flush()).map_err(|cause| cannot_write(&path, cause))?;
-    let mut tensors = TensorWriter::create(folder.join(format!("{stem}.safetensors")))?;
+    let mut tensors = TensorWriter::create(tensors)?;
     add_tensors(&mut tensors)?;
     tensors.finish()?;
     Ok(module.commit()?)

@@ -62,6 +62,7 @@ impl Builder {
     /// Sets the arguments of the current function that `files` supplies, and gives the positions of the
     /// others. No tensor is read before it is needed.
     pub fn load_inputs(&mut self, files: &TensorSet) -> Result<Vec<usize>> {
+        self.input_files.add(files);
         self.update_signatures();
         let entry = Entry::all(&self.module).into_iter().find(|entry| entry.function().id() == self.function);
         let entry = entry.ok_or_else(|| misuse!("the current function is not in the module"))?;

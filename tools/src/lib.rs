@@ -33,6 +33,7 @@
 //! ```
 
 mod backend;
+mod bus_error;
 pub mod cli;
 mod completions;
 mod machine;

@@ -5,28 +5,26 @@ use std::io::{self, Read};
 use std::ops::Deref;
 use std::path::Path;
 
-use memmap2::Mmap;
+use ttir_golden::files::MappedFile;
 
 const SMALLEST_MAPPED: u64 = 4 << 20;
 
 #[derive(Debug)]
 pub(crate) enum SourceText {
     Read(Vec<u8>),
-    Mapped(Mmap),
+    Mapped(MappedFile),
 }
 
 impl SourceText {
     pub(crate) fn open(path: &Path) -> io::Result<Self> {
-        let mut file = File::open(path)?;
         // Windows cannot replace a mapped file, and the output may be the input.
-        if cfg!(unix) && file.metadata()?.len() >= SMALLEST_MAPPED {
-            // SAFETY: the mapping is only read, and `Output` replaces a file without writing to it.
-            // As with any mapped input, other programs must not change the file while it is parsed.
-            if let Ok(pages) = unsafe { Mmap::map(&file) } {
-                return Ok(Self::Mapped(pages));
-            }
+        if cfg!(unix)
+            && path.metadata()?.len() >= SMALLEST_MAPPED
+            && let Ok(pages) = MappedFile::open(path)
+        {
+            return Ok(Self::Mapped(pages));
         }
-        Self::read(&mut file)
+        Self::read(&mut File::open(path)?)
     }
 
     pub(crate) fn read(stream: &mut impl Read) -> io::Result<Self> {
@@ -35,21 +33,11 @@ impl SourceText {
     }
 
     /// Gives the memory of `part` back to the system, if it lies in a mapping. It stays readable.
-    #[cfg(unix)]
     pub(crate) fn page_out(&self, part: &[u8]) {
-        if let Self::Mapped(pages) = self
-            && pages.as_ptr_range().contains(&part.as_ptr())
-        {
-            let offset = part.as_ptr().addr() - pages.as_ptr().addr();
-            // SAFETY: the range lies in a shared, read-only mapping of a file, so the next read finds the same bytes.
-            _ = unsafe {
-                pages.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, offset, part.len())
-            };
+        if let Self::Mapped(pages) = self {
+            pages.release(part);
         }
     }
-
-    #[cfg(not(unix))]
-    pub(crate) fn page_out(&self, _part: &[u8]) {}
 }
 
 impl Deref for SourceText {

@@ -13,7 +13,7 @@ use frame::Frame;
 use hashbrown::{HashMap, HashSet};
 pub use piece::Piece;
 use selection::Selection;
-use ttir_golden::files::{Shards, TensorSet};
+use ttir_golden::files::{InputFiles, Shards, TensorSet};
 use ttir_golden::{Entry, Evaluator, Value};
 use ttir_ir::dialects::Func;
 use ttir_ir::{OpId, OpRef, ValueId};
@@ -40,6 +40,7 @@ pub struct Split<'a> {
     goldens: Option<&'a Goldens>,
     selection: Option<Selection>,
     dump: Option<&'a TensorSet>,
+    input_files: InputFiles,
     ops_passed: usize,
 }
 
@@ -56,7 +57,8 @@ impl Builder {
                 arguments.map(|argument| self.goldens.argument(argument)).collect::<Result<_>>()?,
             ));
         }
-        Ok(Split { goldens: Some(&self.goldens), ..Split::new(self.goldens.evaluator(), runs) })
+        Ok(Split { goldens: Some(&self.goldens), ..Split::new(self.goldens.evaluator(), runs) }
+            .sparing(self.input_files.clone()))
     }
 }
 
@@ -77,6 +79,7 @@ impl<'a> Split<'a> {
             goldens,
             selection,
             dump,
+            input_files: InputFiles::default(),
             ops_passed: 0,
         }
     }
@@ -108,6 +111,11 @@ impl<'a> Split<'a> {
         Self { dump: Some(dump), ..self }
     }
 
+    /// Makes [`Piece::save`] refuse to replace one of `input_files`. A builder's split spares those that it loaded.
+    pub fn sparing(self, input_files: InputFiles) -> Self {
+        Self { input_files, ..self }
+    }
+
     fn advance(&mut self) -> Result<Option<Piece>> {
         while !self.has_all_selected() {
             let Some(frame) = self.frames.last_mut() else {
@@ -128,7 +136,9 @@ impl<'a> Split<'a> {
             }
             self.ops_passed += 1;
             if is_selected {
-                return self.piece(op, &written, dumped).map(Some);
+                let mut piece = self.piece(op, &written, dumped)?;
+                piece.builder.input_files = self.input_files.clone();
+                return Ok(Some(piece));
             }
             self.pass(op)?;
         }

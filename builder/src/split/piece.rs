@@ -50,16 +50,23 @@ impl Piece {
     }
 
     /// Writes `STEM.mlir` and `STEM.safetensors` in `folder`, which is made if it is missing.
+    /// Neither may be a file that the split [spares](crate::Split::sparing).
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<()> {
-        write_case(folder.as_ref(), &self.file_stem(), &text_of(self.module()), |writer| {
-            for (index, shards) in self.inputs.iter().enumerate() {
-                writer.add_shards(&Key::argument("main", index), shards)?;
-            }
-            for (index, shards) in self.outputs.iter().enumerate() {
-                writer.add_shards(&Key::result("main", index), shards)?;
-            }
-            Ok(())
-        })
+        write_case(
+            folder.as_ref(),
+            &self.file_stem(),
+            &text_of(self.module()),
+            &self.builder.input_files,
+            |writer| {
+                for (index, shards) in self.inputs.iter().enumerate() {
+                    writer.add_shards(&Key::argument("main", index), shards)?;
+                }
+                for (index, shards) in self.outputs.iter().enumerate() {
+                    writer.add_shards(&Key::result("main", index), shards)?;
+                }
+                Ok(())
+            },
+        )
     }
 }
 

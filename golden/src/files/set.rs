@@ -22,6 +22,7 @@ pub struct TensorSet {
     path: Arc<Path>,
     entries: Vec<Entry>,
     is_list: bool,
+    pub(super) is_on_disk: bool,
     /// The file, unless this is a folder.
     source: Option<Source>,
     /// The entries of each name, with their devices. `KEY@1` is found under both `KEY` and `KEY@1`.
@@ -46,11 +47,13 @@ impl TensorSet {
     /// Files are mapped, so no other process may change them while the set or its tensors live.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
-        if path.is_dir() {
+        let set = if path.is_dir() {
             let files = folder::list(path).map_err(|error| FileError::new(path, error))?;
-            return Ok(Self::new(path, files.into_iter().map(|(name, file)| (name, Place::File(file)))));
-        }
-        Self::read(path, &Source::map(path).map_err(|fault| fault.in_file(path))?)
+            Self::new(path, files.into_iter().map(|(name, file)| (name, Place::File(file))))
+        } else {
+            Self::read(path, &Source::map(path).map_err(|fault| fault.in_file(path))?)?
+        };
+        Ok(Self { is_on_disk: true, ..set })
     }
 
     /// Opens a file that is already in memory. Errors call it `name`.
@@ -97,7 +100,7 @@ impl TensorSet {
                 index.entry(shared.to_owned()).or_default().push((Some(device), position));
             }
         }
-        Self { path: path.into(), entries, is_list: false, source: None, index }
+        Self { path: path.into(), entries, is_list: false, is_on_disk: false, source: None, index }
     }
 
     /// Brings a small file into memory ahead of its use. It is work for a thread that would be idle.

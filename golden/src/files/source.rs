@@ -1,18 +1,16 @@
 //! The bytes of a file, mapped so that only the pages in use are resident.
 
-use std::fs::{self, File};
 use std::ops::{Deref, Range};
 use std::path::Path;
 use std::sync::Arc;
 
-use memmap2::Mmap;
-
-use super::error::{Parsed, ensure, fault};
+use super::MappedFile;
+use super::error::{Parsed, fault};
 use crate::Storage;
 use crate::tensor::touch_pages;
 
 enum Backing {
-    Mapped(Mmap),
+    Mapped(MappedFile),
     Owned(Vec<u8>),
 }
 
@@ -25,12 +23,7 @@ pub(super) struct Source {
 
 impl Source {
     pub(super) fn map(path: &Path) -> Parsed<Self> {
-        // Asked before opening, which would block on a named pipe.
-        ensure!(fs::metadata(path)?.is_file(), "not a regular file");
-        // SAFETY: the mapping is read-only, and we replace files by renaming, which leaves mapped
-        // contents alone. That no other process changes an input while it is in use is a documented
-        // condition of use.
-        let map = unsafe { Mmap::map(&File::open(path)?)? };
+        let map = MappedFile::open(path)?;
         Ok(Self { range: 0..map.len(), backing: Arc::new(Backing::Mapped(map)) })
     }
 
@@ -57,14 +50,8 @@ impl Source {
 
     /// Takes these bytes out of resident memory. They are read again if they are used again.
     pub(super) fn release(&self) {
-        #[cfg(unix)]
-        if let Backing::Mapped(map) = &*self.backing
-            && !self.is_empty()
-        {
-            let advice = memmap2::UncheckedAdvice::DontNeed;
-            // SAFETY: the range lies in a shared, read-only mapping of a file, whose dropped pages come
-            // back with the same contents, so no borrow sees a change. A failure only keeps them resident.
-            let _ = unsafe { map.unchecked_advise_range(advice, self.range.start, self.len()) };
+        if let Backing::Mapped(map) = &*self.backing {
+            map.release(self);
         }
     }
 }

@@ -17,6 +17,7 @@ use super::check::{job, modules, terminal};
 use super::options::{Options, select_functions};
 use super::run::producer;
 use crate::BackendChoice;
+pub use crate::bus_error::exit_if_an_input_shrinks;
 use crate::output::Output;
 use crate::report::{Checked, Format, Session};
 pub use crate::source::Source;

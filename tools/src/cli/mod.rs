@@ -26,6 +26,7 @@ use failure::Failure;
 use ttir_ir::Registry;
 use ttir_ir::pass::Passes;
 
+use crate::bus_error::exit_if_an_input_shrinks;
 use crate::completions::{self, Shell};
 use crate::output::{Output, notice, print_usage};
 
@@ -75,6 +76,7 @@ pub fn main(
     arguments: impl IntoIterator<Item = impl Into<OsString>>,
 ) -> ExitCode {
     ttir_wgpu::quiet_drivers();
+    exit_if_an_input_shrinks(2);
     let cli = match Cli::try_parse_from(arguments.into_iter().map(Into::<OsString>::into)) {
         Ok(cli) => cli,
         Err(usage) => return ExitCode::from(if print_usage(&usage) { 0 } else { 2 }),

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use ttir_golden::files::InputFiles;
 
 use super::Failure;
 
@@ -21,16 +22,19 @@ pub(super) fn tensor_file() -> impl TypedValueParser<Value = PathBuf> {
     })
 }
 
-/// Refuses `outputs` of which two are one file, or one is among the inputs that must be `kept`.
+/// Refuses `outputs` of which two are one file, or one is among the `modules` or the `tensors` that are read.
 pub(super) fn refuse_clashes<'a>(
     outputs: impl IntoIterator<Item = &'a PathBuf>,
-    kept: impl IntoIterator<Item = &'a PathBuf> + Clone,
+    modules: impl IntoIterator<Item = &'a PathBuf> + Clone,
+    tensors: &InputFiles,
 ) -> Result<(), Failure> {
     let mut taken = Vec::new();
-    for (output, file) in outputs.into_iter().filter_map(|path| Some((path, identity(path)?))) {
+    for output in outputs {
+        tensors.refuse_as_output(output)?;
+        let Some(file) = identity(output) else { continue };
         let why = if taken.contains(&file) {
             "two outputs name the same file"
-        } else if kept.clone().into_iter().any(|input| identity(input).as_ref() == Some(&file)) {
+        } else if modules.clone().into_iter().any(|input| identity(input).as_ref() == Some(&file)) {
             "this input would be replaced by a file of another kind"
         } else {
             taken.push(file);

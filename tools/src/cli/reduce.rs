@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::ProgressBar;
-use ttir_golden::files::{Key, TensorSet, TensorWriter};
+use ttir_golden::files::{InputFiles, Key, TensorSet, TensorWriter};
 use ttir_golden::{Entry, EvalError, Evaluator};
 use ttir_ir::pass::{Passes, Pipeline, PipelineError};
 use ttir_ir::{Module, Registry, View};
@@ -50,6 +50,8 @@ impl Reduce {
         options: &Options,
     ) -> Result<(), Failure> {
         let (source, module) = options.load(&self.file, registry)?;
+        let tensors = InputFiles::at(&self.inputs);
+        tensors.refuse_as_output(&self.output)?;
         let mut output = Output::create(&self.output)?;
         let command = |line: &str| ShellCommand::new(line, self.timeout);
         let compiler = match (&self.passes, &self.pass_command, &self.test) {
@@ -61,8 +63,9 @@ impl Reduce {
                 return Ok(output.commit()?);
             }
         };
-        let path = self.inputs_path(options)?;
+        let path = self.inputs_path(options, &tensors)?;
         let (text, arguments) = self.miscompile(&compiler, &source, &module, options, &path)?;
+        tensors.refuse_shrunk()?;
         // Both files are written before the module appears, so a full disk cannot leave half of a pair.
         output.fill(text)?;
         arguments.finish()?;
@@ -101,19 +104,19 @@ impl Reduce {
         })
     }
 
-    /// Unless `--save-inputs` names it, this replaces `--inputs` only where the output replaces the module.
-    fn inputs_path(&self, options: &Options) -> Result<PathBuf, Failure> {
-        let kept = self.inputs.as_ref().filter(|_| !is_same_file(&self.output, &self.file));
+    /// Where the arguments of the reduced module go.
+    fn inputs_path(&self, options: &Options, tensors: &InputFiles) -> Result<PathBuf, Failure> {
         let is_free = |path: &PathBuf| {
             !is_stream(&self.output)
-                && !kept.into_iter().chain([&self.output]).any(|it| is_same_file(it, path))
+                && !is_same_file(&self.output, path)
+                && tensors.refuse_as_output(path).is_ok()
         };
         let beside = || Some(self.output.with_extension("safetensors")).filter(is_free);
         let path = options.save_inputs.clone().or_else(beside).ok_or_else(|| {
             Failure::Message("the arguments cannot go beside this OUT; give --save-inputs".into())
         })?;
-        refuse_clashes([&path, &self.output], None)?;
-        refuse_clashes([&path], [&self.file])?;
+        refuse_clashes([&path, &self.output], None, tensors)?;
+        refuse_clashes([&path], [&self.file], tensors)?;
         Ok(path)
     }
 }

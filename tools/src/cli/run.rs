@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::path::PathBuf;
 
-use ttir_golden::files::{Key, TensorSet, TensorWriter, WriteError};
+use ttir_golden::files::{InputFiles, Key, TensorSet, TensorWriter, WriteError};
 use ttir_golden::{Entry, EvalError, Evaluator, Execution, Outputs, Value, ValueNames};
 use ttir_ir::dialects::Func;
 use ttir_ir::{Module, OpId, OpRef, Registry, View};
@@ -40,13 +40,16 @@ impl Run {
         options: &Options,
         out: &mut dyn Write,
     ) -> Result<(), Failure> {
-        refuse_clashes(self.output.iter().chain(&options.save_inputs), [&self.file])?;
+        let tensors = InputFiles::at(&self.inputs);
+        refuse_clashes(self.output.iter().chain(&options.save_inputs), [&self.file], &tensors)?;
         let (source, module) = options.load(&self.file, registry)?;
         let files = self.inputs.as_ref().map(TensorSet::open).transpose()?;
         let job = |evaluator: &Evaluator| {
             self.run(&module, files.as_ref(), options, evaluator).map_err(|failure| failure.located(&source))
         };
-        match options.with_evaluator(job)? {
+        let sink = options.with_evaluator(job)?;
+        tensors.refuse_shrunk()?;
+        match sink {
             Sink::File(writer) => Ok(writer.finish()?),
             Sink::Summary(rows) => Ok(write_table(out, &rows)?),
         }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use ttir_golden::check::Checker;
-use ttir_golden::files::TensorSet;
+use ttir_golden::files::{InputFiles, TensorSet};
 use ttir_golden::{Entry, Evaluator, InputSources};
 use ttir_ir::{Module, Registry};
 
@@ -37,6 +37,7 @@ pub(super) struct Split {
 struct Files {
     inputs: Option<TensorSet>,
     dump: Option<TensorSet>,
+    on_disk: InputFiles,
 }
 
 impl Split {
@@ -46,14 +47,16 @@ impl Split {
         options: &Options,
         out: &mut dyn Write,
     ) -> Result<(), Failure> {
-        refuse_clashes(&options.save_inputs, self.actual.iter().chain([&self.file]))?;
+        let on_disk = InputFiles::at(self.inputs.iter().chain(&self.actual));
+        refuse_clashes(&options.save_inputs, [&self.file], &on_disk)?;
         let (source, module) = options.load(&self.file, registry)?;
         let open = |path: &Option<PathBuf>| path.as_ref().map(TensorSet::open).transpose();
-        let files = Files { inputs: open(&self.inputs)?, dump: open(&self.actual)? };
+        let files = Files { inputs: open(&self.inputs)?, dump: open(&self.actual)?, on_disk };
         let job = |evaluator: &Evaluator| {
             self.split(&module, &files, options, evaluator).map_err(|failure| failure.located(&source))
         };
         let count = options.with_evaluator(job)?;
+        files.on_disk.refuse_shrunk()?;
         let plural = if count == 1 { "" } else { "s" };
         Ok(writeln!(out, "wrote {count} piece{plural} to {}", self.output.display())?)
     }
@@ -76,7 +79,8 @@ impl Split {
 
         let checker = Checker::new(evaluator).with_inputs(sources);
         let dump = files.dump.as_ref().map(|dump| checker.keyed(&entries, dump)).transpose()?;
-        let mut pieces = ttir_builder::Split::new(evaluator, entries.into_iter().zip(arguments).collect());
+        let mut pieces = ttir_builder::Split::new(evaluator, entries.into_iter().zip(arguments).collect())
+            .sparing(files.on_disk.clone());
         if !self.values.is_empty() {
             pieces = pieces.only(&self.values);
         }

@@ -18,7 +18,7 @@ pub(super) struct Checking {
     pub(super) check_numerics: bool,
     /// A tensor file or a folder with the arguments; with --seed, those that it lacks are generated
     #[arg(long, value_name = "PATH", requires = "check_numerics")]
-    inputs: Option<PathBuf>,
+    pub(super) inputs: Option<PathBuf>,
     /// The seed of generated arguments [default: 0]
     #[arg(long, value_name = "N", requires = "check_numerics")]
     seed: Option<u64>,

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use ttir_dialect::upgrade::parse_upgraded;
+use ttir_golden::files::InputFiles;
 use ttir_ir::text::{ParseOptions, check_expected, write_module};
 use ttir_ir::{Diagnostic, Module, Registry};
 
@@ -41,6 +42,8 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn run(&mut self) -> io::Result<()> {
+        let tensors = InputFiles::at(&self.options.checking.inputs);
+        tensors.refuse_as_output(&self.options.output).map_err(io::Error::other)?;
         let mut output = Output::create(&self.options.output)?;
         let parts = split::parts(&self.source.text(), self.options.split_input_file.as_deref());
         for (index, part) in parts.iter().enumerate() {
@@ -56,6 +59,7 @@ impl Job<'_> {
                 writeln!(output, "{}", self.options.output_split_marker)?;
             }
         }
+        tensors.refuse_shrunk().map_err(io::Error::other)?;
         if self.has_passed { output.commit() } else { Ok(()) }
     }
 

@@ -17,6 +17,7 @@ use ttir_ir::pass::Passes;
 
 pub use self::numerics::NumericCheck;
 use self::options::Options;
+use crate::bus_error::exit_if_an_input_shrinks;
 use crate::completions;
 use crate::machine::thread_pool;
 use crate::output::{Output, notice, print_usage};
@@ -36,6 +37,7 @@ pub fn main(
     passes: &Passes,
     arguments: impl IntoIterator<Item = impl Into<OsString>>,
 ) -> ExitCode {
+    exit_if_an_input_shrinks(1);
     let has_passed = match Options::from_args(arguments.into_iter().map(Into::into), passes) {
         Ok(options) => dispatch(registry, passes, &options).unwrap_or_else(|error| {
             notice(format_args!("error: {error}"));

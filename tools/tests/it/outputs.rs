@@ -8,8 +8,6 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use ttir_golden::files::TensorSet;
-
 use crate::planted::chain;
 use crate::support::Finished;
 
@@ -156,18 +154,93 @@ fn a_closed_pipe_changes_neither_the_status_nor_a_report() {
 }
 
 #[test]
-fn an_output_may_replace_a_mapped_input_of_its_kind() {
-    let desk = Desk::new();
-    let load =
-        |file, key| TensorSet::open(desk.path(file)).unwrap().get(key).unwrap().unwrap().load().unwrap();
+fn a_module_may_replace_its_mapped_source() {
     let script =
-        "ttir run m.mlir --save-inputs x -o expected && ttir run m.mlir --inputs x --save-inputs x &&
-        ttir run m.mlir --inputs x -o x &&
-        ttir-opt m.mlir -o printed && yes '// So long a text is mapped.' | head -n 200000 >>m.mlir &&
+        "ttir-opt m.mlir -o printed && yes '// So long a text is mapped.' | head -n 200000 >>m.mlir &&
         ttir-opt m.mlir -o m.mlir && cmp m.mlir printed";
-    let finished = desk.run(script);
+    let finished = Desk::new().run(script);
     assert_eq!(finished.status, Some(0), "{finished:?}");
-    assert!(load("x", "f/result0") == load("expected", "f/result0"));
+}
+
+#[test]
+fn no_output_may_replace_a_tensor_input() {
+    let desk = Desk::new();
+    let setup = "ttir run m.mlir --save-inputs x && ln -s x soft && mkdir in && cp x in/arg0.safetensors &&
+        ln x hard.json && ln -f x 0000-sin.safetensors && ln x m.safetensors";
+    assert_eq!(desk.run(setup).status, Some(0));
+    let before = desk.files();
+    for command in [
+        "ttir run m.mlir --inputs x -o x",
+        "ttir run m.mlir --inputs soft -o x",
+        "ttir run m.mlir --inputs x --save-inputs soft",
+        "ttir run m.mlir --inputs x -o /dev/stdout >>x",
+        "ttir run m.mlir --inputs in -o in/arg0.safetensors",
+        "ttir check m.mlir --inputs x --report hard.json",
+        "ttir check m.mlir --actual in --save-inputs in/arg0.safetensors",
+        "ttir split m.mlir --inputs x -o .",
+        "ttir split m.mlir --actual x -o .",
+        "ttir split m.mlir --inputs x -o new --save-inputs x",
+        "ttir reduce m.mlir --passes cse --inputs x -o soft",
+        "ttir reduce m.mlir --passes cse --inputs x -o new --save-inputs x",
+        "ttir-opt m.mlir --check-numerics --inputs x -o soft",
+    ] {
+        let finished = desk.run(command);
+        let is_clear = finished.stderr.contains("the tensor input /") && finished.stderr.lines().count() == 1;
+        assert!(is_clear && finished.status == failure_status(command), "{command}: {finished:?}");
+        assert!(desk.files() == before, "{command}");
+    }
+    let in_place = desk.run("ttir reduce m.mlir --passes cse --inputs m.safetensors -o m.mlir");
+    assert!(in_place.stderr.contains("give --save-inputs"), "{in_place:?}");
+    assert_eq!(
+        desk.run("cmp x in/arg0.safetensors && ttir run m.mlir --inputs in -o in/new.npz").status,
+        Some(0)
+    );
+}
+
+#[test]
+fn tensors_that_shrink_are_named_and_change_no_file() {
+    let desk = Desk::new();
+    // The pipe holds each command up, with its inputs open, until they have been cut.
+    let commands = ["run m.mlir -o old.npz --save-inputs pipe", "check m.mlir --save-inputs pipe"];
+    // Losing a few bytes of the last page raises no bus error.
+    for (command, size) in commands.into_iter().flat_map(|it| [(it, "0"), (it, "-4")]) {
+        let finished = desk.run(&format!(
+            "ttir run m.mlir --save-inputs x >/dev/null; rm -f pipe; mkfifo pipe
+            (exec <pipe; truncate -s {size} x; cat >/dev/null) & exec ttir {command} --inputs x"
+        ));
+        let is_clear = finished.stderr.contains("x: the file shrank") && finished.stderr.lines().count() == 1;
+        assert!(is_clear && finished.status == Some(2), "{command}, {size}: {finished:?}");
+        assert_eq!(fs::read(desk.path("old.npz")).unwrap(), b"old");
+    }
+}
+
+#[test]
+fn tensors_that_shrink_are_named_though_they_are_only_copied() {
+    let desk = Desk::new();
+    fs::write(desk.path("copy.mlir"), chain("@f", &[]).replace("16x", "200000x")).unwrap();
+    let finished = desk.run(
+        "ttir run copy.mlir --save-inputs x; mkfifo pipe; (exec <pipe; truncate -s 0 x; cat >/dev/null) &
+        exec ttir run copy.mlir --inputs x --save-inputs pipe -o old.safetensors",
+    );
+    assert!(
+        finished.status == Some(2) && finished.stderr.starts_with("error: x: the file shrank"),
+        "{finished:?}"
+    );
+    assert_eq!(fs::read(desk.path("old.safetensors")).unwrap(), b"old");
+}
+
+#[test]
+fn a_large_source_that_shrinks_is_named() {
+    let desk = Desk::new();
+    // The first part's text is more than a pipe holds, so the second is parsed only after the cut.
+    let parts = [chain("@f", &["sin"; 4000]), "// A long text is mapped.\n".repeat(200_000)];
+    fs::write(desk.path("long.mlir"), parts.join("// -----\n")).unwrap();
+    let finished = desk.run(
+        "mkfifo pipe; (exec <pipe; read -r _; truncate -s 0 long.mlir; cat >/dev/null) &
+        exec ttir-opt --split-input-file long.mlir >pipe",
+    );
+    let is_clear = finished.stderr.starts_with("error: long.mlir: the file shrank");
+    assert!(is_clear && finished.status == Some(1), "{finished:?}");
 }
 
 #[test]
@@ -179,7 +252,6 @@ fn an_output_may_not_replace_another_output_or_an_input_of_another_kind() {
         ("run m.mlir -o link", "input would be replaced"),
         ("run m.mlir -o new --save-inputs ./new", "two outputs"),
         ("run m.mlir -o -", "name a file"),
-        ("check m.mlir --actual old.npz --save-inputs old.npz", "input would be replaced"),
         ("split m.mlir -o . --save-inputs link", "input would be replaced"),
         ("reduce m.mlir -o old.mlir --passes cse --inputs old.safetensors", "give --save-inputs"),
         ("reduce m.mlir -o new --passes cse --save-inputs new", "two outputs"),

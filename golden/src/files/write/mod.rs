@@ -16,6 +16,7 @@ pub use value::WriteError;
 
 use super::{FileError, Key, limits};
 use crate::lazy::count;
+use crate::tensor::touch_pages;
 use crate::{DType, Tensor};
 use npz::NpzWriter;
 use safetensors::SafetensorsWriter;
@@ -39,10 +40,12 @@ enum Format {
 impl Format {
     /// Appends elements of the tensor that was started last.
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        match self {
+        let written = match self {
             Self::Safetensors(writer) => writer.write(bytes),
             Self::Npz(writer) => writer.write(bytes),
-        }
+        };
+        // If the bytes lay in a file that has shrunk, the system blames the write. A read blames that file.
+        written.inspect_err(|_| touch_pages(bytes))
     }
 }
 

@@ -13,7 +13,7 @@ use pyo3::types::{PyBytes, PyString};
 use session::Session;
 use settings::{Limits, Options};
 use ttir_golden::compare::Comparison;
-use ttir_golden::files::TensorSet;
+use ttir_golden::files::{InputFiles, TensorSet};
 use ttir_golden::{Storage, Tensor};
 use ttir_tools::cli::embedded::{self, Job, Refusal};
 
@@ -69,22 +69,26 @@ fn admit((module, source): &Loaded) -> PyResult<&str> {
     Ok(source.as_deref().map_or("<module>", Source::name))
 }
 
-/// The memory of the caller's arrays that a job uses in place.
+/// The caller's tensors that a job uses in place.
 #[derive(Default)]
-struct Loans(Vec<Range<usize>>);
+struct Loans {
+    memory: Vec<Range<usize>>,
+    files: InputFiles,
+}
 
 impl Loans {
     fn borrow(&mut self, given: Option<&Any<'_>>, name: &str) -> PyResult<Option<TensorSet>> {
         let shards = |array: &Any<'_>| {
             import_shards(array, Sharing::Borrow)
-                .inspect(|shards| self.0.extend(shards.iter().map(addresses)))
+                .inspect(|shards| self.memory.extend(shards.iter().map(addresses)))
         };
-        given.map(|given| import_set(given, name, shards)).transpose()
+        let set = given.map(|given| import_set(given, name, shards)).transpose()?;
+        Ok(set.inspect(|set| self.files.add(set)))
     }
 
     /// `result`, or a copy if it is only a view of an argument.
     fn apart(&self, result: Tensor) -> PyResult<Tensor> {
-        if !self.0.iter().any(|loan| loan.contains(&addresses(&result).start)) {
+        if !self.memory.iter().any(|loan| loan.contains(&addresses(&result).start)) {
             return Ok(result);
         }
         let copy = Storage::copied(result.bytes()).map_err(tensor_error)?;
@@ -104,6 +108,7 @@ fn _run<'py>(module: &Any<'py>, inputs: Option<&Any<'py>>, options: Options) -> 
     let results = options.perform(py, move |settings| {
         let source = embedded::Source::from_text(admit(&loaded)?, "");
         let results = settings.run(&source, &loaded.0, inputs.as_ref()).or_raise_in(loaded.1.as_deref())?;
+        loans.files.refuse_shrunk().or_raise()?;
         let apart = |shards: Vec<Tensor>| shards.into_iter().map(|shard| loans.apart(shard)).collect();
         results.into_iter().map(apart).collect::<PyResult<Vec<Vec<Tensor>>>>()
     })?;
@@ -133,7 +138,9 @@ fn _check(
         let twin_source = twin.as_ref().map(with_text).transpose()?;
         let against = twin_source.as_ref().zip(twin.as_ref().map(|(module, _)| &**module));
         let job = Job { inputs: inputs.as_ref(), actual: actual.as_ref(), against, tolerance, narrower };
-        settings.check(&source, &loaded.0, &job).or_raise_in(loaded.1.as_deref()).map(Session)
+        let session = settings.check(&source, &loaded.0, &job).or_raise_in(loaded.1.as_deref())?;
+        loans.files.refuse_shrunk().or_raise()?;
+        Ok(Session(session, loans.files))
     })
 }
 

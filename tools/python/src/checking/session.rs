@@ -6,12 +6,13 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
 use ttir_golden::check::Report;
+use ttir_golden::files::InputFiles;
 use ttir_ir::dialects::Func;
 use ttir_tools::cli::embedded;
 use ttir_tools::report::{self, Checked, Format};
 
 use crate::builder::Piece;
-use crate::error::error;
+use crate::error::{OrRaise, error};
 
 /// The comparison, and each file with its outcome.
 type Parts = (String, Vec<(String, Result<Report, String>)>);
@@ -21,13 +22,13 @@ type Parts = (String, Vec<(String, Result<Report, String>)>);
 type Origin = (String, Option<u32>, Vec<(String, Option<usize>)>);
 
 #[pyclass(frozen, name = "_Session", module = "ttir._native")]
-pub(super) struct Session(pub(super) report::Session);
+pub(super) struct Session(pub(super) report::Session, pub(super) InputFiles);
 
 impl From<Parts> for Session {
     fn from((comparison, files): Parts) -> Self {
         let mut session = report::Session::new(comparison);
         session.files.extend(files.into_iter().map(|(file, outcome)| Checked::new(file, outcome)));
-        Self(session)
+        Self(session, InputFiles::default())
     }
 }
 
@@ -130,6 +131,7 @@ impl Session {
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         let format = Format::of(&path)
             .ok_or_else(|| PyValueError::new_err("a report's name must end in .json, .xml or .html"))?;
+        self.1.refuse_as_output(&path).or_raise()?;
         py.detach(|| embedded::save_session(&path, &self.0, format)).map_err(PyErr::from)
     }
 }

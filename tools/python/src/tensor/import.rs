@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyMapping, PyTuple};
 use ttir_golden::files::TensorSet;
 use ttir_golden::{DType, Number, Tensor};
+use ttir_tools::cli::embedded::exit_if_an_input_shrinks;
 
 use super::{PyTensor, buffer, dlpack, tensor_error};
 use crate::error::OrRaise;
@@ -49,6 +50,7 @@ pub(crate) fn import_set(
     mut shards: impl FnMut(&Bound<'_, PyAny>) -> PyResult<Vec<Tensor>>,
 ) -> PyResult<TensorSet> {
     if let Ok(path) = data.extract::<PathBuf>() {
+        exit_if_an_input_shrinks(2);
         return data.py().detach(|| TensorSet::open(path)).or_raise();
     }
     if let Ok(mapping) = data.cast::<PyMapping>() {

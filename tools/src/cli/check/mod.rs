@@ -17,7 +17,7 @@ use job::Job;
 use limits::Limits;
 use modules::{Found, Shard};
 use ttir_golden::check::Report;
-use ttir_golden::files::TensorSet;
+use ttir_golden::files::{InputFiles, TensorSet};
 use ttir_ir::Registry;
 
 use super::options::{Options, select_functions};
@@ -68,15 +68,18 @@ impl Check {
         }
         // A report that cannot be written is better known before a long run than after it.
         let reports = self.report.iter().map(|(path, _)| path);
-        let kept = modules.iter().map(|module| &module.path).chain(&self.actual).chain(&self.against);
-        refuse_clashes(reports.clone().chain(&options.save_inputs), kept)?;
+        let kept = modules.iter().map(|module| &module.path).chain(&self.against);
+        let tensors = InputFiles::at(self.inputs.iter().chain(&self.actual));
+        refuse_clashes(reports.clone().chain(&options.save_inputs), kept, &tensors)?;
         let mut drafts = reports.map(|path| Output::create(path)).collect::<Result<Vec<_>, _>>()?;
         let mut session =
             Session::new(job::comparison(self.actual.as_deref().or(self.against.as_deref()), options));
         let mut printed = Ok(());
         for (position, module) in modules.iter().enumerate() {
             let bar = progress_bar(position, modules.len(), &module.path);
-            let outcome = self.check(module, registry, options, &bar).map_err(|failure| failure.to_string());
+            let outcome = self.check(module, registry, options, &bar);
+            let outcome =
+                tensors.refuse_shrunk().map_err(Failure::from).and(outcome).map_err(|it| it.to_string());
             bar.finish_and_clear();
             let reproducer =
                 outcome.as_ref().ok().and_then(|report| self.reproducer(module, report, options));
