@@ -46,6 +46,7 @@ mod runner;
 mod source;
 mod source_text;
 mod specs;
+mod stages;
 
 pub use backend::{BackendChoice, UnknownBackend};
 pub use runner::Runner;

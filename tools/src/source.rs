@@ -11,6 +11,7 @@ use ttir_ir::{Diagnostic, Module, Registry};
 
 use crate::outdated::suggest_upgrade;
 use crate::source_text::SourceText;
+use crate::stages::{SeveralStages, refuse_headed_stages};
 
 /// Why a file gave no module. It displays as whole lines for stderr, without the last newline.
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +27,9 @@ pub(crate) enum SourceError {
     /// The text does not parse or verify. This is the rendered diagnostic.
     #[error("{}", .0.trim_end())]
     Invalid(String),
+    /// The file is a log of more than one module.
+    #[error("error: {0}")]
+    Stages(#[from] SeveralStages),
 }
 
 /// An `.mlir` file, or standard input.
@@ -82,6 +86,7 @@ impl Source {
 
     /// Parses the module and releases the text. The module is not verified.
     fn parse(&mut self, registry: &Registry, unknown_ops: UnknownOps) -> Result<Module, SourceError> {
+        self.refuse_stages()?;
         let options = ParseOptions::new(&self.name).with_unknown_ops(unknown_ops);
         let module = self
             .parse_part(registry, &self.text(), &options)
@@ -115,9 +120,17 @@ impl Source {
 
     /// As [`load`](Self::load), for a module that may be in an older form of TTIR.
     pub(crate) fn load_upgraded(&mut self, registry: &Registry) -> Result<Module, SourceError> {
+        self.refuse_stages()?;
         let parsed = parse_upgraded(registry, &self.text(), &ParseOptions::new(&self.name));
         self.release();
         parsed.and_then(|module| module.verify().map(|()| module)).map_err(|error| self.error(&error))
+    }
+
+    fn refuse_stages(&self) -> Result<(), SeveralStages> {
+        let outcome = refuse_headed_stages(&self.name, &self.text());
+        // The search has read every page.
+        self.text.iter().for_each(|text| text.page_out(text));
+        outcome
     }
 
     fn refusal(&self, mut error: Diagnostic, registry: &Registry) -> SourceError {

@@ -21,6 +21,7 @@ pub use crate::bus_error::exit_if_an_input_shrinks;
 use crate::output::Output;
 use crate::report::{Checked, Format, Session};
 pub use crate::source::Source;
+pub use crate::stages::refuse_headed_stages;
 
 /// The program in which a job runs.
 pub trait Host: Send + Sync {

@@ -7,6 +7,7 @@ use ttir_golden::files::FileError;
 use ttir_golden::{EvalError, InputError};
 
 use crate::source::{Source, SourceError};
+use crate::stages::SeveralStages;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {
@@ -24,6 +25,8 @@ pub(crate) enum Failure {
     File(#[from] FileError),
     #[error("error: {0}")]
     Output(#[from] io::Error),
+    #[error("error: {0}")]
+    Stages(#[from] SeveralStages),
 }
 
 impl Failure {

@@ -8,6 +8,7 @@ use ttir_ir::text::UnknownOps;
 
 use super::{Case, ReduceError, ShellCommand, Verdict};
 use crate::source::Source;
+use crate::stages::refuse_unpaired;
 
 /// Something that transforms a module, and should keep its results.
 #[derive(Clone)]
@@ -31,6 +32,9 @@ impl Compiler {
             Ok(compiled) => compiled,
             Err(why) => return Ok(Verdict::Dull(why)),
         };
+        if let Err(stages) = refuse_unpaired(&entries, "the compiler's output", &compiled) {
+            return Ok(Verdict::Dull(stages.to_string()));
+        }
         let checker = Checker::new(evaluator).with_arguments(|entry| {
             let missing = || CheckError::Mismatch(format!("@{} cannot be evaluated", entry.name()));
             case.arguments(entry.function()).ok_or_else(missing)

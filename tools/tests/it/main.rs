@@ -20,6 +20,7 @@ mod reduce;
 mod run;
 mod samples;
 mod split;
+mod stages;
 mod support;
 mod threads;
 mod upgrade;

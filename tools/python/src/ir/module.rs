@@ -7,9 +7,10 @@ use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use ttir_dialect::upgrade::{find_misread_op, is_outdated, parse_upgraded};
 use ttir_ir::text::{ParseOptions, PrintOptions, UnknownOps, parse_module, print_module};
+use ttir_tools::cli::embedded::refuse_headed_stages;
 
 use super::{Block, Operation};
-use crate::error::{OrRaise, Raise};
+use crate::error::{OrRaise, Raise, error};
 use crate::owner::{Content, Owner};
 use crate::registry::registry;
 use crate::runtime::warn;
@@ -51,6 +52,7 @@ impl Module {
     fn parse_source(mut source: Source, upgrade: bool, verify: bool) -> PyResult<(ttir_ir::Module, Source)> {
         let options = ParseOptions::new(source.name()).with_unknown_ops(UnknownOps::AllowInOpenDialects);
         let text = source.text();
+        refuse_headed_stages(source.name(), &text).map_err(error)?;
         let parsed = if upgrade {
             parse_upgraded(registry(), &text, &options)
         } else {

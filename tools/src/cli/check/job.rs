@@ -13,6 +13,7 @@ use crate::BackendChoice;
 use crate::cli::Failure;
 use crate::cli::options::Options;
 use crate::source::Source;
+use crate::stages::{refuse_undumped, refuse_unpaired};
 
 /// What is compared with the goldens, and how closely. Without `actual` and `against`, it is the backend.
 pub struct Job<'a> {
@@ -36,6 +37,8 @@ impl Job<'_> {
         evaluator: &Evaluator,
         progress: &dyn Fn(usize, usize),
     ) -> Result<Report, Failure> {
+        self.actual.map_or(Ok(()), |dump| refuse_undumped(entries, dump))?;
+        self.against.map_or(Ok(()), |(source, twin)| refuse_unpaired(entries, source.name(), twin))?;
         // Without a dump both sides get the same arguments, so generating some misleads nobody.
         let seed = options.seed.or(self.actual.is_none().then_some(0));
         let sources = InputSources::new(self.inputs, seed).with_dump(self.actual);
