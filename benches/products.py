@@ -2,7 +2,7 @@
 
     python benches/products.py [FILTER]
 
-Runs golden/benches/products.rs, then PyTorch on the same cases. Times are medians on all cores.
+Runs kernels/benches/products.rs, then PyTorch on the same cases. Times are medians on all cores.
 A ratio above 1 means that the backend is faster.
 """
 
@@ -44,7 +44,7 @@ KERNELS: dict[str, Callable[[torch.dtype, int, int, int], Work]] = {
 
 
 def backend_seconds(arguments: list[str]) -> dict[Case, float]:
-    seconds = cargo_bench("ttir-golden", "products", arguments).seconds
+    seconds = cargo_bench("ttir-kernels", "products", arguments).seconds
     return {
         Case(kernel, size, dtype): time
         for (kernel, dtype, size), time in seconds.items()

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-DATA = ROOT / "golden/src/files/tests/data"
+DATA = ROOT / "tensor/src/files/tests/data"
 
 
 def add(target: str, seed: str | bytes) -> None:
@@ -103,6 +103,6 @@ add_tensor_files()
 for target in ["mlir", "run"]:
     write_dictionary(target, "ir/src/text", "dialect-ttir/src/upgrade")
 for target in ["pickle", "tensorbin"]:
-    write_dictionary(target, "golden/src/files/format")
+    write_dictionary(target, "tensor/src/files/format")
 write_dictionary("pipeline", "ir/src/pass", "dialect-ttir/src/passes")
 write_dictionary("tc", "golden/src/tc")

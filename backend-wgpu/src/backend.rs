@@ -3,8 +3,9 @@
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
-use ttir_golden::kernel::Kernel;
-use ttir_golden::{Backend, BackendError, Buffer, DType, Storage};
+use ttir_kernels::kernel::Kernel;
+use ttir_kernels::{Backend, BackendError, Buffer};
+use ttir_tensor::{DType, Storage};
 
 use crate::adapter::hardware_may_exist;
 use crate::device::{Device, Options};

@@ -1,9 +1,10 @@
-//! The GPU backend of `ttir-golden`: every kernel as a WGSL compute shader, on Vulkan, Metal and
+//! The GPU backend of `ttir-kernels`: every kernel as a WGSL compute shader, on Vulkan, Metal and
 //! DX12, with WebGPU's default features.
 //!
 //! ```
-//! use ttir_golden::kernel::{Combiner, Kernel, Scan};
-//! use ttir_golden::{Backend, DType, Tensor};
+//! use ttir_kernels::kernel::{Combiner, Kernel, Scan};
+//! use ttir_kernels::Backend;
+//! use ttir_tensor::{DType, Tensor};
 //! use ttir_wgpu::Gpu;
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {

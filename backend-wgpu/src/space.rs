@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 
-use ttir_golden::kernel::Layout;
-use ttir_golden::{BackendError, Buffer};
+use ttir_kernels::kernel::Layout;
+use ttir_kernels::{BackendError, Buffer};
 
 /// Windows start and end on multiples of this many bytes, the size of the widest access.
 pub(crate) const GRANULE: u64 = 16;

@@ -83,7 +83,10 @@ impl From<Tensor> for Input {
 }
 
 pub(crate) fn type_of(tensor: &Tensor) -> TensorType {
-    TensorType::new(tensor.shape().iter().map(|&size| size as i64), tensor.dtype().element_type())
+    TensorType::new(
+        tensor.shape().iter().map(|&size| size as i64),
+        ttir_golden::element_type_of(tensor.dtype()),
+    )
 }
 
 impl Builder {

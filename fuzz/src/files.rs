@@ -1,6 +1,6 @@
 //! A tensor file gives its tensors or an error.
 
-use ttir_golden::files::TensorSet;
+use ttir_tensor::files::TensorSet;
 
 /// A broadcast view may rightly be far larger than its file.
 const MOST_ELEMENTS: usize = 1 << 16;

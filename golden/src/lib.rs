@@ -1,9 +1,10 @@
-//! Reference values for TTIR ops: semantics, CPU backends, checking and tensor files.
+//! Reference values for TTIR ops: semantics, evaluation and checking.
 //!
 //! Each op's [`Semantics`] is one formula over a [`Graph`], which records a few kinds of [`kernel`]. An
 //! [`Evaluator`] fuses those and runs them on a [`Backend`]: the fast [`Cpu`], the plain `f64`
 //! [`Reference`], or one from another crate. [`check`] finds the op at which two runs part, [`compare`]
-//! judges two tensors, and [`files`] reads and writes them.
+//! judges two tensors, and [`files`] reads and writes them. Tensors and backends are re-exported from
+//! `ttir-tensor` and `ttir-kernels`.
 //!
 //! ```
 //! use ttir_golden::{Entry, Evaluator, Tensor};
@@ -23,38 +24,32 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod backend;
 pub mod check;
 pub mod compare;
-mod cpu;
 mod entry;
 mod error;
 mod eval;
-pub mod files;
 mod fold;
 mod generate;
 mod graph;
-mod host;
-pub mod kernel;
 mod lazy;
-mod reference;
 mod semantics;
 pub mod tc;
-mod tensor;
+mod write;
 
-pub use backend::{Backend, Buffer};
-pub use cpu::Cpu;
 pub use entry::{Entry, InputError, InputSources, Inputs, ValueNames};
-pub use error::{BackendError, EvalError};
+pub use error::EvalError;
 pub use eval::{
-    Evaluator, Execution, MAX_CALL_DEPTH, MAX_DEVICES, MAX_ELEMENTS, MAX_RANK, Outputs, Value, stored_type,
+    Evaluator, Execution, MAX_CALL_DEPTH, MAX_DEVICES, MAX_ELEMENTS, MAX_RANK, Outputs, Value, dtype_of,
+    element_type_of, stored_type,
 };
 pub use fold::MAX_FOLDED_ELEMENTS;
 pub use generate::{Draw, generate_argument, generate_arguments};
 pub use graph::{Expr, Graph, IntoExpr};
-pub use reference::Reference;
 pub use semantics::{
     Definition, Formula, IntoOutputs, Picks, SEMANTICS, Semantics, SemanticsTable, Shards, Terms, register,
     registry,
 };
-pub use tensor::{DType, Element, Number, Scalar, Storage, Tensor, TensorError};
+pub use ttir_kernels::{Backend, BackendError, Buffer, Cpu, Reference, kernel};
+pub use ttir_tensor::{DType, Element, Number, OutOfMemory, Scalar, Storage, Tensor, TensorError, files};
+pub use write::WriteError;

@@ -6,12 +6,14 @@ mod peer;
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode};
-use peer::Peer;
-use ttir_golden::kernel::{
+use ttir_kernels::kernel::{
     Binary, Combiner, Kernel, Layout, Map, Matmul, Node, Program, Reduce, Reduction, Step, View,
 };
-use ttir_golden::{Backend, Buffer, DType, Scalar, Tensor};
+use ttir_kernels::{Backend, Buffer};
+use ttir_tensor::{DType, Scalar, Tensor};
 use ttir_wgpu::Gpu;
+
+use peer::Peer;
 
 struct Bench {
     criterion: Criterion,

@@ -1,6 +1,6 @@
 //! Gathers commands into few submissions, and keeps the host from running far ahead of the device.
 
-use ttir_golden::BackendError;
+use ttir_kernels::BackendError;
 use wgpu::BufferUsages;
 
 use super::Device;

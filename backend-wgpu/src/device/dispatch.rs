@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::ops::Range;
 
-use ttir_golden::BackendError;
+use ttir_kernels::BackendError;
 
 use super::Device;
 use super::batch::Command;

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ttir_golden::{BackendError, Buffer, DType};
+use ttir_kernels::{BackendError, Buffer};
+use ttir_tensor::DType;
 use wgpu::BufferUsages;
 
 use super::Device;

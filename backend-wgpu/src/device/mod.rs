@@ -9,7 +9,7 @@ mod transfer;
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use ttir_golden::BackendError;
+use ttir_kernels::BackendError;
 
 use crate::space::GRANULE;
 use crate::{Adapter, Limits};

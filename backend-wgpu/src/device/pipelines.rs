@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ttir_golden::BackendError;
+use ttir_kernels::BackendError;
 use wgpu::BufferBindingType;
 
 use super::fault::catching;

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::mpsc;
 
-use ttir_golden::{BackendError, Buffer, DType, Storage};
+use ttir_kernels::{BackendError, Buffer};
+use ttir_tensor::{DType, Storage};
 use wgpu::{BufferUsages, COPY_BUFFER_ALIGNMENT};
 
 use super::Device;

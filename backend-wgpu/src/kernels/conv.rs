@@ -1,7 +1,7 @@
 //! Conv as [`Product`]s whose rows are pixels, without a copy of the patches.
 
-use ttir_golden::kernel::{Conv, Layout, Window};
-use ttir_golden::{BackendError, Buffer};
+use ttir_kernels::kernel::{Conv, Layout, Window};
+use ttir_kernels::{BackendError, Buffer};
 
 use super::no_f64;
 use super::product::{Axis, Product};

@@ -1,7 +1,8 @@
 //! Map and Store, which is a Map with a layout for its output.
 
-use ttir_golden::kernel::{Layout, Program};
-use ttir_golden::{BackendError, Buffer, DType};
+use ttir_kernels::kernel::{Layout, Program};
+use ttir_kernels::{BackendError, Buffer};
+use ttir_tensor::DType;
 
 use super::{cut_flat, program, workgroups};
 use crate::device::Device;

@@ -1,7 +1,7 @@
 //! Matmul as a [`Product`], or as a reduction where one side is a few vectors.
 
-use ttir_golden::kernel::{Binary, Combiner, Layout, Matmul, View};
-use ttir_golden::{BackendError, Buffer};
+use ttir_kernels::kernel::{Binary, Combiner, Layout, Matmul, View};
+use ttir_kernels::{BackendError, Buffer};
 
 use super::product::{Axis, Product};
 use super::{no_f64, program, reduce};

@@ -10,8 +10,9 @@ mod scan;
 mod scatter;
 mod sort;
 
-use ttir_golden::kernel::{Combiner, Kernel, Layout};
-use ttir_golden::{BackendError, Buffer, DType, Scalar};
+use ttir_kernels::kernel::{Combiner, Kernel, Layout};
+use ttir_kernels::{BackendError, Buffer};
+use ttir_tensor::{DType, Scalar};
 
 use crate::device::Device;
 use crate::shader::{Shader, WORKGROUP, types};

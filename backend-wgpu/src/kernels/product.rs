@@ -1,8 +1,9 @@
 //! The sums of products that Matmul and Conv share:
 //! `out[batch, row, column] = sum of a[batch, row, tap, depth] * b[batch, column, tap, depth]`.
 
-use ttir_golden::kernel::{Combiner, Layout};
-use ttir_golden::{BackendError, Buffer, DType};
+use ttir_kernels::kernel::{Combiner, Layout};
+use ttir_kernels::{BackendError, Buffer};
+use ttir_tensor::DType;
 
 use super::{LOOP_BUDGET, Totals};
 use crate::device::Device;

@@ -1,7 +1,8 @@
 //! Translates scalar programs to WGSL, and builds the few that this crate runs itself.
 
-use ttir_golden::kernel::{Binary, Compare, Index, Layout, Node, Program, Step};
-use ttir_golden::{BackendError, Buffer, Scalar};
+use ttir_kernels::kernel::{Binary, Compare, Index, Layout, Node, Program, Step};
+use ttir_kernels::{BackendError, Buffer};
+use ttir_tensor::Scalar;
 
 use super::{LOOP_BUDGET, no_f64, unknown};
 use crate::shader::{Shader, types};

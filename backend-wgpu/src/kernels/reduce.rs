@@ -1,8 +1,9 @@
 //! Reduce, as a tree of passes. Each invocation joins a few values into a partial total, and the
 //! next pass reduces those. So a long row keeps a device busy, and a sum's error stays small.
 
-use ttir_golden::kernel::{Binary, Combiner, Compare, Layout, Program, Reduce, Reduction, Step};
-use ttir_golden::{BackendError, Buffer, DType, Number, Scalar};
+use ttir_kernels::kernel::{Binary, Combiner, Compare, Layout, Program, Reduce, Reduction, Step};
+use ttir_kernels::{BackendError, Buffer};
+use ttir_tensor::{DType, Number, Scalar};
 
 use super::{LOOP_BUDGET, Totals, layout, map, program, workgroups};
 use crate::device::Device;

@@ -1,8 +1,8 @@
 //! Scan, by halving: the running totals of neighbouring pairs give those at the odd positions, and
 //! one more step gives the even ones. The work is linear, and each pass is a Map over whole rows.
 
-use ttir_golden::kernel::{Binary, Scan};
-use ttir_golden::{BackendError, Buffer};
+use ttir_kernels::kernel::{Binary, Scan};
+use ttir_kernels::{BackendError, Buffer};
 
 use super::layout;
 use super::map::{map, store};

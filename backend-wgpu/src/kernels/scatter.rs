@@ -1,7 +1,7 @@
 //! Scatter: an invocation for each parallel position, which takes the serial ones in order.
 
-use ttir_golden::kernel::{Index, Layout, Program, Scatter, Step};
-use ttir_golden::{BackendError, Buffer};
+use ttir_kernels::kernel::{Index, Layout, Program, Scatter, Step};
+use ttir_kernels::{BackendError, Buffer};
 
 use super::{LOOP_BUDGET, declare_combiner, map, program, workgroups};
 use crate::device::Device;

@@ -1,8 +1,9 @@
 //! Sort, as a bitonic network over records of key and position. No two records are equal, so the
 //! result is that of a stable sort; and every access is strided, so rows of any length can be cut.
 
-use ttir_golden::kernel::Sort;
-use ttir_golden::{BackendError, Buffer, DType};
+use ttir_kernels::kernel::Sort;
+use ttir_kernels::{BackendError, Buffer};
+use ttir_tensor::DType;
 
 use super::{cut_flat, layout, map, program, workgroups};
 use crate::device::Device;

@@ -1,6 +1,6 @@
 //! Compute types in WGSL, and expressions that convert between them. `F64` never gets this far.
 
-use ttir_golden::{DType, Number, Scalar};
+use ttir_tensor::{DType, Number, Scalar};
 
 use super::Shader;
 

@@ -1,7 +1,8 @@
 //! The hand-written arithmetic against the reference backend, over the whole range of each type.
 
-use ttir_golden::kernel::{Binary, Step, Unary};
-use ttir_golden::{Backend, DType, Number, Scalar};
+use ttir_kernels::Backend;
+use ttir_kernels::kernel::{Binary, Step, Unary};
+use ttir_tensor::{DType, Number, Scalar};
 
 use super::{layout, load, map, noise, on_both, open, program, upload};
 use crate::Gpu;
@@ -96,7 +97,7 @@ fn wide_integers_of_every_length_divide_and_convert_exactly() {
     for scalar in [Scalar::I64, Scalar::U64] {
         let binary = [Binary::Mul, Binary::Div, Binary::Rem].map(|op| (Step::Binary(op, 0, 1), scalar));
         for last in binary.into_iter().chain([(Step::Cast(DType::F32, 0), Scalar::F32)]) {
-            let [found, expected] = [&gpu as &dyn Backend, &ttir_golden::Reference].map(|backend| {
+            let [found, expected] = [&gpu as &dyn Backend, &ttir_kernels::Reference].map(|backend| {
                 let values = upload(backend, scalar.dtype(), (0..4001).map(integer));
                 let steps = [load(0, 0, scalar), load(0, 1, scalar), last];
                 let program = program(&steps, &[layout(0, &[1]), layout(1, &[1])], &[&values]);

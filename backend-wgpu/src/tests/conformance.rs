@@ -2,8 +2,8 @@
 
 use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use ttir_golden::Backend;
-use ttir_golden::kernel::conformance::{self, Failures};
+use ttir_kernels::Backend;
+use ttir_kernels::kernel::conformance::{self, Failures};
 
 use super::{TINY, open};
 

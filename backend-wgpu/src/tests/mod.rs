@@ -8,8 +8,9 @@ mod resources;
 use std::io::Write;
 use std::sync::LazyLock;
 
-use ttir_golden::kernel::{Kernel, Layout, Map, Node, Program, Step};
-use ttir_golden::{Backend, Buffer, DType, Number, Reference, Scalar, Tensor};
+use ttir_kernels::kernel::{Kernel, Layout, Map, Node, Program, Step};
+use ttir_kernels::{Backend, Buffer, Reference};
+use ttir_tensor::{DType, Number, Scalar, Tensor};
 
 use crate::device::Options;
 use crate::{Adapter, Gpu, Limits, adapters};

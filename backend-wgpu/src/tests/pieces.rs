@@ -1,9 +1,10 @@
 //! Kernels that do not fit one binding, one buffer or one dispatch.
 
-use ttir_golden::kernel::{
+use ttir_kernels::kernel::{
     Binary, Combiner, Index, Kernel, Matmul, Reduce, Reduction, Scatter, Step, Store, View,
 };
-use ttir_golden::{Backend, Buffer, DType, Number, Scalar};
+use ttir_kernels::{Backend, Buffer};
+use ttir_tensor::{DType, Number, Scalar};
 
 use super::{TINY, download, layout, load, map, noise, on_both, open, program, upload};
 
@@ -15,12 +16,12 @@ fn gather(input: usize, layout: usize, index: Index, scalar: Scalar) -> (Step, S
     (Step::Gather { input, layout, index }, scalar)
 }
 
-fn sum(shape: &[usize], kept: usize, program: ttir_golden::kernel::Program, output: DType) -> Kernel {
+fn sum(shape: &[usize], kept: usize, program: ttir_kernels::kernel::Program, output: DType) -> Kernel {
     Kernel::Reduce(Reduce::new(shape, kept, program, Reduction::Combine(Combiner::Sum), output))
 }
 
 /// `table[links[ids[position]]]`, where `links` and `table` each need several windows.
-fn nested_gather(backend: &dyn Backend, strides: &[i64]) -> ttir_golden::kernel::Program {
+fn nested_gather(backend: &dyn Backend, strides: &[i64]) -> ttir_kernels::kernel::Program {
     let inputs = [(DType::I32, 600, 3000), (DType::I32, 3000, 7000), (DType::BF16, 7000, 100)]
         .map(|(dtype, len, limit)| below(backend, dtype, len, limit));
     let steps = [

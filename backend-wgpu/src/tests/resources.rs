@@ -1,7 +1,8 @@
 //! Pipelines, recycled memory, and faults.
 
-use ttir_golden::kernel::{Binary, Kernel, Step};
-use ttir_golden::{Backend, BackendError, Buffer, DType, Number, Reference, Scalar};
+use ttir_kernels::kernel::{Binary, Kernel, Step};
+use ttir_kernels::{Backend, BackendError, Buffer, Reference};
+use ttir_tensor::{DType, Number, Scalar};
 
 use super::{TINY, download, layout, load, map, open, program, upload};
 use crate::Gpu;
@@ -41,7 +42,7 @@ fn bytes_come_back_at_any_length() {
     for (limits, len) in [(None, 0), (None, 1), (Some(TINY), 30_001), (None, (17 << 20) + 3)] {
         let Some(gpu) = open(limits, false) else { return };
         let pattern: Vec<u8> = (0..251).collect();
-        let bytes = ttir_golden::Storage::copied(&pattern.repeat(len / 251 + 1)[..len]).unwrap();
+        let bytes = ttir_tensor::Storage::copied(&pattern.repeat(len / 251 + 1)[..len]).unwrap();
         let back = gpu.download(&gpu.upload(DType::U8, &bytes).unwrap()).unwrap();
         assert!(back.bytes() == bytes.bytes(), "{len} bytes");
     }

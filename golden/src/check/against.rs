@@ -180,7 +180,7 @@ fn narrowed_interface(entry: &Entry<'_>, twin: &Entry<'_>) -> Result<DType, Chec
 
 fn element_types(module: &Module) -> impl Iterator<Item = DType> {
     let values = module.root().walk().flat_map(OpRef::defined_values);
-    values.filter_map(|value| DType::of(value.tensor_type()?.element()))
+    values.filter_map(|value| crate::dtype_of(value.tensor_type()?.element()))
 }
 
 /// Whether most floats of the module have 32 bits or more, so that widening them would show little.

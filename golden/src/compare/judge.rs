@@ -144,6 +144,7 @@ pub(super) fn widen<'b>(tensor: &Tensor, start: usize, buffer: &'b mut [f64; CHU
         DType::BF16 => fill::<u16>(tensor, start, slots, |bits| f32::from_bits(u32::from(bits) << 16).into()),
         DType::F32 => fill::<f32>(tensor, start, slots, f64::from),
         DType::F64 => fill::<f64>(tensor, start, slots, |x| x),
+        _ => slots.iter_mut().zip(tensor.values().skip(start)).for_each(|(slot, x)| *slot = x.to_f64()),
     }
     slots
 }

@@ -15,7 +15,7 @@ pub use execution::{Execution, MAX_CALL_DEPTH};
 use ttir_dialect::Mesh;
 use ttir_ir::OpRef;
 use ttir_ir::dialects::Func;
-pub use types::{MAX_ELEMENTS, MAX_RANK, stored_type};
+pub use types::{MAX_ELEMENTS, MAX_RANK, dtype_of, element_type_of, stored_type};
 pub use value::Value;
 
 use crate::lazy::{Engine, Launcher, Lazy, count};

@@ -12,32 +12,30 @@ pub const MAX_ELEMENTS: usize = 1 << 36;
 /// The most dimensions that a tensor may have to be evaluated.
 pub const MAX_RANK: usize = 32;
 
-impl DType {
-    /// How elements of an integer or float type are stored, if they can be evaluated.
-    pub fn of(element: ElementType) -> Option<Self> {
-        let element = match element {
-            ElementType::Index => ElementType::I64,
-            ElementType::Int { width: 1, .. } => ElementType::I1,
-            ElementType::Int { width, signedness: Signedness::Signed } => {
-                ElementType::Int { width, signedness: Signedness::Signless }
-            }
-            other => other,
-        };
-        Self::ALL.into_iter().find(|dtype| dtype.element_type() == element)
-    }
-
-    /// The MLIR type of this name.
-    pub fn element_type(self) -> ElementType {
-        let width = 8 * self.size() as u32;
-        match self {
-            Self::Bool => ElementType::I1,
-            Self::F16 => ElementType::Float(FloatKind::F16),
-            Self::BF16 => ElementType::Float(FloatKind::BF16),
-            Self::F32 => ElementType::Float(FloatKind::F32),
-            Self::F64 => ElementType::Float(FloatKind::F64),
-            _ if self.scalar().is_signed() => ElementType::Int { width, signedness: Signedness::Signless },
-            _ => ElementType::Int { width, signedness: Signedness::Unsigned },
+/// How elements of an integer or float type are stored, if they can be evaluated.
+pub fn dtype_of(element: ElementType) -> Option<DType> {
+    let element = match element {
+        ElementType::Index => ElementType::I64,
+        ElementType::Int { width: 1, .. } => ElementType::I1,
+        ElementType::Int { width, signedness: Signedness::Signed } => {
+            ElementType::Int { width, signedness: Signedness::Signless }
         }
+        other => other,
+    };
+    DType::all().find(|&dtype| element_type_of(dtype) == element)
+}
+
+/// The MLIR type that has the name of `dtype`.
+pub fn element_type_of(dtype: DType) -> ElementType {
+    let width = 8 * dtype.size() as u32;
+    match dtype {
+        DType::Bool => ElementType::I1,
+        DType::F16 => ElementType::Float(FloatKind::F16),
+        DType::BF16 => ElementType::Float(FloatKind::BF16),
+        DType::F32 => ElementType::Float(FloatKind::F32),
+        DType::F64 => ElementType::Float(FloatKind::F64),
+        _ if dtype.scalar().is_signed() => ElementType::Int { width, signedness: Signedness::Signless },
+        _ => ElementType::Int { width, signedness: Signedness::Unsigned },
     }
 }
 
@@ -48,7 +46,7 @@ pub fn stored_type(value: ValueRef<'_>) -> Result<(DType, Shape), String> {
     let ty = value.tensor_type().ok_or_else(|| refuse("is not a ranked tensor"))?;
     let quantized = Quantized::of(value.context(), ty.element()).map_err(|why| why.to_string())?;
     let element = quantized.map_or(ty.element(), |quantized| quantized.storage);
-    let dtype = DType::of(element).ok_or_else(|| refuse("has an element type without arithmetic here"))?;
+    let dtype = dtype_of(element).ok_or_else(|| refuse("has an element type without arithmetic here"))?;
     let shape = ty.shape().iter().map(|&size| usize::try_from(size).ok()).collect::<Option<Shape>>();
     let shape = shape.ok_or_else(|| refuse("has a dynamic shape; give every dimension its size"))?;
     if shape.len() > MAX_RANK {

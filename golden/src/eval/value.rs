@@ -68,7 +68,7 @@ impl Value {
     /// The elements of a constant under `shape`, without a copy, or why they cannot be evaluated.
     pub(crate) fn from_dense(dense: &DenseElements, shape: &[usize]) -> Result<Self, String> {
         let (element, bytes) = (dense.ty().element(), dense.bytes());
-        let dtype = DType::of(element).ok_or_else(|| format!("{element} has no arithmetic here"))?;
+        let dtype = crate::dtype_of(element).ok_or_else(|| format!("{element} has no arithmetic here"))?;
         if dense.is_splat() && !dense.is_empty() {
             let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
             return Ok(Self::new(dtype, vec![Lazy::splat(shape, Number::from_bits(dtype, bits))]));

@@ -60,7 +60,7 @@ impl Lazy {
         }
         let step = Step::Gather { input: 0, layout: 0, index: Index { node, size, stride } };
         joined.program.nodes.push(Node { step, scalar: joined.program.inputs[0].dtype().scalar() });
-        joined.program.prune(&mut []);
+        prune(&mut joined.program, &mut []);
         joined.merged().cast(scalar.dtype())
     }
 
@@ -74,9 +74,9 @@ impl Lazy {
         }
         loop {
             let axes = share_axes(&mut operands, launcher);
-            let program = Program { nodes: Vec::new(), layouts: Vec::new(), inputs: Vec::new() };
+            let program = Program::new(Vec::new(), Vec::new(), Vec::new());
             let mut joined = Self { shape: shape.clone(), axes, program };
-            let roots = operands.each_ref().map(|operand| joined.program.append(&operand.program));
+            let roots = operands.each_ref().map(|operand| append(&mut joined.program, &operand.program));
             match worth_storing(&operands, &joined) {
                 Some(index) => operands[index] = operands[index].clone().merged().stored(launcher),
                 None => return (joined, roots),
@@ -116,50 +116,47 @@ fn intern<T: Clone>(items: &mut Vec<T>, item: &T, same: impl Fn(&T, &T) -> bool)
     })
 }
 
-impl Formula {
-    /// Adds the nodes of `other` that are not here yet, and gives the one that is its result.
-    fn append(&mut self, other: &Self) -> usize {
-        self.append_some(other, |_| true)[other.nodes.len() - 1]
-    }
+/// Adds the nodes of `other` that are not in `formula` yet, and gives the one that is its result.
+fn append(formula: &mut Formula, other: &Formula) -> usize {
+    append_some(formula, other, |_| true)[other.nodes.len() - 1]
+}
 
-    /// Adds the `wanted` nodes of `other`, and gives the new place of each.
-    fn append_some(&mut self, other: &Self, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
-        let known = self.nodes.len();
-        let mut places = vec![0; other.nodes.len()];
-        for (index, node) in other.nodes.iter().enumerate().filter(|&(index, _)| wanted(index)) {
-            let mut step = node.step.map_nodes(|operand| places[operand]);
-            if let Step::Position { layout } | Step::Load { layout, .. } | Step::Gather { layout, .. } =
-                &mut step
-            {
-                *layout = intern(&mut self.layouts, &other.layouts[*layout], Layout::eq);
-            }
-            if let Step::Load { input, .. } | Step::Gather { input, .. } = &mut step {
-                *input = intern(&mut self.inputs, &other.inputs[*input], Arc::ptr_eq);
-            }
-            let node = Node { step, ..*node };
-            places[index] = self.nodes[..known].iter().position(|&old| old == node).unwrap_or_else(|| {
-                self.nodes.push(node);
-                self.nodes.len() - 1
+/// Adds the `wanted` nodes of `other`, and gives the new place of each.
+fn append_some(formula: &mut Formula, other: &Formula, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
+    let known = formula.nodes.len();
+    let mut places = vec![0; other.nodes.len()];
+    for (index, node) in other.nodes.iter().enumerate().filter(|&(index, _)| wanted(index)) {
+        let mut step = node.step.map_nodes(|operand| places[operand]);
+        if let Step::Position { layout } | Step::Load { layout, .. } | Step::Gather { layout, .. } = &mut step
+        {
+            *layout = intern(&mut formula.layouts, &other.layouts[*layout], Layout::eq);
+        }
+        if let Step::Load { input, .. } | Step::Gather { input, .. } = &mut step {
+            *input = intern(&mut formula.inputs, &other.inputs[*input], Arc::ptr_eq);
+        }
+        let node = Node { step, ..*node };
+        places[index] = formula.nodes[..known].iter().position(|&old| old == node).unwrap_or_else(|| {
+            formula.nodes.push(node);
+            formula.nodes.len() - 1
+        });
+    }
+    places
+}
+
+/// Drops what neither the result nor the `extra` nodes need, and renumbers those.
+pub(super) fn prune(formula: &mut Formula, extra: &mut [usize]) {
+    let mut is_used = vec![false; formula.nodes.len()];
+    extra.iter().chain([&(formula.nodes.len() - 1)]).for_each(|&node| is_used[node] = true);
+    for index in (0..formula.nodes.len()).rev() {
+        if is_used[index] {
+            formula.nodes[index].step.map_nodes(|operand| {
+                is_used[operand] = true;
+                operand
             });
         }
-        places
     }
-
-    /// Drops what neither the result nor the `extra` nodes need, and renumbers those.
-    pub(super) fn prune(&mut self, extra: &mut [usize]) {
-        let mut is_used = vec![false; self.nodes.len()];
-        extra.iter().chain([&(self.nodes.len() - 1)]).for_each(|&node| is_used[node] = true);
-        for index in (0..self.nodes.len()).rev() {
-            if is_used[index] {
-                self.nodes[index].step.map_nodes(|operand| {
-                    is_used[operand] = true;
-                    operand
-                });
-            }
-        }
-        let mut pruned = Self { nodes: Vec::new(), layouts: Vec::new(), inputs: Vec::new() };
-        let places = pruned.append_some(self, |index| is_used[index]);
-        extra.iter_mut().for_each(|node| *node = places[*node]);
-        *self = pruned;
-    }
+    let mut pruned = Program::new(Vec::new(), Vec::new(), Vec::new());
+    let places = append_some(&mut pruned, formula, |index| is_used[index]);
+    extra.iter_mut().for_each(|node| *node = places[*node]);
+    *formula = pruned;
 }

@@ -32,10 +32,10 @@ impl Binder<'_> {
 
     pub(super) fn program(
         &self,
-        Program { nodes, layouts, inputs }: Formula,
+        Program { nodes, layouts, inputs, .. }: Formula,
     ) -> Result<Program, BackendError> {
         let inputs = inputs.into_iter().map(|input| self.buffer(input)).collect::<Result<_, _>>()?;
-        Ok(Program { nodes, layouts, inputs })
+        Ok(Program::new(nodes, layouts, inputs))
     }
 }
 

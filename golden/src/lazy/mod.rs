@@ -38,7 +38,7 @@ pub(crate) struct Lazy {
 impl Lazy {
     pub(crate) fn splat(shape: &[usize], value: Number) -> Self {
         let nodes = vec![Node { step: Step::Const(value), scalar: value.scalar() }];
-        let program = Program { nodes, layouts: Vec::new(), inputs: Vec::new() };
+        let program = Program::new(nodes, Vec::new(), Vec::new());
         Self { shape: shape.into(), axes: shape.into(), program }.merged()
     }
 
@@ -79,7 +79,7 @@ impl Lazy {
         if shape.contains(&0) {
             return Self::zeros(shape, node.scalar);
         }
-        let program = Program { nodes: vec![node], layouts: vec![layout], inputs: Vec::new() };
+        let program = Program::new(vec![node], vec![layout], Vec::new());
         Self { shape: shape.into(), axes: axes.into(), program }.merged()
     }
 

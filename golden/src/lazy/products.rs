@@ -100,7 +100,7 @@ impl Lazy {
         let product = launcher.launch((output, count(&shape)), accumulator == Scalar::F64, |bind| {
             let [a_layout, b_layout] = layouts;
             let (a, b) = (a.bind(a_layout, &bind)?, b.bind(b_layout, &bind)?);
-            Ok(Kernel::Matmul(Matmul { batch, m, k, n, a, b, accumulator, output }))
+            Ok(Kernel::Matmul(Matmul::new(&batch, [m, k, n], [a, b], accumulator, output)))
         });
         Self::whole(&shape, product)
     }
@@ -137,17 +137,14 @@ impl Lazy {
                 operand.bind(origin, &bind)
             });
             let (input, weight, group_outputs) = (input?, weight?, outputs / groups);
-            Ok(Kernel::Conv(Conv {
+            Ok(Kernel::Conv(Conv::new(
                 batch,
                 windows,
-                groups,
-                group_inputs,
-                group_outputs,
-                input,
-                weight,
+                [groups, group_inputs, group_outputs],
+                [input, weight],
                 accumulator,
                 output,
-            }))
+            )))
         });
         Self::whole(&shape, result)
     }

@@ -69,7 +69,7 @@ impl Lazy {
     fn mapped(mut self, output: DType, launcher: &Launcher) -> Arc<Source> {
         self.program.nodes.truncate(self.significant_node() + 1);
         launcher.launch((output, count(&self.axes)), self.uses_f64(), |bind| {
-            Ok(Kernel::Map(Map { shape: self.axes, program: bind.program(self.program)?, output }))
+            Ok(Kernel::Map(Map::new(&self.axes, bind.program(self.program)?, output)))
         })
     }
 
@@ -112,7 +112,7 @@ impl Lazy {
         let (layout, kept) = lazy.compact(axes.len());
         let source = launcher.launch((output, count(&lazy.axes[..kept])), lazy.uses_f64(), |bind| {
             let program = bind.program(lazy.program)?;
-            Ok(Kernel::Reduce(Reduce { shape: lazy.axes, kept, program, reduction, output }))
+            Ok(Kernel::Reduce(Reduce::new(&lazy.axes, kept, program, reduction, output)))
         });
         Self::view(&shape, &axes, layout, source).cast(scalar.dtype())
     }
@@ -125,7 +125,7 @@ impl Lazy {
         let (shape, dtype) = (self.shape.clone(), self.scalar().dtype());
         let input = self.into_source(dtype, launcher);
         let totals = launcher.launch((dtype, input.len()), false, |bind| {
-            Ok(Kernel::Scan(Scan { input: bind.buffer(input)?, row: shape[shape.len() - 1], combiner }))
+            Ok(Kernel::Scan(Scan::new(bind.buffer(input)?, shape[shape.len() - 1], combiner)))
         });
         Self::whole(&shape, totals)
     }
@@ -140,7 +140,7 @@ impl Lazy {
         }
         let input = self.into_source(dtype, launcher);
         let positions = launcher.launch((DType::I32, count(&shape)), dtype == DType::F64, |bind| {
-            Ok(Kernel::Sort(Sort { input: bind.buffer(input)?, row, keep, descending }))
+            Ok(Kernel::Sort(Sort::new(bind.buffer(input)?, row, keep, descending)))
         });
         Self::whole(&shape, positions)
     }

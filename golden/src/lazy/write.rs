@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::combine::broadcast_shape;
+use super::combine::{broadcast_shape, prune};
 use super::{Launcher, Lazy, Source, count};
 use crate::kernel::{Combiner, Index, Kernel, Layout, Node, Scatter, Shape, Step, Store};
 use crate::{DType, Scalar};
@@ -69,21 +69,18 @@ impl Lazy {
         let (mut joined, spans) = joined.aligned(&lanes_and_steps, launcher);
         let layout = joined.program.layouts[0].clone();
         joined.program.nodes.push(Node { step: Step::Cast(dtype, value), scalar: dtype.scalar() });
-        joined.program.prune(std::slice::from_mut(&mut node));
+        prune(&mut joined.program, std::slice::from_mut(&mut node));
 
         let target = self.into_source(dtype, launcher);
         let target = launcher.launch((dtype, target.len()), joined.uses_f64(), |bind| {
             let (program, target) = (bind.program(joined.program)?, bind.buffer(target)?);
             let (serial, index) = (spans[1].len(), Index { node, size, stride });
-            Ok(Kernel::Scatter(Scatter {
-                shape: joined.axes,
-                serial,
-                program,
-                target,
-                layout,
+            Ok(Kernel::Scatter(Scatter::new(
+                Store::new(&joined.axes, program, target, layout),
                 index,
+                serial,
                 combiner,
-            }))
+            )))
         });
         Self::whole(&shape, target).cast(scalar.dtype())
     }
@@ -109,10 +106,10 @@ impl Lazy {
         let (mut joined, [_, value]) = Self::joined(operands.map(|x| x.permuted(&order, launcher)), launcher);
         let layout = joined.program.layouts[0].clone();
         joined.program.nodes.truncate(value + 1);
-        joined.program.prune(&mut []);
+        prune(&mut joined.program, &mut []);
         launcher.launch((target.dtype(), target.len()), joined.uses_f64(), |bind| {
             let (program, target) = (bind.program(joined.program)?, bind.buffer(target)?);
-            Ok(Kernel::Store(Store { shape: joined.axes, program, target, layout }))
+            Ok(Kernel::Store(Store::new(&joined.axes, program, target, layout)))
         })
     }
 

@@ -35,7 +35,7 @@ impl Attribute {
             shape.push(size);
         }
         let (spelled, type_place) = scanner.name("a type")?;
-        let element = ElementType::from_name(spelled).filter(|&element| crate::DType::of(element).is_some());
+        let element = ElementType::from_name(spelled).filter(|&element| crate::dtype_of(element).is_some());
         let unsupported = || {
             format!(
                 "the attribute '{name}' has the unsupported type '{spelled}'; it takes integers and floats"

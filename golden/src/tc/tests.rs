@@ -17,8 +17,9 @@ fn run(spec: &str, inputs: &[Tensor], options: Options) -> Result<Vec<Tensor>, S
     let registry = registry();
     load(&registry, "tc", spec).unwrap();
     let mut module = Module::new(&registry);
-    let ty =
-        |x: &Tensor| TensorType::new(x.shape().iter().map(|&size| size as i64), x.dtype().element_type());
+    let ty = |x: &Tensor| {
+        TensorType::new(x.shape().iter().map(|&size| size as i64), crate::element_type_of(x.dtype()))
+    };
     let types: Vec<_> = inputs.iter().map(|input| module.context_mut().tensor_type(&ty(input))).collect();
     let function = module.create_function(InsertPoint::End(module.body().id()), "main", &types, &[]).unwrap();
     let body = module.op(function).body().unwrap();

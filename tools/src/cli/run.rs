@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::path::PathBuf;
 
-use ttir_golden::files::{InputFiles, Key, TensorSet, TensorWriter, WriteError};
-use ttir_golden::{Entry, EvalError, Evaluator, Execution, Outputs, Value, ValueNames};
+use ttir_golden::files::{InputFiles, Key, TensorSet, TensorWriter};
+use ttir_golden::{Entry, EvalError, Evaluator, Execution, Outputs, Value, ValueNames, WriteError};
 use ttir_ir::dialects::Func;
 use ttir_ir::{Module, OpId, OpRef, Registry, View};
 
@@ -119,7 +119,7 @@ impl<'a> Recorder<'a> {
     fn record(&mut self, key: Key, value: &Value, op: OpRef<'_>) -> Result<(), Failure> {
         let rows = match &mut self.sink {
             Sink::File(writer) => {
-                return writer.add_value(&key, value, self.evaluator).map_err(|error| match error {
+                return self.evaluator.write(value, &key, writer).map_err(|error| match error {
                     WriteError::Backend(error) => EvalError::backend(op, error).into(),
                     other => Failure::Message(other.to_string()),
                 });

@@ -65,8 +65,9 @@ pub(super) fn dense_elements(
         Some(OutputType::Interned(ty)) => context.as_tensor(*ty).map(|ty| ty.element()),
         _ => None,
     };
-    let own = (tensor.dtype().element_type(), tensor.dtype());
-    let (element, dtype) = wanted.and_then(|element| Some((element, DType::of(element)?))).unwrap_or(own);
+    let own = (ttir_golden::element_type_of(tensor.dtype()), tensor.dtype());
+    let (element, dtype) =
+        wanted.and_then(|element| Some((element, ttir_golden::dtype_of(element)?))).unwrap_or(own);
     let (ty, bytes) =
         (TensorType::new(sizes(&tensor), element), fitted(array.py(), &tensor, dtype)?.bytes().to_vec());
     DenseElements::from_bytes(ty.clone(), bytes)

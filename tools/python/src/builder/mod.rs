@@ -18,7 +18,7 @@ use pyo3::types::{PyString, PyTuple};
 pub(crate) use split::Piece;
 use split::Pieces;
 use ttir_builder::{Config, Input};
-use ttir_golden::{DType, stored_type};
+use ttir_golden::{dtype_of, stored_type};
 use ttir_ir::{Build, Loc, OpId, OpRequest, ValueId};
 
 use crate::error::{OrRaise, error};
@@ -149,7 +149,7 @@ impl Builder {
             let ty = input_type(py, shape, dtype, tensors.as_ref().map(|tensors| &tensors[0]), context)?;
             let mut input = Input::from(ty);
             if let Some(tensors) = tensors {
-                let dtype = context.as_tensor(ty).and_then(|ty| DType::of(ty.element()));
+                let dtype = context.as_tensor(ty).and_then(|ty| dtype_of(ty.element()));
                 input = input.per_device(all_fitted(py, tensors, dtype)?);
             }
             if let Some([rows, columns]) = shard_dims {

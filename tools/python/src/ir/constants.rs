@@ -1,7 +1,7 @@
 //! Arrays as `dense<...>` attributes, and back.
 
 use pyo3::prelude::*;
-use ttir_golden::{DType, Storage, Tensor};
+use ttir_golden::{Storage, Tensor, dtype_of};
 use ttir_ir::{AttrValue, DenseElements, TensorType};
 
 use crate::error::error;
@@ -12,14 +12,17 @@ const MOST_EXPANDED_ELEMENTS: usize = 1 << 24;
 
 pub(super) fn from_array(array: &Bound<'_, PyAny>) -> PyResult<DenseElements> {
     let tensor = import(array, Sharing::Borrow)?;
-    let ty = TensorType::new(tensor.shape().iter().map(|&size| size as i64), tensor.dtype().element_type());
+    let ty = TensorType::new(
+        tensor.shape().iter().map(|&size| size as i64),
+        ttir_golden::element_type_of(tensor.dtype()),
+    );
     DenseElements::from_bytes(ty.clone(), tensor.bytes().to_vec())
         .ok_or_else(|| error(format_args!("a constant cannot be a {ty}")))
 }
 
 /// `None` for a huge splat, or an element type that no tensor has.
 pub(super) fn to_tensor(elements: &DenseElements) -> Option<Tensor> {
-    let dtype = DType::of(elements.ty().element())?;
+    let dtype = dtype_of(elements.ty().element())?;
     let shape: Vec<_> = elements.ty().shape().iter().map(|&size| size as usize).collect();
     let bytes = match elements.is_splat() {
         true if elements.len() > MOST_EXPANDED_ELEMENTS => return None,
@@ -32,7 +35,7 @@ pub(super) fn to_tensor(elements: &DenseElements) -> Option<Tensor> {
 
 /// `new` with the element type of `old`, if both are stored alike: NumPy cannot tell `si32` from `i32`.
 pub(super) fn retyped(new: &DenseElements, old: &DenseElements) -> Option<DenseElements> {
-    let element = Some(old.ty().element()).filter(|&old| DType::of(old) == DType::of(new.ty().element()))?;
+    let element = Some(old.ty().element()).filter(|&old| dtype_of(old) == dtype_of(new.ty().element()))?;
     DenseElements::from_bytes(new.ty().with_element(element), new.bytes().clone())
 }
 

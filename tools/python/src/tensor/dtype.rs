@@ -36,7 +36,7 @@ pub(super) fn dlpack_code(dtype: DType) -> u8 {
         DType::Bool => 6,
         DType::BF16 => 4,
         _ if dtype.is_float() => 2,
-        _ => dtype.element_type().is_unsigned().into(),
+        _ => ttir_golden::element_type_of(dtype).is_unsigned().into(),
     }
 }
 
@@ -48,5 +48,5 @@ pub(crate) fn dtype_of(given: &Bound<'_, PyAny>) -> PyResult<DType> {
     let mut context = Context::new();
     let ty = Type::intern(given, &mut context).ok();
     let refusal = || PyTypeError::new_err(format!("a tensor cannot have elements of type {given}"));
-    ty.and_then(|ty| DType::of(context.as_element(ty))).ok_or_else(refusal)
+    ty.and_then(|ty| ttir_golden::dtype_of(context.as_element(ty))).ok_or_else(refusal)
 }

@@ -47,8 +47,9 @@ impl Graph {
     pub(super) fn new(seed: u64) -> Self {
         let (mut module, mut dice) = (Module::new(&REGISTRY), Dice(seed));
         let shape = SHAPE.map(|size| size as i64);
-        let types = ARGUMENTS
-            .map(|dtype| module.context_mut().tensor_type(&TensorType::new(shape, dtype.element_type())));
+        let types = ARGUMENTS.map(|dtype| {
+            module.context_mut().tensor_type(&TensorType::new(shape, ttir_golden::element_type_of(dtype)))
+        });
         let function =
             module.create_function(InsertPoint::End(module.body().id()), "main", &types, &[]).unwrap();
         let body = module.op(function).body().unwrap();

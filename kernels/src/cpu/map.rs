@@ -1,0 +1,67 @@
+//! `Map` and `Store`.
+
+use std::cmp::Reverse;
+
+use ttir_tensor::DType;
+
+use super::evaluator::Evaluator;
+use super::level::Level;
+use super::plan::Plan;
+use super::space::{BLOCK, Space};
+use super::table::Table;
+use crate::BackendError;
+use crate::kernel::{Layout, Map, Program, Shape, Step, Store};
+
+pub(super) fn map(level: Level, kernel: &Map, out: &mut [u8]) -> Result<(), BackendError> {
+    write(level, &kernel.shape, &kernel.program, &Layout::contiguous(&kernel.shape), kernel.output, out)
+}
+
+pub(super) fn store(level: Level, kernel: &Store, out: &mut [u8]) -> Result<(), BackendError> {
+    write(level, &kernel.shape, &kernel.program, &kernel.layout, kernel.target.dtype(), out)
+}
+
+fn write(
+    level: Level,
+    shape: &[usize],
+    program: &Program,
+    layout: &Layout,
+    dtype: DType,
+    out: &mut [u8],
+) -> Result<(), BackendError> {
+    let space = tiled(shape, program, layout);
+    let table = Table::of(level, program, space.whole().len())?;
+    let mut plan = Plan::with_table(&space, program, table.as_ref())?;
+    let result = plan.stored_result(dtype);
+    space.share(plan.instructions.len(), out, dtype.size(), &|region, mut out| {
+        let mut evaluator = Evaluator::new(level, &plan, &[result]);
+        region.visit_all(&space.tile, |block| {
+            if let Some(elements) = out.contiguous(block) {
+                evaluator.run_into(block, result, elements);
+            } else {
+                evaluator.run(block);
+                out.write(block, evaluator.get(result));
+            }
+        });
+    });
+    Ok(())
+}
+
+/// The space in the order of the output, with blocks that suit the inputs.
+fn tiled(shape: &[usize], program: &Program, output: &Layout) -> Space {
+    let mut order: Shape = (0..shape.len()).collect();
+    order.sort_by_key(|&axis| Reverse(output.strides[axis].abs()));
+    let mut space = Space::new(shape, &order, &program.layouts, output);
+    if space.tile != space.shape {
+        let transposes = program.nodes.iter().any(|node| match node.step {
+            Step::Load { layout, .. } => space.tile_transpose(layout),
+            _ => false,
+        });
+        if !transposes
+            && matches!(program.nodes[program.nodes.len() - 1].step, Step::Load { .. } | Step::Gather { .. })
+        {
+            // A mere copy has hardly any registers to keep in the cache.
+            space.grow_tile(4 * BLOCK);
+        }
+    }
+    space
+}
