@@ -25,6 +25,7 @@ mod shader;
 mod space;
 #[cfg(test)]
 mod tests;
+mod unsupported;
 
 pub use adapter::{Adapter, Limits, adapters, quiet_drivers};
 pub use backend::Gpu;

@@ -1,10 +1,12 @@
 //! An open device: its memory, its pipelines and its queue of work.
 
+mod allocate;
 mod batch;
 mod dispatch;
 mod fault;
 mod memory;
 mod pipelines;
+mod submit;
 mod transfer;
 
 use std::sync::{Arc, Mutex, OnceLock};
@@ -72,12 +74,6 @@ impl Device {
             handle,
             queue,
         })
-    }
-
-    /// Destroys the device. The callback of its loss sets the fault, once the submitted work has ended.
-    pub(crate) fn close(&self) {
-        self.handle.destroy();
-        _ = self.wait(None);
     }
 
     /// Fails once the device has reported a fault.

@@ -3,9 +3,9 @@
 use ttir_kernels::kernel::{Conv, Layout, Window};
 use ttir_kernels::{BackendError, Buffer};
 
-use super::no_f64;
 use super::product::{Axis, Product};
 use crate::device::Device;
+use crate::unsupported::no_f64;
 
 pub(super) fn conv(device: &mut Device, kernel: &Conv) -> Result<Buffer, BackendError> {
     let Conv { batch, windows, groups, group_outputs, ref input, ref weight, accumulator, output, .. } =

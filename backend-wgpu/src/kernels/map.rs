@@ -4,7 +4,8 @@ use ttir_kernels::kernel::{Layout, Program};
 use ttir_kernels::{BackendError, Buffer};
 use ttir_tensor::DType;
 
-use super::{cut_flat, program, workgroups};
+use super::grid::{cut_flat, workgroups};
+use super::program;
 use crate::device::Device;
 use crate::shader::{Shader, types};
 use crate::space::{Access, Role, Space};

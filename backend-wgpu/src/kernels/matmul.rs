@@ -4,8 +4,9 @@ use ttir_kernels::kernel::{Binary, Combiner, Layout, Matmul, View};
 use ttir_kernels::{BackendError, Buffer};
 
 use super::product::{Axis, Product};
-use super::{no_f64, program, reduce};
+use super::{program, reduce};
 use crate::device::Device;
+use crate::unsupported::no_f64;
 
 /// Up to this many rows or columns, tiles would leave most of a real GPU idle; a reduction also splits `k`.
 const FEW_VECTORS: usize = 4;

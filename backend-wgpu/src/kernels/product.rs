@@ -5,7 +5,8 @@ use ttir_kernels::kernel::{Combiner, Layout};
 use ttir_kernels::{BackendError, Buffer};
 use ttir_tensor::DType;
 
-use super::{LOOP_BUDGET, Totals};
+use super::grid::{self, LOOP_BUDGET};
+use super::totals::Totals;
 use crate::device::Device;
 use crate::shader::{Shader, types};
 use crate::space::{Access, Role, Space};
@@ -97,7 +98,7 @@ impl Product {
             let (low, high) = layout(walk).bounds(&space.shape);
             if low < 0 || high >= bound as i64 {
                 space.walk(WALKS[walk], None, &layout(walk));
-                space.walk(format!("{}_bound", WALKS[walk]), None, &super::layout(bound, &[]));
+                space.walk(format!("{}_bound", WALKS[walk]), None, &grid::layout(bound, &[]));
             }
         }
         space

@@ -4,9 +4,10 @@ use ttir_kernels::kernel::{Binary, Compare, Index, Layout, Node, Program, Step};
 use ttir_kernels::{BackendError, Buffer};
 use ttir_tensor::Scalar;
 
-use super::{LOOP_BUDGET, no_f64, unknown};
+use super::grid::LOOP_BUDGET;
 use crate::shader::{Shader, types};
 use crate::space::{Access, Role, Space};
+use crate::unsupported::{no_f64, unknown};
 
 /// A program that reads `buffer` through `layout`.
 pub(super) fn load(buffer: &Buffer, layout: Layout) -> Program {

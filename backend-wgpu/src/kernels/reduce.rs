@@ -5,10 +5,13 @@ use ttir_kernels::kernel::{Binary, Combiner, Compare, Layout, Program, Reduce, R
 use ttir_kernels::{BackendError, Buffer};
 use ttir_tensor::{DType, Number, Scalar};
 
-use super::{LOOP_BUDGET, Totals, layout, map, program, workgroups};
+use super::grid::{LOOP_BUDGET, layout, workgroups};
+use super::totals::Totals;
+use super::{map, program};
 use crate::device::Device;
 use crate::shader::types;
 use crate::space::{Access, Role, Space};
+use crate::unsupported::unknown;
 
 /// The values that an invocation joins, unless that would make over [`MOST_PARTS`] partial totals of a row.
 const VALUES_PER_PART: usize = 32;
@@ -21,7 +24,7 @@ pub(super) fn reduce(device: &mut Device, kernel: Reduce) -> Result<Buffer, Back
     match reduction {
         Reduction::Combine(combiner) => combine(device, &shape, kept, &program, combiner, output),
         Reduction::ArgMax => arg_max(device, &shape, kept, program, output),
-        _ => Err(super::unknown("reduction")),
+        _ => Err(unknown("reduction")),
     }
 }
 

@@ -4,7 +4,7 @@
 use ttir_kernels::kernel::{Binary, Scan};
 use ttir_kernels::{BackendError, Buffer};
 
-use super::layout;
+use super::grid::layout;
 use super::map::{map, store};
 use super::program::{join, load};
 use crate::device::Device;

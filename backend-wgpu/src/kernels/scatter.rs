@@ -3,7 +3,9 @@
 use ttir_kernels::kernel::{Index, Layout, Program, Scatter, Step};
 use ttir_kernels::{BackendError, Buffer};
 
-use super::{LOOP_BUDGET, declare_combiner, map, program, workgroups};
+use super::grid::{LOOP_BUDGET, workgroups};
+use super::totals::declare_combiner;
+use super::{map, program};
 use crate::device::Device;
 use crate::shader::{Shader, types};
 use crate::space::{Access, Role, Space};

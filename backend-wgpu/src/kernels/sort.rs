@@ -5,7 +5,8 @@ use ttir_kernels::kernel::Sort;
 use ttir_kernels::{BackendError, Buffer};
 use ttir_tensor::DType;
 
-use super::{cut_flat, layout, map, program, workgroups};
+use super::grid::{cut_flat, layout, workgroups};
+use super::{map, program};
 use crate::device::Device;
 use crate::shader::{Shader, types};
 use crate::space::{Access, Role, Space};

@@ -1,14 +1,13 @@
 //! Assembles WGSL. The text depends on a kernel's structure alone, so it is the key of a pipeline;
 //! shapes, strides, offsets and constants go into the parameter buffer `p`.
 
+mod finish;
 mod library;
 mod operands;
 mod places;
 pub(crate) mod types;
 
 pub(crate) use library::link;
-
-use crate::space::Space;
 
 /// The invocations in a workgroup: the most that WebGPU promises.
 pub(crate) const WORKGROUP: usize = 256;
@@ -59,18 +58,5 @@ impl Shader {
     pub(crate) fn wide_parameter(&mut self, name: &str, value: u64) -> String {
         let low = self.parameter(&format!("{name}_low"), value as u32);
         format!("vec2({low}, {})", self.parameter(&format!("{name}_high"), (value >> 32) as u32))
-    }
-
-    /// The text, still to be [`link`]ed, and the parameters. `origins` holds each walk's first value.
-    pub(crate) fn finish(mut self, space: &Space, origins: &[i64]) -> (String, Vec<u32>) {
-        places::declare(&mut self, space, origins);
-        for (index, operand) in space.operands.iter().enumerate() {
-            operands::declare(&mut self, index + 1, operand);
-        }
-        self.constant("WORKGROUP", WORKGROUP);
-        self.parameter("zero", 0);
-        self.add(format!("struct Parameters {{ {}}}", self.fields));
-        self.add("@group(0) @binding(0) var<uniform> p: Parameters;");
-        (self.text, self.values)
     }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use super::loops::{Lane, Loop, each_pair, lanes};
+use super::lanes::{Lane, Loop, each_pair, lanes};
 use crate::kernel::Binary;
 
 /// How a register holds a result.

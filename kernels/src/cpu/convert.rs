@@ -2,7 +2,7 @@
 
 use ttir_tensor::{DType, Scalar};
 
-use super::loops::{Loop, lanes};
+use super::lanes::{Loop, lanes};
 
 /// From stored elements to lanes of their compute type; `None` if they are the same.
 pub(super) fn widen(dtype: DType) -> Option<Loop> {

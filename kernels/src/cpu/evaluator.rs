@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use ttir_tensor::{DType, Number};
 
 use super::ahead::Ahead;
+use super::lanes::Operands;
 use super::level::Level;
-use super::loops::Operands;
 use super::plan::{Instruction, Op, Plan, Rare, Value};
 use super::register::Register;
 use super::space::{Axes, Region, differences, members};

@@ -4,7 +4,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use ttir_tensor::Scalar;
 
 use super::bf16::Operand;
-use super::loops::{Lane, by_lane};
+use super::lanes::{Lane, by_lane};
 use super::strips::{STRIP, Strips};
 use crate::kernel::Combiner;
 

@@ -9,11 +9,16 @@ use super::level::Level;
 use super::plan::Plan;
 use super::space::{BLOCK, Space};
 use super::table::Table;
-use crate::BackendError;
-use crate::kernel::{Layout, Map, Program, Shape, Step, Store};
+use crate::kernel::{Kernel, Layout, Map, Program, Shape, Step, Store};
+use crate::{BackendError, Buffer, host};
 
 pub(super) fn map(level: Level, kernel: &Map, out: &mut [u8]) -> Result<(), BackendError> {
     write(level, &kernel.shape, &kernel.program, &Layout::contiguous(&kernel.shape), kernel.output, out)
+}
+
+/// Runs `kernel` into a new buffer.
+fn mapped(level: Level, kernel: Map) -> Result<Buffer, BackendError> {
+    host::run(Kernel::Map(kernel.clone()), |_, out| map(level, &kernel, out))
 }
 
 pub(super) fn store(level: Level, kernel: &Store, out: &mut [u8]) -> Result<(), BackendError> {
@@ -29,7 +34,7 @@ fn write(
     out: &mut [u8],
 ) -> Result<(), BackendError> {
     let space = tiled(shape, program, layout);
-    let table = Table::of(level, program, space.whole().len())?;
+    let table = Table::of(program, space.whole().len(), |entries| mapped(level, entries))?;
     let mut plan = Plan::with_table(&space, program, table.as_ref())?;
     let result = plan.stored_result(dtype);
     space.share(plan.instructions.len(), out, dtype.size(), &|region, mut out| {

@@ -7,22 +7,22 @@ use std::ops::Range;
 use bytemuck::{Pod, cast_slice_mut};
 use ttir_tensor::Scalar;
 
+use super::convert;
 use super::evaluator::Evaluator;
 use super::fold::{Fold, fold, fold_bf16};
+use super::lanes::lane_size;
 use super::level::Level;
-use super::loops::lane_size;
 use super::map::map;
 use super::plan::{Plan, Value};
 use super::register::Register;
 use super::space::{Axes, BLOCK, GRAIN, Region, Space, axes_where, members};
 use super::strided::by_size;
 use super::strips::Strips;
-use super::{convert, run};
-use crate::BackendError;
 use crate::kernel::draft::Draft;
 use crate::kernel::{
     Binary, Combiner, Compare, Kernel, Layout, Map, Program, Reduce, Reduction, Shape, Step,
 };
+use crate::{BackendError, Buffer, host};
 
 /// The most blocks that are joined one after another.
 const RUN: usize = 16;
@@ -34,7 +34,7 @@ pub(super) fn reduce(level: Level, kernel: &Reduce, out: &mut [u8]) -> Result<()
         Reduction::Combine(combiner) => combiner,
     };
     if kernel.output.scalar() != scalar {
-        let totals = run(level, Kernel::Reduce(Reduce { output: scalar.dtype(), ..kernel.clone() }))?;
+        let totals = reduced(level, Reduce { output: scalar.dtype(), ..kernel.clone() })?;
         let program = Draft::loading(&totals, 0, &[1]).0;
         return map(level, &Map { shape: [totals.len()][..].into(), program, output: kernel.output }, out);
     }
@@ -111,10 +111,15 @@ fn largest_input<'p>(shape: &[usize], program: &'p Program) -> Option<&'p Layout
     })
 }
 
+/// Runs `kernel` into a new buffer.
+fn reduced(level: Level, kernel: Reduce) -> Result<Buffer, BackendError> {
+    host::run(Kernel::Reduce(kernel.clone()), |_, out| reduce(level, &kernel, out))
+}
+
 /// Finds the largest values, and gives the kernel that finds the least position of each.
 fn first_position_of_largest(level: Level, kernel: &Reduce) -> Result<Reduce, BackendError> {
     let (reduction, output) = (Reduction::Combine(Combiner::Max), kernel.program.scalar().dtype());
-    let largest = run(level, Kernel::Reduce(Reduce { reduction, output, ..kernel.clone() }))?;
+    let largest = reduced(level, Reduce { reduction, output, ..kernel.clone() })?;
     let mut steps = Layout::contiguous(&kernel.shape).strides;
     steps[..kernel.kept].fill(0);
 

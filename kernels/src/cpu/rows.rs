@@ -4,7 +4,7 @@ use bytemuck::{Pod, cast_slice_mut};
 use rayon::prelude::*;
 use ttir_tensor::{Number, Scalar, Storage};
 
-use super::loops::{Lane, by_lane};
+use super::lanes::{Lane, by_lane};
 use super::space::GRAIN;
 use crate::BackendError;
 use crate::kernel::{Combiner, Scan, Sort};

@@ -5,8 +5,9 @@ use ttir_tensor::DType;
 
 use super::convert;
 use super::evaluator::Evaluator;
+use super::lanes::Loop;
 use super::level::Level;
-use super::loops::{self, Loop};
+use super::loops;
 use super::plan::Plan;
 use super::register::Register;
 use super::space::Space;

@@ -4,8 +4,8 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use smallvec::SmallVec;
 
 use super::ahead::{CACHE_LINE, prefetch};
+use super::lanes::Lane;
 use super::level::Level;
-use super::loops::Lane;
 use super::space::{Axes, members};
 
 /// Calls a function that is generic over the unsigned integer of `size` bytes.

@@ -4,13 +4,11 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 use ttir_tensor::{DType, Scalar, Storage};
 
-use super::level::Level;
-use super::loops::Operands;
-use super::run;
+use super::lanes::Operands;
 use super::strips::Strips;
-use crate::BackendError;
 use crate::kernel::draft::Draft;
-use crate::kernel::{Binary, Program, Step, Unary};
+use crate::kernel::{Binary, Map, Program, Step, Unary};
+use crate::{BackendError, Buffer};
 
 const ENTRIES: usize = 1 << 16;
 /// The fewest elements that repay making a table.
@@ -46,8 +44,12 @@ impl Dependence {
 }
 
 impl Table {
-    /// The table of the last costly function in `program`, if `len` elements repay it.
-    pub(super) fn of(level: Level, program: &Program, len: usize) -> Result<Option<Self>, BackendError> {
+    /// The table of the last costly function in `program`, if `len` elements repay it. `run` computes it.
+    pub(super) fn of(
+        program: &Program,
+        len: usize,
+        run: impl FnOnce(Map) -> Result<Buffer, BackendError>,
+    ) -> Result<Option<Self>, BackendError> {
         let Some((node, argument)) = (len >= WORTHWHILE).then(|| last_costly_function(program)).flatten()
         else {
             return Ok(None);
@@ -58,7 +60,7 @@ impl Table {
         let mut places = vec![None; node + 1];
         places[argument] = Some(draft.push(Step::Bitcast { from: DType::U16, to: DType::BF16, value: bits }));
         copy(program, node, &mut draft, &mut places);
-        let entries = run(level, draft.map(&[ENTRIES], DType::BF16))?.into_host()?;
+        let entries = run(Map::new(&[ENTRIES], draft.0, DType::BF16))?.into_host()?;
         Ok(Some(Self { node, argument, entries }))
     }
 }
@@ -122,6 +124,7 @@ pub(super) fn look_up(strips: &mut Strips<'_>, entries: &[u8], out: &mut [u8], a
 mod tests {
     use super::*;
     use crate::kernel::conformance::values::{Random, bytes};
+    use crate::{Backend, Cpu};
 
     /// `tanh(x + bias) * (x + bias)` for `rows` rows, rounded after each step.
     fn activation(rows: usize) -> (Draft, [usize; 2]) {
@@ -155,7 +158,7 @@ mod tests {
         let [computed, looked_up] = [40, 400].map(|rows| {
             let (draft, shape) = activation(rows);
             assert_eq!(rows * shape[1] >= WORTHWHILE, rows == 400);
-            run(Level::best(), draft.map(&shape, DType::BF16)).unwrap()
+            Cpu.run(draft.map(&shape, DType::BF16)).unwrap()
         });
         assert!(bytes(&looked_up).starts_with(bytes(&computed)));
     }

@@ -6,8 +6,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use ttir_tensor::{Number, Scalar};
 
 use super::*;
+use crate::kernel::conformance;
+use crate::kernel::conformance::case::{Case, check};
 use crate::kernel::conformance::values::{Random, buffer, bytes};
-use crate::kernel::conformance::{self, Case};
 use crate::kernel::draft::Draft;
 use crate::kernel::{Binary, Combiner, Compare, Index, Layout, Reduction, Scatter, Step, Store, Unary};
 
@@ -217,7 +218,7 @@ fn random_kernel(random: &mut Random) -> Kernel {
 #[test]
 fn random_kernels_conform() {
     let case = |seed: u64| Case::new(format!("seed {seed}"), random_kernel(&mut Random(seed * 0x9E37_79B9)));
-    conformance::check(&Cpu, (0..200).map(case)).unwrap();
+    check(&Cpu, (0..200).map(case)).unwrap();
 }
 
 #[test]
@@ -247,7 +248,7 @@ fn kernels_that_threads_share_conform() {
     }
     let cases =
         kernels.into_iter().enumerate().map(|(number, kernel)| Case::new(format!("kernel {number}"), kernel));
-    conformance::check(&Everywhere, cases).unwrap();
+    check(&Everywhere, cases).unwrap();
 }
 
 #[test]
@@ -262,7 +263,7 @@ fn every_16_bit_float_widens_and_rounds_as_the_reference_does() {
         draft.with(Binary::Mul, sum, 0.5);
         Case::new(dtype.name(), draft.map(&[bits.len() - 1], dtype))
     });
-    conformance::check(&Cpu, cases).unwrap();
+    check(&Cpu, cases).unwrap();
 }
 
 #[test]
@@ -351,7 +352,7 @@ fn a_comparison_in_f64_is_exact_whether_or_not_f32_holds_the_constant() {
             Case::new(format!("{compare:?} {limit}"), draft.map(&[values.len()], DType::Bool))
         })
     });
-    conformance::check(&Everywhere, cases).unwrap();
+    check(&Everywhere, cases).unwrap();
 }
 
 #[test]
@@ -363,5 +364,5 @@ fn a_condition_for_each_row_selects_whole_rows() {
     let x = draft.load(&x.buffer, x.layout.offset, &x.layout.strides);
     let otherwise = draft.constant(x, -1.0);
     draft.push(Step::Select(0, x, otherwise));
-    conformance::check(&Cpu, [Case::new("rows", draft.map(&shape, DType::F32))]).unwrap();
+    check(&Cpu, [Case::new("rows", draft.map(&shape, DType::F32))]).unwrap();
 }

@@ -65,3 +65,10 @@ macro_rules! ensure {
 }
 
 pub(super) use {ensure, fault};
+
+/// Why a file can no longer become whole.
+pub(super) const EARLIER_FAILURE: &str = "an earlier write failed";
+
+pub(super) fn cannot_write(path: &Path, cause: impl Display) -> FileError {
+    FileError::new(path, cause).about("cannot write")
+}

@@ -5,7 +5,7 @@ use ttir_tensor::{DType, Number, Scalar};
 use super::{Instruction, Op, Origin, Plan, Rare, Value};
 use crate::cpu::bf16::Form;
 use crate::cpu::convert;
-use crate::cpu::loops::{Loop, lane_size};
+use crate::cpu::lanes::{Loop, lane_size};
 use crate::kernel::Compare;
 
 impl Plan<'_> {

@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 use ttir_tensor::{DType, Number, Scalar, Storage};
 
 use super::bf16::{self, Form};
-use super::loops::{self, Loop, lane_size};
+use super::lanes::{Loop, lane_size};
+use super::loops;
 use super::space::{Axes, Space, axes_where, members};
 use super::table::Table;
 use crate::BackendError;

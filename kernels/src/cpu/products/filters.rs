@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::lines::{Matrix, Spare};
+use super::matrix::Matrix;
 use super::micro::WORD;
 use super::routines::Routines;
 use super::simd::MAX_LANES;
+use super::spare::Spare;
 
 /// Lines of `channels` times `taps` factors, where the channels fill whole words.
 pub(super) struct Filters<'a> {

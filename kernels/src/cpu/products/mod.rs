@@ -12,6 +12,7 @@ mod depthwise;
 mod filters;
 mod gemm;
 mod lines;
+mod matrix;
 mod micro;
 mod panels;
 mod patches;
@@ -19,6 +20,7 @@ mod plan;
 mod planar;
 mod routines;
 mod simd;
+mod spare;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -28,7 +30,8 @@ use ttir_tensor::{DType, Scalar, Storage};
 use crate::BackendError;
 use crate::kernel::{Conv, Matmul, View, unravel};
 use crate::reference::products as plain;
-use lines::{Elements, Lines, Matrix};
+use lines::Lines;
+use matrix::{Elements, Matrix};
 use patches::{Patches, single_stride};
 use plan::Size;
 use routines::Routines;
@@ -122,8 +125,12 @@ fn conv_with(routines: &Routines, kernel: &Conv, out: &mut [u8]) -> Result<(), B
     }
     let patches = Patches::new(pixels, &input.layout, batch, windows, group_inputs);
     let filters = Patches::new(weights, &weight.layout, group_outputs, whole, group_inputs);
-    let operands =
-        |_, group| [patches.lines(4, group * group_inputs), filters.lines(0, group * group_outputs)];
+    let operands = |_, group| {
+        [
+            Lines::of_patches(&patches, 4, group * group_inputs),
+            Lines::of_patches(&filters, 0, group * group_outputs),
+        ]
+    };
     let m = batch * windows.iter().map(|window| window.output).product::<usize>();
     let size = Size { matrices: 1, groups, m, k: taps * group_inputs, n: group_outputs };
     gemm::multiply(routines, size, &operands, output, out);

@@ -5,10 +5,12 @@ use std::ops::Range;
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::blocks::parts;
-use super::lines::{Lines, Matrix, Spare};
+use super::lines::Lines;
+use super::matrix::Matrix;
 use super::micro::WORD;
 use super::routines::Routines;
 use super::simd::MAX_LANES;
+use super::spare::Spare;
 
 /// Splits `lines` lines into panels, as ranges of lines that are whole vectors wide.
 pub(super) fn panels(

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::filters::Filters;
-use super::lines::{Elements, Lines, Matrix};
+use super::matrix::{Elements, Matrix};
 use super::micro::{Rows, TILE_ROWS, WORD};
 use super::routines::Routines;
 use crate::kernel::{Layout, Window};
@@ -86,13 +86,14 @@ impl<'a> Patches<'a> {
         self.layout.offset
     }
 
-    /// The patches that start at position `first` of `axis`.
-    pub(super) fn lines(&self, axis: usize, first: usize) -> Lines<'_> {
-        let offset = self.origin() + first as i64 * self.layout.strides[axis];
-        match self.matrix {
-            Some((stride, step)) => Lines::Matrix(Matrix { elements: self.elements, offset, stride, step }),
-            None => Lines::Patches(self, offset),
-        }
+    /// The index of the first element at position `first` of `axis`.
+    pub(super) fn origin_at(&self, axis: usize, first: usize) -> i64 {
+        self.origin() + first as i64 * self.layout.strides[axis]
+    }
+
+    /// The patches from the element at `offset` on, if they are simply the lines of a matrix.
+    pub(super) fn as_matrix(&self, offset: i64) -> Option<Matrix<'a>> {
+        self.matrix.map(|(stride, step)| Matrix { elements: self.elements, offset, stride, step })
     }
 
     /// The patches as [`Filters`], if each is a whole image that lies as those do.

@@ -5,11 +5,13 @@ use rayon::prelude::*;
 use ttir_tensor::{DType, Storage};
 
 use super::blocks::parts;
-use super::lines::{Elements, Lines, Matrix, Spare};
+use super::lines::Lines;
+use super::matrix::{Elements, Matrix};
 use super::micro::WORD;
 use super::panels::{pack, transposed};
 use super::plan::TASK_COST;
 use super::routines::Routines;
+use super::spare::Spare;
 use crate::kernel::{Conv, Layout, View, unravel};
 use crate::{BackendError, Buffer};
 

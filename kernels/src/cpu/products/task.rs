@@ -7,11 +7,12 @@ use bytemuck::cast_slice;
 use ttir_tensor::DType;
 
 use super::blocks::{Block, parts};
-use super::lines::{Lines, Spare, store};
+use super::lines::{Lines, store};
 use super::micro::{DOT_ROWS, Rows, TILE_ROWS, Tile, WORD};
 use super::panels::{pack, panels, transposed};
 use super::plan::Plan;
 use super::routines::Routines;
+use super::spare::Spare;
 use crate::cpu::ahead::Ahead;
 
 /// Tells a product's operand for one matrix and group from all others.

@@ -2,7 +2,7 @@
 
 use ttir_tensor::{DType, Scalar};
 
-use super::Case;
+use super::case::Case;
 use super::values::{Random, buffer, conversion_edges, edges};
 use crate::kernel::draft::Draft;
 use crate::kernel::{Binary, Index, MAX_INPUTS, Step};

@@ -2,8 +2,8 @@
 
 use ttir_tensor::DType::{self, BF16, F16, F32, F64, I8, I32, I64, U8, U64};
 
+use super::case::{Case, Tolerance};
 use super::values::{Random, buffer};
-use super::{Case, Tolerance};
 use crate::kernel::{Conv, Kernel, Layout, Matmul, View, Window};
 
 /// The types of the two operands and of the output.

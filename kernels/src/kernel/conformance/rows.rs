@@ -2,8 +2,8 @@
 
 use ttir_tensor::{DType, Number};
 
+use super::case::{Case, Tolerance};
 use super::values::{NUMERIC, Random, buffer, edges};
-use super::{Case, Tolerance};
 use crate::Buffer;
 use crate::kernel::Combiner::{self, Max, Min, Product, Sum};
 use crate::kernel::Reduction::{ArgMax, Combine};

@@ -2,8 +2,8 @@
 
 use ttir_tensor::{DType, Number, Scalar};
 
+use super::case::{Case, Section, Tolerance};
 use super::values::{NUMERIC, Random, buffer, conversion_edges, edges};
-use super::{Case, Section, Tolerance};
 use crate::Buffer;
 use crate::kernel::draft::Draft;
 use crate::kernel::{Binary, Compare, Step, Unary};

@@ -2,7 +2,7 @@
 
 use ttir_tensor::DType;
 
-use super::Case;
+use super::case::Case;
 use super::values::{Random, buffer, edges};
 use crate::Buffer;
 use crate::kernel::draft::{Draft, layout};

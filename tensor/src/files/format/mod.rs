@@ -1,6 +1,7 @@
 //! The file formats, and telling them apart.
 
 mod archive;
+mod contents;
 mod flatbuffer;
 pub(super) mod npy;
 mod pickle;
@@ -11,16 +12,8 @@ mod torch;
 
 use super::error::{Parsed, fault};
 use super::source::Source;
-use super::stored::Lazy;
 use archive::Archive;
-
-/// The values of a file. Each is one tensor, or one for each device.
-pub(super) enum Contents {
-    /// Values in order, without names.
-    List(Vec<Vec<Lazy>>),
-    /// Values by name. One that cannot be read does not spoil the others.
-    Named(Vec<(String, Parsed<Vec<Lazy>>)>),
-}
+pub(super) use contents::Contents;
 
 /// Lists a file's tensors without reading their elements.
 pub(super) fn read(source: &Source) -> Parsed<Contents> {

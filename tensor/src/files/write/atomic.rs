@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, TempPath};
 
-use super::{EARLIER_FAILURE, cannot_write, system};
-use crate::files::FileError;
+use super::system;
+use crate::files::error::{EARLIER_FAILURE, FileError, cannot_write};
 
 /// A buffered output file that appears whole, at [`commit`](Self::commit), or not at all.
 ///

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub use atomic::AtomicFile;
 
+use super::error::{EARLIER_FAILURE, cannot_write};
 use super::{FileError, Key, limits};
 use crate::storage::touch_pages;
 use crate::tensor::byte_size;
@@ -155,10 +156,4 @@ impl fmt::Debug for TensorWriter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "TensorWriter({} tensors for {})", self.keys.len(), self.path.display())
     }
-}
-
-const EARLIER_FAILURE: &str = "an earlier write failed";
-
-fn cannot_write(path: &Path, cause: impl Display) -> FileError {
-    FileError::new(path, cause).about("cannot write")
 }

@@ -8,6 +8,7 @@ use zip::{CompressionMethod, System, ZipWriter};
 
 use super::AtomicFile;
 use crate::DType;
+use crate::files::error::EARLIER_FAILURE;
 use crate::files::format::npy;
 
 pub(super) struct NpzWriter(ZipWriter<Discreet>);
@@ -36,7 +37,7 @@ impl NpzWriter {
 
     pub(super) fn finish(self) -> io::Result<AtomicFile> {
         let Discreet { file, failure, .. } = self.0.finish()?;
-        file.ok_or_else(|| failure.take().unwrap_or_else(|| io::Error::other(super::EARLIER_FAILURE)))
+        file.ok_or_else(|| failure.take().unwrap_or_else(|| io::Error::other(EARLIER_FAILURE)))
     }
 }
 

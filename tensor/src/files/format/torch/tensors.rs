@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Global, Pickle, Value};
+use super::globals::{Global, Pickle, Value};
 use crate::DType;
 use crate::files::error::{Fault, Parsed, ensure, fault};
 use crate::files::format::archive::Member;

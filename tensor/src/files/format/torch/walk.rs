@@ -1,7 +1,7 @@
 //! Finding the tensors among a pickle's lists and dicts.
 
+use super::globals::{Global, Value};
 use super::tensors::Tensors;
-use super::{Global, Value};
 use crate::files::error::{Parsed, ensure, fault};
 use crate::files::format::Contents;
 use crate::files::format::pickle::Kind;
