@@ -25,7 +25,6 @@
 //! ```
 
 pub mod check;
-pub mod compare;
 mod entry;
 mod error;
 mod eval;
@@ -37,19 +36,21 @@ mod semantics;
 pub mod tc;
 mod write;
 
-pub use entry::{Entry, InputError, InputSources, Inputs, ValueNames};
+pub use entry::{Entry, InputError, InputSources, Inputs, Places, ValueNames};
 pub use error::EvalError;
 pub use eval::{
-    Evaluator, Execution, MAX_CALL_DEPTH, MAX_DEVICES, MAX_ELEMENTS, MAX_RANK, Outputs, Value, dtype_of,
-    element_type_of, stored_type,
+    Carried, Evaluator, Execution, MAX_CALL_DEPTH, MAX_DEVICES, MAX_ELEMENTS, MAX_ITERATIONS, MAX_RANK,
+    Outputs, Rounding, Step, Value, dtype_of, element_type_of, stored_type,
 };
 pub use fold::MAX_FOLDED_ELEMENTS;
 pub use generate::{Draw, generate_argument, generate_arguments};
 pub use graph::{Expr, Graph, IntoExpr};
 pub use semantics::{
-    Definition, Formula, IntoOutputs, Picks, SEMANTICS, Semantics, SemanticsTable, Shards, Terms, register,
-    registry,
+    Chance, Control, Definition, Formula, IntoOutputs, Picks, SEMANTICS, Semantics, SemanticsTable, Shards,
+    Terms, register, registry,
 };
 pub use ttir_kernels::{Backend, BackendError, Buffer, Cpu, Reference, kernel};
-pub use ttir_tensor::{DType, Element, Number, OutOfMemory, Scalar, Storage, Tensor, TensorError, files};
+pub use ttir_tensor::{
+    DType, Element, Number, OutOfMemory, Scalar, Storage, Tensor, TensorError, compare, files,
+};
 pub use write::WriteError;

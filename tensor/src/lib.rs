@@ -1,4 +1,4 @@
-//! Element types, tensors in host memory, and the [`files`] that hold them.
+//! Element types, tensors in host memory, the [`files`] that hold them, and how to [`compare`] them.
 //!
 //! A [`Tensor`] stores its elements as a [`DType`], in shared [`Storage`]. One element is a [`Number`], of
 //! one of the fewer [`Scalar`] types in which arithmetic is done.
@@ -12,6 +12,7 @@
 //! ```
 
 mod block;
+pub mod compare;
 mod dtype;
 pub mod files;
 mod number;

@@ -3,6 +3,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Build either command with your own ops and passes | [`cli::main`], [`opt::main`] |
+//! | Run or check a module as the commands do | [`job`] |
 //! | Compute on the GPU if there is one, and on the CPU if that fails | [`BackendChoice`], [`Runner`] |
 //! | Find the pass that changes a result | [`opt::NumericCheck`] |
 //! | Shrink a module that shows a fault | [`reduce`] |
@@ -26,9 +27,8 @@
 //! let check = |backend| Checker::new(&reference).backend(&Entry::public(&module), &Evaluator::new(backend));
 //! let report = Runner::open(BackendChoice::Auto)?.run(check, |notice| eprintln!("{notice}"))?;
 //!
-//! let mut session = Session::new("backend auto against the reference");
-//! session.files.push(Checked::new("f.mlir", Ok(report)));
-//! assert!(session.render(Format::Junit).contains(r#"tests="1" failures="0""#));
+//! let session = Session::of(None, vec![Checked::new("f.mlir", Ok(report))]);
+//! assert!(session.render(Format::Junit).contains(r#"failures="0""#));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -36,10 +36,12 @@ mod backend;
 mod bus_error;
 pub mod cli;
 mod completions;
+pub mod job;
 mod machine;
 pub mod opt;
 mod outdated;
 mod output;
+mod paths;
 pub mod reduce;
 pub mod report;
 mod runner;
@@ -47,6 +49,7 @@ mod source;
 mod source_text;
 mod specs;
 mod stages;
+mod table;
 
 pub use backend::{BackendChoice, UnknownBackend};
 pub use runner::Runner;

@@ -63,7 +63,7 @@ impl Source {
     }
 
     /// The name that diagnostics start with.
-    pub(crate) fn name(&self) -> &str {
+    pub fn name(&self) -> &str {
         &self.name
     }
 

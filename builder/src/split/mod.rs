@@ -1,6 +1,6 @@
 //! Splitting functions into one module per op.
 
-mod frame;
+mod dumped;
 mod piece;
 mod selection;
 mod step;
@@ -9,16 +9,14 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::iter::FusedIterator;
 
-use frame::Frame;
-use hashbrown::{HashMap, HashSet};
+use dumped::Frame;
+use hashbrown::HashSet;
 pub use piece::Piece;
 use selection::Selection;
 use ttir_golden::files::{InputFiles, Shards, TensorSet};
-use ttir_golden::{Entry, Evaluator, Value};
-use ttir_ir::dialects::Func;
-use ttir_ir::{OpId, OpRef, ValueId};
+use ttir_golden::{Entry, Evaluator, Execution, Places, Step, Value};
+use ttir_ir::{OpRef, ValueId};
 
-use crate::error::misuse;
 use crate::goldens::Goldens;
 use crate::writes::Writes;
 use crate::{Builder, Result};
@@ -30,11 +28,10 @@ use crate::{Builder, Result};
 pub struct Split<'a> {
     evaluator: &'a Evaluator,
     runs: VecDeque<(Entry<'a>, Vec<Value>)>,
+    execution: Option<Execution<'a, 'a>>,
+    places: Places<'a>,
     /// The function that is running, and its callers below it.
-    frames: Vec<Frame<'a>>,
-    entries: HashMap<OpId, Entry<'a>>,
-    /// The functions whose keys a run or a call has taken.
-    keyed: HashSet<OpId>,
+    frames: Vec<Frame>,
     writes: Writes,
     /// The goldens of a builder, of which those that were set stand in for computed ones.
     goldens: Option<&'a Goldens>,
@@ -65,21 +62,19 @@ impl Builder {
 impl<'a> Split<'a> {
     /// Splits functions of one verified module, each with its arguments, in turn.
     pub fn new(evaluator: &'a Evaluator, runs: Vec<(Entry<'a>, Vec<Value>)>) -> Self {
-        let all = runs.first().map_or(Vec::new(), |(entry, _)| Entry::all(entry.function().module()));
-        let entries = all.into_iter().map(|entry| (entry.function().id(), entry)).collect();
-        let keyed = runs.iter().map(|(entry, _)| entry.function().id()).collect();
-        let (frames, writes, goldens, selection, dump) = Default::default();
+        let places = Places::new(&runs.iter().map(|(entry, _)| entry.clone()).collect::<Vec<_>>());
+        let (execution, frames, writes, goldens, selection, dump, input_files) = Default::default();
         Self {
             evaluator,
             runs: runs.into(),
+            execution,
+            places,
             frames,
-            entries,
-            keyed,
             writes,
             goldens,
             selection,
             dump,
-            input_files: InputFiles::default(),
+            input_files,
             ops_passed: 0,
         }
     }
@@ -94,9 +89,13 @@ impl<'a> Split<'a> {
             rehearsal.claim_all(entry, false, &mut self.writes);
         }
         // Looking for writes has now met every function that is called.
-        for (id, entry) in &self.entries {
-            if !self.keyed.contains(id) && self.writes.is_called(*id) {
-                rehearsal.claim_all(entry, true, &mut self.writes);
+        let run: HashSet<_> = self.runs.iter().map(|(entry, _)| entry.function().id()).collect();
+        for entry in
+            self.runs.front().into_iter().flat_map(|(entry, _)| Entry::all(entry.function().module()))
+        {
+            let id = entry.function().id();
+            if !run.contains(&id) && self.writes.is_called(id) {
+                rehearsal.claim_all(&entry, true, &mut self.writes);
             }
         }
         match rehearsal.is_complete() {
@@ -118,29 +117,40 @@ impl<'a> Split<'a> {
 
     fn advance(&mut self) -> Result<Option<Piece>> {
         while !self.has_all_selected() {
-            let Some(frame) = self.frames.last_mut() else {
+            let Some(execution) = &mut self.execution else {
                 let Some((entry, arguments)) = self.runs.pop_front() else { break };
-                let execution = self.evaluator.start(entry.function(), arguments)?;
-                self.frames.push(Frame::new(execution, &entry, self.selection.is_none()));
+                self.execution = Some(self.evaluator.start(entry.function(), arguments)?);
+                self.places.start(&entry);
+                self.frames =
+                    vec![Frame { dumped_arguments: Vec::new(), is_selected: self.selection.is_none() }];
                 continue;
             };
-            let (Some(op), callee) = (frame.execution.next_op(), frame.execution.callee()) else {
-                self.leave()?;
-                continue;
-            };
-            let (dumped, written) = (self.dumped_operands(op)?, self.writes.of(op));
-            let is_selected = self.select(op, &written);
-            if let Some(callee) = callee {
-                self.enter(callee, dumped, is_selected)?;
-                continue;
+            match execution.step()? {
+                Step::Op(op, operands) => {
+                    let (dumped, written) = (self.dumped_operands(op)?, self.writes.of(op));
+                    self.ops_passed += 1;
+                    if self.select(op, &written) {
+                        let mut piece = self.piece((op, operands), &written, dumped)?;
+                        piece.builder.input_files = self.input_files.clone();
+                        return Ok(Some(piece));
+                    }
+                    self.pass(op, operands)?;
+                }
+                Step::Enter(op) => {
+                    let (dumped, written) = (self.dumped_operands(op)?, self.writes.of(op));
+                    let dumped_arguments = if op.callee().is_some() { dumped } else { Vec::new() };
+                    let is_selected = self.select(op, &written);
+                    self.frames.push(Frame { dumped_arguments, is_selected });
+                    self.places.enter(op);
+                }
+                Step::Leave(op, mut outputs) => {
+                    self.frames.pop();
+                    self.places.leave();
+                    self.substitute(op, &mut outputs);
+                    self.execution().resume(outputs)?;
+                }
+                Step::Finish(_) => (self.execution, self.frames) = Default::default(),
             }
-            self.ops_passed += 1;
-            if is_selected {
-                let mut piece = self.piece(op, &written, dumped)?;
-                piece.builder.input_files = self.input_files.clone();
-                return Ok(Some(piece));
-            }
-            self.pass(op)?;
         }
         self.selection.take().map_or(Ok(()), |selection| selection.ensure_complete()).map(|()| None)
     }
@@ -151,51 +161,31 @@ impl<'a> Split<'a> {
             && !self.frames.last().is_some_and(|frame| frame.is_selected)
     }
 
-    fn frame(&mut self) -> &mut Frame<'a> {
-        self.frames.last_mut().expect("a function is running")
+    fn execution(&mut self) -> &mut Execution<'a, 'a> {
+        self.execution.as_mut().expect("a function is running")
     }
 
     /// One entry for each operand, or none without a dump.
-    fn dumped_operands(&mut self, op: OpRef<'_>) -> Result<Vec<Option<Shards>>> {
-        let Some(dump) = self.dump else { return Ok(Vec::new()) };
-        op.operands().iter().map(|operand| self.frame().dumped(dump, operand)).collect()
+    fn dumped_operands(&self, op: OpRef<'_>) -> Result<Vec<Option<Shards>>> {
+        let Some((dump, frame)) = self.dump.zip(self.frames.last()) else { return Ok(Vec::new()) };
+        op.operands().iter().map(|operand| frame.dumped(dump, &self.places, operand)).collect()
     }
 
     /// Names the outputs of `op`, and says whether it is wanted.
     fn select(&mut self, op: OpRef<'_>, written: &[ValueId]) -> bool {
-        let is_callee = self.frames.len() > 1;
-        let frame = self.frames.last_mut().expect("a function is running");
+        let (frame, places) = (self.frames.last_mut().expect("a function is running"), &mut self.places);
         let written = written.iter().map(|&value| op.module().value(value));
-        written.clone().for_each(|value| frame.note_write(value));
-        let Some(selection) = self.selection.as_mut().filter(|_| frame.has_keys) else {
+        for value in written.clone() {
+            places.write(value);
+            frame.note_write(value);
+        }
+        let Some(selection) = self.selection.as_mut().filter(|_| places.has_keys()) else {
             return frame.is_selected;
         };
         let outputs = op.results().iter().chain(written);
         outputs.fold(frame.is_selected, |is_selected, value| {
-            selection.claim(&frame.function, &frame.names.name(value), is_callee) || is_selected
+            selection.claim(places.function(), &places.name(value), places.depth() > 0) || is_selected
         })
-    }
-
-    fn enter(
-        &mut self,
-        callee: Func<'a>,
-        dumped_arguments: Vec<Option<Shards>>,
-        is_selected: bool,
-    ) -> Result<()> {
-        let (execution, has_keys) = (self.frame().execution.enter_callee()?, self.keyed.insert(callee.id()));
-        let entry = self.entries.get(&callee.id());
-        let entry = entry.ok_or_else(|| misuse!("@{} lies inside another function", callee.sym_name()))?;
-        self.frames.push(Frame { dumped_arguments, has_keys, ..Frame::new(execution, entry, is_selected) });
-        Ok(())
-    }
-
-    fn leave(&mut self) -> Result<()> {
-        let mut outputs = self.frames.pop().expect("a function is running").execution.finish()?;
-        let Some(call) = self.frames.last().and_then(|caller| caller.execution.next_op()) else {
-            return Ok(());
-        };
-        self.substitute(call, &mut outputs);
-        Ok(self.frame().execution.step_with(outputs)?)
     }
 }
 
@@ -205,7 +195,7 @@ impl Iterator for Split<'_> {
     fn next(&mut self) -> Option<Result<Piece>> {
         let next = self.advance().transpose();
         if !matches!(next, Some(Ok(_))) {
-            (self.runs, self.frames, self.selection) = Default::default();
+            (self.runs, self.execution, self.frames, self.selection) = Default::default();
         }
         next
     }

@@ -5,18 +5,14 @@ use ttir_golden::files::Shards;
 use ttir_golden::{EvalError, Outputs, Tensor, Value};
 use ttir_ir::{OpRef, ValueId};
 
-use super::frame::{Frame, overlay};
+use super::dumped::overlay;
 use super::{Piece, Split, piece};
 use crate::Result;
 
 impl<'a> Split<'a> {
-    pub(super) fn pass(&mut self, op: OpRef<'_>) -> Result<()> {
-        if op.results().ids().all(|result| self.given(result).is_none()) {
-            return Ok(self.frame().execution.step().map(drop)?);
-        }
-        let operands = self.frame().execution.operands();
+    pub(super) fn pass(&mut self, op: OpRef<'_>, operands: Vec<Value>) -> Result<()> {
         let outputs = self.evaluate(op, operands)?;
-        Ok(self.frame().execution.step_with(outputs)?)
+        Ok(self.execution().resume(outputs)?)
     }
 
     /// The golden that was set for `value`. Those inside a callee belong to its own inputs, not to a call.
@@ -31,13 +27,13 @@ impl<'a> Split<'a> {
     }
 
     /// An op whose outputs were all set needs no semantics.
-    fn evaluate(&self, op: OpRef<'_>, operands: Vec<Value>) -> Result<Outputs> {
+    fn evaluate(&mut self, op: OpRef<'_>, operands: Vec<Value>) -> Result<Outputs> {
         let given: Option<Vec<_>> = op.results().ids().map(|result| self.given(result).cloned()).collect();
         let mut outputs = match given {
             Some(results) if !results.is_empty() && op.written_operands().next().is_none() => {
                 Outputs::new(results, Vec::new())
             }
-            _ => self.evaluator.eval(op, operands)?,
+            _ => self.execution().compute(op, operands)?,
         };
         self.substitute(op, &mut outputs);
         Ok(outputs)
@@ -49,11 +45,12 @@ impl<'a> Split<'a> {
 
     /// The distinct operands of `op`, with their tensors.
     fn inputs(
-        &mut self,
+        &self,
         op: OpRef<'_>,
+        goldens: &[Value],
         dumped: &[Option<Shards>],
     ) -> Result<(Vec<ValueId>, Vec<Vec<Tensor>>)> {
-        let (goldens, mut seen) = (self.frame().execution.operands(), HashSet::new());
+        let mut seen = HashSet::new();
         let devices = self.evaluator.mesh_of(op)?.device_count();
         let distinct = op.operands().ids().enumerate().filter(|&(_, operand)| seen.insert(operand));
         let input = |(position, operand): (usize, ValueId)| {
@@ -70,11 +67,11 @@ impl<'a> Split<'a> {
     /// values, so that running the piece gives the same bits.
     pub(super) fn piece(
         &mut self,
-        op: OpRef<'_>,
+        (op, goldens): (OpRef<'_>, Vec<Value>),
         written: &[ValueId],
         dumped: Vec<Option<Shards>>,
     ) -> Result<Piece> {
-        let (operands, inputs) = self.inputs(op, &dumped)?;
+        let (operands, inputs) = self.inputs(op, &goldens, &dumped)?;
         let values: HashMap<_, _> =
             operands.iter().copied().zip(inputs.iter().map(|it| joined(it))).collect();
         let mut computed = self.evaluate(op, op.operands().ids().map(|id| values[&id].clone()).collect())?;
@@ -96,13 +93,14 @@ impl<'a> Split<'a> {
             self.given(result).inspect(|&given| builder.goldens.set(&builder.module, copy, given.clone()));
         }
         match dumped.iter().any(Option::is_some) {
-            true => self.pass(op)?,
-            false => self.frame().execution.step_with(computed)?,
+            true => self.pass(op, goldens)?,
+            false => self.execution().resume(computed)?,
         }
-        let Frame { function, names, .. } = self.frame();
         let values = op.results().ids().chain(written.iter().copied());
-        let (function, values) =
-            (function.clone(), values.map(|id| names.name(op.module().value(id))).collect());
+        let (function, values) = (
+            self.places.function().into(),
+            values.map(|id| self.places.name(op.module().value(id))).collect(),
+        );
         Ok(Piece {
             function,
             values,

@@ -1,145 +1,245 @@
 //! Another module that should compute the same, such as this one after a pass.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::collections::btree_map::Entry::{Occupied, Vacant};
+use std::num::NonZeroUsize;
 
-use ttir_ir::{Module, OpId, OpRef, ValueRef, View};
+use ttir_ir::{Module, ValueRef, View};
 
-use super::callees::Callees;
-use super::side::{Located, Lookup, Observed, Side, location_spellings, observe};
-use super::{CheckError, Checker, Finding, Outcome, Report, Rigour};
-use crate::compare::{Tolerance, coarser};
+use super::outcome::Exit;
+use super::trial::{Findings, Trial, has_failure};
+use super::twin::Running;
+use super::walk::{Course, Walk};
+use super::{CheckError, Checker, Finding, Report, Verdict, element_types};
+use crate::compare::{Arithmetic, Tolerance, coarser, epsilon};
+use crate::generate::Variety;
 use crate::lazy::count;
-use crate::{DType, Entry, EvalError, Evaluator, Execution, Value, stored_type};
+use crate::{DType, Entry, EvalError, Inputs, Places, Rounding, Scalar, Value, stored_type};
+
+/// Arguments with fewer elements than this in all show few values in one draw, and get more rounds of draws.
+const FEW_ELEMENTS: usize = 256;
+const ROUNDS_FOR_FEW: usize = 8;
+/// Arguments of up to this many bytes stay in memory between runs. Larger ones are read or made again.
+const MOST_KEPT_BYTES: usize = 2 << 30;
 
 /// How two modules are compared.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Against {
     results_only: bool,
     narrower: bool,
+    keeps_precision: bool,
+    draws: Option<NonZeroUsize>,
 }
 
 impl Against {
-    /// Compares only the results and what is written to arguments. By default, a check also looks for
-    /// where the two modules part.
+    /// Compares only the results and what is written to arguments. By default, a check that fails also
+    /// looks for where the two modules part.
     pub fn results_only() -> Self {
         Self { results_only: true, ..Self::default() }
     }
 
     /// Whether to judge at the tolerance of the other module's narrowest float type, as for a pass that
-    /// lowers precision.
+    /// puts in approximations.
     pub fn with_narrower(self, narrower: bool) -> Self {
         Self { narrower, ..self }
     }
-}
 
-/// What is worked out once for all functions of two modules.
-struct Pairing<'m> {
-    results_only: bool,
-    /// The float type at which every function is judged, unless its interface has a coarser one.
-    narrowest: DType,
-    is_mostly_wide: Option<bool>,
-    callees: Callees<'m>,
-}
-
-impl Pairing<'_> {
-    fn new(other: &Module, Against { results_only, narrower }: Against) -> Self {
-        let narrowest = if narrower { element_types(other).fold(DType::F64, coarser) } else { DType::F64 };
-        Self { results_only, narrowest, is_mostly_wide: None, callees: Callees::default() }
+    /// Whether it is a fault for the other module to round much more, even where no result is lost.
+    pub fn keeping_precision(self, keeps_precision: bool) -> Self {
+        Self { keeps_precision, ..self }
     }
 
-    /// The type of the run that shows what rounding does to `entry`, if it is judged at `narrowest`.
-    fn probe(&mut self, entry: &Entry<'_>, narrowest: DType) -> DType {
-        let is_narrow = narrowest.size() < DType::F32.size();
-        match is_narrow && *self.is_mostly_wide.get_or_insert_with(|| is_mostly_wide(entry)) {
-            true => narrowest,
-            false => DType::F32,
+    /// Sets how many sets of generated arguments are tried. By default 8 are, or 64 of very small ones.
+    pub fn with_draws(self, draws: Option<NonZeroUsize>) -> Self {
+        Self { draws, ..self }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Party {
+    First,
+    Second,
+}
+
+impl Party {
+    /// `error`, as one of this party's module.
+    pub(super) fn own(self, error: CheckError) -> CheckError {
+        match (self, error) {
+            (Self::Second, CheckError::Eval(error)) => CheckError::OtherModule(error),
+            (_, error) => error,
         }
     }
+}
+
+/// A function and its twin in the other module.
+pub(super) struct Pair<'a> {
+    pub(super) checker: &'a Checker<'a>,
+    entries: [&'a Entry<'a>; 2],
+    variety: &'a Variety,
+    /// The limits on a difference in meaning.
+    pub(super) tolerance: Tolerance,
+    /// The most that rounding may have moved a constant of either module, as a share of it.
+    pub(super) constant_slack: f64,
+    pub(super) keeps_precision: bool,
 }
 
 impl Checker<'_> {
     /// Checks that the functions of `other` give what `entries` of the same names do, and leave the same
-    /// in their arguments. Element types may differ: the arguments are then converted.
+    /// in their arguments. Element types may differ.
     ///
-    /// Only those values decide. Others are compared where locations pair them, to show where the two part.
+    /// Both run without rounding, on several draws of the arguments that are generated. They also run as
+    /// declared, and `other` fails if it alone loses a result that way.
     pub fn against(&self, entries: &[Entry<'_>], other: &Module, how: Against) -> Result<Report, CheckError> {
-        let twins = Entry::all(other);
+        let (twins, mut report) = (Entry::all(other), Report::default());
         let by_name: HashMap<_, _> = twins.iter().map(|twin| (twin.name(), twin)).collect();
-        let (mut report, mut pairing) = (Report::default(), Pairing::new(other, how));
+        let module = entries.first().map_or(other, |entry| entry.function().module());
+        let [ours, theirs] = [module, other].map(|module| element_types(module).fold(DType::F64, coarser));
+        let precision = match coarser(ours, theirs) {
+            _ if how.narrower && theirs != DType::F64 => theirs,
+            DType::F64 => DType::F64,
+            _ => DType::F32,
+        };
+        let (tolerance, variety) =
+            (self.tolerance.by(Arithmetic::Unrounded).through(precision), &Variety::new(module, other));
+        let (constant_slack, keeps_precision) = (epsilon(coarser(ours, theirs)), how.keeps_precision);
         for entry in entries {
             let missing =
                 || CheckError::Mismatch(format!("the other module has no function @{}", entry.name()));
-            report.append(self.against_function(
-                entry,
-                by_name.get(entry.name()).ok_or_else(missing)?,
-                &mut pairing,
-                None,
-            )?);
+            let twin = by_name.get(entry.name()).ok_or_else(missing)?;
+            refuse_other_interface(entry, twin)?;
+            let pair = Pair {
+                checker: self,
+                entries: [entry, twin],
+                variety,
+                tolerance,
+                constant_slack,
+                keeps_precision,
+            };
+            report.append(pair.report(how)?);
         }
-        report.unless_empty(|| "the functions return nothing, and write to no argument".into())
+        self.signed(report).unless_empty(|| "the functions return nothing, and write to no argument".into())
     }
 
-    /// The first result or write in which `twin` departs from `entry`, as [`against`](Self::against) judges.
-    /// `known` is the [outcome](Self::outcome) of `entry`, which runs again only if the verdict is in doubt.
-    pub fn departure(
+    /// The arguments of `entry` in the draw that a finding [against](Self::against) `other` names.
+    pub fn drawn_arguments(
         &self,
         entry: &Entry<'_>,
-        known: &Outcome,
-        twin: &Entry<'_>,
-        narrower: bool,
-    ) -> Result<Option<Finding>, CheckError> {
-        let how = Against::results_only().with_narrower(narrower);
-        let mut pairing = Pairing::new(twin.function().op().module(), how);
-        Ok(self.against_function(entry, twin, &mut pairing, Some(known))?.failures().next().cloned())
+        other: &Module,
+        draw: usize,
+    ) -> Result<Vec<Value>, CheckError> {
+        self.vary(entry, (self.arguments)(entry)?, &Variety::new(entry.function().module(), other), draw)
     }
 
-    fn against_function<'m>(
+    fn vary(
         &self,
-        entry: &Entry<'m>,
-        twin: &Entry<'_>,
-        pairing: &mut Pairing<'m>,
-        known: Option<&Outcome>,
-    ) -> Result<Report, CheckError> {
-        let narrowest = coarser(narrowed_interface(entry, twin)?, pairing.narrowest);
-        let probe = pairing.probe(entry, narrowest);
-        let rigour = Rigour::quick(
-            Tolerance { accumulated: true, is_probed: true, ..self.tolerance }.through(narrowest),
-        );
+        entry: &Entry<'_>,
+        first: Inputs,
+        variety: &Variety,
+        draw: usize,
+    ) -> Result<Vec<Value>, CheckError> {
+        let (Inputs { mut values, generated }, declared) = (first, arguments(entry));
+        for index in generated.into_iter().filter(|_| draw > 0) {
+            let varied = variety.argument(declared[index], self.seed, draw);
+            let varied = varied.map_err(|why| EvalError::at(entry.function().op(), why))?;
+            varied.into_iter().for_each(|varied| values[index] = varied);
+        }
+        Ok(values)
+    }
+}
 
-        let start = || self.start(entry, twin);
-        let outputs = Finished::new(self, entry, twin, start()?)?;
-        if known.is_some_and(|known| known.admits(&outputs.outcome, &rigour.tolerance)) {
-            return Ok(Report::default());
-        }
-        let (verdict, _) = self.walk(entry, &mut pairing.callees, rigour, probe, || Ok(&outputs))?;
-        if pairing.results_only {
-            return Ok(verdict);
-        }
-        let side = || -> Result<_, CheckError> { Ok(Running::new(self.evaluator, twin, start()?)) };
-        let rigour = Rigour::quick(self.tolerance.through(narrowest));
-        let mut findings = self.walk(entry, &mut pairing.callees, rigour, probe, side)?.0.findings;
-        for finding in &mut findings {
-            if verdict.passed() {
-                finding.excuse("it differs at this location, but the results agree");
-            }
-            finding.decides = false;
-        }
-        findings.extend(verdict.findings);
-        Ok(Report { findings, ..Report::default() })
+impl<'a> Pair<'a> {
+    pub(super) fn entry(&self, party: Party) -> &'a Entry<'a> {
+        self.entries[usize::from(party == Party::Second)]
     }
 
-    fn twin_arguments(&self, entry: &Entry<'_>, twin: &Entry<'_>) -> Result<Vec<Value>, CheckError> {
+    /// The first function's `values` as the arguments of `party`. Without rounding, floats stay as they are.
+    pub(super) fn arguments_for(&self, party: Party, values: Vec<Value>, rounding: Rounding) -> Vec<Value> {
         let convert = |(value, declared): (Value, _)| match stored_type(declared) {
-            Ok((dtype, _)) => value.cast(dtype),
-            Err(_) => value,
+            Ok((dtype, _)) if rounding == Rounding::Declared || !dtype.is_float() => value.cast(dtype),
+            Ok(_) if !value.dtype().is_float() => value.cast(DType::F32),
+            _ => value,
         };
-        Ok((self.arguments)(entry)?.into_iter().zip(arguments(twin)).map(convert).collect())
+        values.into_iter().zip(arguments(self.entry(party))).map(convert).collect()
     }
 
-    fn start<'m>(&self, entry: &Entry<'_>, twin: &Entry<'m>) -> Result<Execution<'_, 'm>, CheckError> {
-        self.evaluator
-            .start(twin.function(), self.twin_arguments(entry, twin)?)
-            .map_err(CheckError::OtherModule)
+    fn report(&self, how: Against) -> Result<Report, CheckError> {
+        let (checker, entry) = (self.checker, self.entry(Party::First));
+        let first = (checker.arguments)(entry)?;
+        let elements = |index: usize| count(first.values[index].shape());
+        let draws = match first.generated.iter().map(|&index| elements(index)).sum() {
+            0 => 1,
+            ..FEW_ELEMENTS => how.draws.map_or(ROUNDS_FOR_FEW * Variety::ROUND, NonZeroUsize::get),
+            _ => how.draws.map_or(Variety::ROUND, NonZeroUsize::get),
+        };
+        let bytes =
+            first.values.iter().enumerate().map(|(index, value)| elements(index) * value.dtype().size());
+        let is_kept = bytes.sum::<usize>() <= MOST_KEPT_BYTES;
+        let (mut best, mut report) = (Findings::new(), Report::default());
+        for draw in 0..draws {
+            let kept = is_kept.then(|| checker.vary(entry, first.clone(), self.variety, draw)).transpose()?;
+            let arguments = || match &kept {
+                Some(values) => Ok(values.clone()),
+                None => checker.vary(entry, (checker.arguments)(entry)?, self.variety, draw),
+            };
+            let trial = Trial { pair: self, arguments: &arguments, is_wild: draw > 0 };
+            let (mut findings, exact) = trial.meanings()?;
+            if has_failure(&findings) || Variety::strains_precision(draw) {
+                trial.weigh_precision(&exact, &mut findings)?;
+            }
+            if draw == 0 && first.generated.len() < first.values.len() {
+                report.doubts.extend(exact.stray_index.map(|stray| format!("in @{}, {stray}", entry.name())));
+            }
+            findings
+                .values_mut()
+                .for_each(|finding| finding.draw = (!first.generated.is_empty()).then_some(draw));
+            if has_failure(&findings) {
+                let is_lost =
+                    findings.values().all(|finding| finding.verdict != Verdict::Failed || finding.is_lost);
+                if !how.results_only {
+                    report.findings = self.partings(&trial, is_lost)?;
+                }
+                report.draws.push((entry.name().into(), draw));
+                best = findings;
+                break;
+            }
+            // One draw that tells is enough.
+            for (exit, finding) in findings {
+                match best.entry(exit) {
+                    Occupied(mut known) if finding.verdict < known.get().verdict => _ = known.insert(finding),
+                    Occupied(_) => {}
+                    Vacant(place) => _ = place.insert(finding),
+                }
+            }
+        }
+        let result = |exit| if let Exit::Result(index) = exit { Some(index) } else { None };
+        report
+            .findings
+            .extend(best.into_iter().map(|(exit, finding)| Finding { result: result(exit), ..finding }));
+        Ok(report)
+    }
+
+    /// Compares the values that locations pair, to show where the two part: in meaning, or else as declared.
+    fn partings(&self, trial: &Trial<'_>, as_declared: bool) -> Result<Vec<Finding>, CheckError> {
+        let (rounding, tolerance) = match as_declared {
+            true => (Rounding::Declared, self.checker.tolerance),
+            false => (Rounding::Never(Scalar::F32), self.tolerance.with_slack(self.constant_slack)),
+        };
+        let ([entry, twin], evaluator) =
+            (self.entries, &self.checker.evaluator.clone().with_rounding(rounding));
+        let arguments =
+            |party| Ok::<_, CheckError>(self.arguments_for(party, (trial.arguments)()?, rounding));
+        let execution =
+            evaluator.start(twin.function(), arguments(Party::Second)?).map_err(CheckError::OtherModule)?;
+        let (mut side, mut places) =
+            (Running::new(evaluator, twin, execution), Places::new(std::slice::from_ref(entry)));
+        let mut walk = Walk::new(
+            Course { evaluator, tolerance, ..self.checker.course() },
+            entry,
+            &mut side,
+            &mut places,
+        )?;
+        walk.run(arguments(Party::First)?)?;
+        Ok(walk.report.findings.into_iter().map(|finding| Finding { decides: false, ..finding }).collect())
     }
 }
 
@@ -151,12 +251,10 @@ fn results<'m>(entry: &Entry<'m>) -> Vec<ValueRef<'m>> {
     entry.function().return_op().into_iter().flat_map(|op| op.operands()).collect()
 }
 
-/// The coarsest float type that `twin` takes or gives in place of another, or else `f64`.
-/// It is an error if the two differ in more than element types.
-fn narrowed_interface(entry: &Entry<'_>, twin: &Entry<'_>) -> Result<DType, CheckError> {
+/// It is an error if the two take or give values that differ in more than element types.
+fn refuse_other_interface(entry: &Entry<'_>, twin: &Entry<'_>) -> Result<(), CheckError> {
     let differs =
         |what: String| CheckError::Mismatch(format!("@{} {what} in the other module", entry.name()));
-    let mut narrowest = DType::F64;
     for (what, ours, theirs) in
         [("argument", arguments(entry), arguments(twin)), ("result", results(entry), results(twin))]
     {
@@ -164,112 +262,12 @@ fn narrowed_interface(entry: &Entry<'_>, twin: &Entry<'_>) -> Result<DType, Chec
             return Err(differs(format!("has {} {what}s, but {}", ours.len(), theirs.len())));
         }
         for (index, (ours, theirs)) in ours.into_iter().zip(theirs).enumerate() {
-            let (Ok((ours, shape)), Ok((theirs, other))) = (stored_type(ours), stored_type(theirs)) else {
-                continue;
-            };
-            if shape != other {
+            if let (Ok((_, shape)), Ok((_, other))) = (stored_type(ours), stored_type(theirs))
+                && shape != other
+            {
                 return Err(differs(format!("has {what} {index} of shape {shape:?}, but {other:?}")));
             }
-            if ours.is_float() && !theirs.holds(ours) {
-                narrowest = coarser(narrowest, theirs);
-            }
         }
     }
-    Ok(narrowest)
-}
-
-fn element_types(module: &Module) -> impl Iterator<Item = DType> {
-    let values = module.root().walk().flat_map(OpRef::defined_values);
-    values.filter_map(|value| crate::dtype_of(value.tensor_type()?.element()))
-}
-
-/// Whether most floats of the module have 32 bits or more, so that widening them would show little.
-fn is_mostly_wide(entry: &Entry<'_>) -> bool {
-    let floats = element_types(entry.function().op().module()).filter(|dtype| dtype.is_float());
-    floats.map(|dtype| if dtype.size() < DType::F32.size() { -1 } else { 1 }).sum::<i64>() > 0
-}
-
-/// What the other function gave.
-struct Finished<'a> {
-    evaluator: &'a Evaluator,
-    function: OpRef<'a>,
-    outcome: Outcome,
-    /// As they were given. None is loaded unless it is asked for.
-    arguments: Vec<Value>,
-}
-
-impl<'a> Finished<'a> {
-    fn new(
-        checker: &Checker<'a>,
-        entry: &Entry<'_>,
-        twin: &Entry<'a>,
-        execution: Execution<'_, '_>,
-    ) -> Result<Self, CheckError> {
-        let (evaluator, function) = (checker.evaluator, twin.function().op());
-        Ok(Self {
-            evaluator,
-            function,
-            outcome: Outcome::finish(evaluator, execution, function).map_err(CheckError::OtherModule)?,
-            arguments: checker.twin_arguments(entry, twin)?,
-        })
-    }
-}
-
-impl Side for &Finished<'_> {
-    fn result(&mut self, index: usize, _: ValueRef<'_>, _: &Value) -> Lookup {
-        Ok(self.outcome.results.get(index).cloned())
-    }
-
-    fn argument(&mut self, index: usize, is_written: bool) -> Lookup {
-        match self.outcome.written.get(&index) {
-            None if is_written => observe(self.evaluator, &self.arguments[index], self.function)
-                .map(Some)
-                .map_err(CheckError::OtherModule),
-            written => Ok(written.cloned()),
-        }
-    }
-}
-
-/// The other function, which runs only as far as its values are asked for.
-struct Running<'a> {
-    evaluator: &'a Evaluator,
-    execution: Execution<'a, 'a>,
-    /// The last op at each location.
-    ops: HashMap<String, OpRef<'a>>,
-    wanted: HashSet<OpId>,
-    ready: HashMap<OpId, Value>,
-}
-
-impl<'a> Running<'a> {
-    fn new(evaluator: &'a Evaluator, twin: &Entry<'a>, execution: Execution<'a, 'a>) -> Self {
-        let ops = twin.function().op().body().into_iter().flat_map(|body| body.ops());
-        let ops = ops.filter(|op| !op.results().is_empty());
-        let ops = ops.filter_map(|op| Some((location_spellings(op).next()?, op))).collect();
-        Self { evaluator, execution, ops, wanted: HashSet::new(), ready: HashMap::new() }
-    }
-
-    fn run_to(&mut self, target: OpRef<'_>) -> Result<Option<Observed>, EvalError> {
-        while !self.ready.contains_key(&target.id())
-            && let Some((op, mut outputs)) = self.execution.step()?
-        {
-            if self.wanted.contains(&op.id()) {
-                self.ready.insert(op.id(), outputs.results.swap_remove(0));
-            }
-        }
-        self.ready.remove(&target.id()).map(|value| observe(self.evaluator, &value, target)).transpose()
-    }
-}
-
-impl Side for Running<'_> {
-    fn locate(&mut self, op: OpRef<'_>) -> Result<Option<Located>, CheckError> {
-        Ok(location_spellings(op).next().and_then(|name| {
-            let twin = self.ops.get(&name)?;
-            self.wanted.insert(twin.id());
-            Some(Located { name, len: count(&stored_type(twin.result(0)).ok()?.1) })
-        }))
-    }
-
-    fn load(&mut self, name: &str) -> Lookup {
-        self.run_to(self.ops[name]).map_err(CheckError::OtherModule)
-    }
+    Ok(())
 }

@@ -9,18 +9,21 @@ use std::iter::successors;
 
 use ttir_ir::{OpId, OpRef, ValueId, ValueRef};
 
-use super::origin::Origin;
-use super::runs::Slot;
-use super::side::{Observed, Side, Step};
-use super::verdict::Judge;
-use super::{CheckError, Finding, Report};
+use super::judge::Judge;
+use super::orders::Order;
+use super::origin::{Origin, Slot};
+use super::side::{Observed, Side, on_device, tensor_on};
+use super::{CheckError, Finding, Report, Verdict};
 use crate::lazy::count;
-use crate::{MAX_CALL_DEPTH, Value, stored_type};
+use crate::{MAX_CALL_DEPTH, SEMANTICS, Value, stored_type};
 
 /// The most ops that are tried as one fused op.
 const LONGEST_FUSION: usize = 12;
 /// If no value matches, a later one is taken to be meant only if its error is below this share.
 const CLEARLY_CLOSER: f64 = 0.8;
+
+/// An op of the replay, and its operands.
+type Step<'a> = (OpRef<'a>, &'a [Value]);
 
 #[derive(Default)]
 pub(super) struct Claims {
@@ -134,7 +137,9 @@ impl Claims {
                 _ if claim.is_settled => {}
                 Role::Rival if claim.alibi.is_some() => {}
                 Role::Rival => {
-                    claim.alibi = claim.compare(&own, judge, side)?.filter(|finding| finding.passed)
+                    let compared = claim.compare(&own, judge, side)?;
+                    claim.alibi =
+                        compared.map(|it| it.finding).filter(|finding| finding.verdict == Verdict::Passed);
                 }
                 Role::Link { operand, is_last } => {
                     if let Some(finding) = claim.follow(&mut own, (step, operand, is_last), judge, side)? {
@@ -150,37 +155,60 @@ impl Claims {
     }
 }
 
+/// The verdict on a claim's tensor as one value.
+struct Compared {
+    finding: Finding,
+    /// The tensor, in the value's axis order.
+    observed: Observed,
+    is_reordered: bool,
+}
+
 impl Claim {
     fn compare(
         &mut self,
         slot: &Slot<'_>,
         judge: &Judge<'_, '_>,
         side: &mut dyn Side,
-    ) -> Result<Option<Finding>, CheckError> {
+    ) -> Result<Option<Compared>, CheckError> {
         if count(slot.replay.shape()) != self.len {
             return Ok(None);
         }
         if self.observed.is_none() {
             self.observed = side.load(&self.name)?;
         }
-        self.observed.as_ref().map(|observed| judge.judge(slot, observed)).transpose()
+        let Some(observed) = self.observed.clone() else { return Ok(None) };
+        let finding = judge.judge(slot, &observed)?;
+        if finding.verdict == Verdict::Passed {
+            return Ok(Some(Compared { finding, observed, is_reordered: false }));
+        }
+        let (mark, device) = (judge.trail.get(finding.step), finding.device.unwrap_or(0));
+        let orders = Order::around(mark.declared, &mark.op.module().registry().snapshot(&SEMANTICS));
+        let expected = tensor_on(judge.evaluator, &slot.replay, device, mark.op)?;
+        let found = on_device(&observed, device).as_ref().expect("the finding is about this tensor");
+        let Some(order) = Order::closest(&orders, &expected, found) else {
+            return Ok(Some(Compared { finding, observed, is_reordered: false }));
+        };
+        let observed = order.restore(&observed, judge.evaluator, mark.op)?;
+        let mut finding = judge.judge(slot, &observed)?;
+        finding.notes.push("in the axis order of a permute nearby".into());
+        Ok(Some(Compared { finding, observed, is_reordered: true }))
     }
 
     /// Goes a link down the chain. Once the tensor's value is found, gives the verdict and updates `slot`.
     fn follow<'m>(
         &mut self,
         slot: &mut Slot<'m>,
-        (step, operand, is_last): (Step<'_>, Option<usize>, bool),
+        ((op, operands), operand, is_last): (Step<'_>, Option<usize>, bool),
         judge: &Judge<'_, 'm>,
         side: &mut dyn Side,
     ) -> Result<Option<Finding>, CheckError> {
         self.head = self.head.or(slot.origin.mark);
         if let Some(((_, carried), operand)) = self.closest.as_mut().zip(operand) {
-            let mut operands = step.operands.to_vec();
+            let mut operands = operands.to_vec();
             operands[operand] = carried.clone();
-            *carried = judge.evaluator.eval(step.op, operands)?.results.swap_remove(0);
+            *carried = judge.evaluator.eval(op, operands)?.results.swap_remove(0);
         }
-        if let Some(mut finding) = self.compare(slot, judge, side)?
+        if let Some(Compared { mut finding, observed, is_reordered }) = self.compare(slot, judge, side)?
             && self.closest.as_ref().is_none_or(|(closest, _)| is_closer(&finding, closest))
         {
             if let Some(head) = self.head.filter(|_| operand.is_some()) {
@@ -189,8 +217,10 @@ impl Claim {
                 (finding.types, finding.step) = (mark.types(), head);
             }
             let mut adopted = slot.clone();
-            judge.adopt(&mut adopted, self.observed.as_deref().unwrap_or_default(), &finding)?;
-            if finding.passed || is_last && self.alibi.is_none() {
+            judge.adopt(&mut adopted, &observed, &finding)?;
+            // A result must also be seen in its own order.
+            adopted.origin.known_at.take_if(|_| is_reordered);
+            if finding.verdict == Verdict::Passed || is_last && self.alibi.is_none() {
                 *slot = adopted;
                 return Ok(Some(finding));
             }
@@ -201,7 +231,7 @@ impl Claim {
         }
         Ok(self.alibi.take().or_else(|| {
             let (finding, carried) = self.closest.take()?;
-            slot.replace(carried, Origin { has_diverged: true, recipe: None, ..slot.origin.clone() });
+            slot.replace(carried, Origin { has_diverged: true, lineage: None, ..slot.origin.clone() });
             Some(finding)
         }))
     }
@@ -218,12 +248,14 @@ impl Claim {
 }
 
 fn is_closer(finding: &Finding, other: &Finding) -> bool {
-    finding.passed || finding.isolated.rel_l2 < CLEARLY_CLOSER * other.isolated.rel_l2
+    finding.verdict == Verdict::Passed || finding.isolated.rel_l2 < CLEARLY_CLOSER * other.isolated.rel_l2
 }
 
 fn is_arbitrary(op: OpRef<'_>) -> bool {
-    let semantics = op.def().and_then(|def| op.module().registry().get_attr(def, &crate::SEMANTICS).ok()?);
-    semantics.is_some_and(|semantics| semantics.leeway.allows_anything(op))
+    let semantics = op.def().and_then(|def| op.module().registry().get_attr(def, &SEMANTICS).ok()?);
+    semantics.is_some_and(|semantics| {
+        semantics.leeway.allows_anything(op) || semantics.leeway.chance(op).is_some()
+    })
 }
 
 fn holds(value: ValueRef<'_>, len: usize) -> bool {

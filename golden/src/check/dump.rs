@@ -1,14 +1,13 @@
 //! Tensors that a device or another runtime left in files.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use ttir_ir::{OpRef, ValueRef};
 
-use super::callees::Callees;
 use super::side::{Located, Lookup, Observed, Side, location_spellings};
-use super::{CheckError, Checker, Report, Rigour};
+use super::{CheckError, Checker, Report};
 use crate::files::{Key, Shards, Signature, TensorSet};
-use crate::{DType, Entry, Value};
+use crate::{Entry, Places, Value};
 
 impl Checker<'_> {
     /// Checks the tensors of `dump`, which were computed from this checker's arguments.
@@ -18,7 +17,7 @@ impl Checker<'_> {
         let (mut report, _) = self.walk_dump(entries, dump)?;
         report.unmatched.extend(dump.unclaimed().map(String::from));
         let sample = report.unmatched.iter().take(3).map(|name| format!("`{name}`")).collect::<Vec<_>>();
-        report.unless_empty(|| match &sample[..] {
+        self.signed(report).unless_empty(|| match &sample[..] {
             [] => format!("{} holds no value that can be judged", dump.path().display()),
             _ => format!(
                 "no tensor of {} matches a value; it holds {}",
@@ -41,21 +40,16 @@ impl Checker<'_> {
         entries: &[Entry<'_>],
         set: &TensorSet,
     ) -> Result<(Report, Vec<(Key, Shards)>), CheckError> {
-        let (mut report, mut callees) = (Report::default(), Callees::default());
-        let mut taken: HashSet<String> = entries.iter().map(|entry| entry.name().into()).collect();
-        let (mut repeated, mut identified) = (HashSet::new(), Vec::new());
+        let (mut report, mut places, mut identified) = (Report::default(), Places::new(entries), Vec::new());
         for entry in entries {
             let signature = &entry.signature(self.evaluator)?;
-            let side = || Ok(Dump { set, signature, taken: &taken, notes: Notes::default() });
-            let (found, Dump { notes, .. }) =
-                self.walk(entry, &mut callees, Rigour::quick(self.tolerance), DType::F32, side)?;
+            let side = || Dump { set, signature, located: HashMap::new(), identified: Vec::new() };
+            let (found, dump) = self.walk(entry, &mut places, side)?;
             report.append(found);
-            taken.extend(notes.entered);
-            repeated.extend(notes.repeated);
-            identified.extend(notes.identified);
+            identified.extend(dump.identified);
         }
         // A key speaks of a function's first run, and a location of its last.
-        let identified = identified.into_iter().filter(|(function, ..)| !repeated.contains(function));
+        let identified = identified.into_iter().filter(|(function, ..)| !places.is_repeated(function));
         let keyed = identified.map(|(function, value, shards)| (Key::value(&function, &value), shards));
         Ok((report, keyed.collect()))
     }
@@ -64,17 +58,6 @@ impl Checker<'_> {
 struct Dump<'a> {
     set: &'a TensorSet,
     signature: &'a Signature,
-    /// The functions whose keys belong to a walk of their own, or were used up by an earlier walk.
-    taken: &'a HashSet<String>,
-    notes: Notes,
-}
-
-/// What one walk has met.
-#[derive(Default)]
-struct Notes {
-    /// The functions whose keys it has used, and those that it ran without them.
-    entered: HashSet<String>,
-    repeated: HashSet<String>,
     located: HashMap<String, Shards>,
     /// Located tensors, after the function and the value that each was taken for.
     identified: Vec<(String, String, Shards)>,
@@ -106,16 +89,6 @@ impl Side for Dump<'_> {
         true
     }
 
-    fn enter(&mut self, function: &Entry<'_>) -> bool {
-        let name = function.name();
-        let is_free = name == self.signature.name || !self.taken.contains(name);
-        let has_keys = is_free && self.notes.entered.insert(name.into());
-        if !has_keys {
-            self.notes.repeated.insert(name.into());
-        }
-        has_keys
-    }
-
     fn value(&mut self, function: &str, name: &str, shape: &[usize]) -> Lookup {
         self.read_as(self.set.value(&Key::value(function, name))?, shape)
     }
@@ -125,7 +98,7 @@ impl Side for Dump<'_> {
             if let Some(shards) = self.set.at_location(self.signature, &spelling)? {
                 let len = shards.iter().next().map_or(0, |(_, tensor)| tensor.shape().iter().product());
                 let name = shards.name().to_owned();
-                self.notes.located.insert(name.clone(), shards);
+                self.located.insert(name.clone(), shards);
                 return Ok(Some(Located { name, len }));
             }
         }
@@ -133,11 +106,11 @@ impl Side for Dump<'_> {
     }
 
     fn load(&mut self, name: &str) -> Lookup {
-        self.notes.located.get(name).map(|shards| self.read(shards)).transpose()
+        self.located.get(name).map(|shards| self.read(shards)).transpose()
     }
 
     fn identify(&mut self, name: &str, function: &str, value: &str) {
-        self.notes.identified.push((function.into(), value.into(), self.notes.located[name].clone()));
+        self.identified.push((function.into(), value.into(), self.located[name].clone()));
     }
 
     fn result(&mut self, index: usize, _: ValueRef<'_>, replayed: &Value) -> Lookup {

@@ -1,59 +1,84 @@
-//! What one run of a function gave, kept so that many other modules can be compared with it.
+//! What one run of a function gave.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
-use ttir_ir::{OpRef, View};
+use ttir_ir::View;
 
-use super::side::{Observed, observe, on_device};
-use super::{CheckError, Checker};
-use crate::compare::{Comparison, Tolerance};
-use crate::{Entry, EvalError, Evaluator, Execution};
+use super::CheckError;
+use super::origin::Slot;
+use super::ranking::Ranking;
+use super::ruling::Subject;
+use super::side::{Side, fetch};
+use super::walk::{Course, Walk};
+use crate::{Entry, Places, Tensor, Value};
 
-/// The results of a function, and what it left in the arguments that it wrote.
-#[derive(Debug, Clone)]
-pub struct Outcome {
-    pub(super) results: Vec<Observed>,
-    pub(super) written: HashMap<usize, Observed>,
+/// Where a function leaves a value.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Exit {
+    Result(usize),
+    Argument(usize),
 }
 
-impl Checker<'_> {
-    /// Runs `entry` on this checker's arguments, for [`departure`](Self::departure).
-    pub fn outcome(&self, entry: &Entry<'_>) -> Result<Outcome, CheckError> {
-        let execution = self.evaluator.start(entry.function(), (self.arguments)(entry)?)?;
-        Ok(Outcome::finish(self.evaluator, execution, entry.function().op())?)
-    }
+pub(super) struct Outcome {
+    pub(super) outputs: BTreeMap<Exit, Output>,
+    /// A sentence on the first index that was out of range.
+    pub(super) stray_index: Option<String>,
 }
+
+pub(super) struct Output {
+    pub(super) subject: Subject,
+    /// One that all devices hold, or one for each.
+    pub(super) tensors: Vec<Tensor>,
+    /// For each of those that holds picks, what they were picked from.
+    pub(super) rankings: Vec<Option<Ranking>>,
+    /// Whether any op on the way to it rounds.
+    pub(super) is_rounded: bool,
+}
+
+struct Nobody;
+
+impl Side for Nobody {}
 
 impl Outcome {
-    /// Whether the function returns nothing, and writes to no argument.
-    pub fn is_empty(&self) -> bool {
-        self.results.is_empty() && self.written.is_empty()
+    /// Runs `entry` on what `arguments` gives. Those at the positions `also` are outputs even if it does not write them.
+    pub(super) fn of(
+        course: Course<'_>,
+        entry: &Entry<'_>,
+        arguments: Vec<Value>,
+        also: &[usize],
+    ) -> Result<Self, CheckError> {
+        let (mut side, mut places) = (Nobody, Places::new(std::slice::from_ref(entry)));
+        let mut written: BTreeMap<_, _> =
+            also.iter().map(|&at| (at, Slot::given(arguments[at].clone()))).collect();
+        let mut walk = Walk::new(course, entry, &mut side, &mut places)?;
+        let ending = walk.run(arguments)?;
+        written.extend(ending.written);
+
+        let (function, mut outputs) = (entry.function().op(), BTreeMap::new());
+        let body = function.body().expect("the function has run");
+        let returned =
+            body.terminator().into_iter().flat_map(|op| op.operands()).zip(ending.results).enumerate();
+        let results =
+            returned.map(|(at, (declared, slot))| (Exit::Result(at), format!("result{at}"), declared, slot));
+        let written = written
+            .into_iter()
+            .map(|(at, slot)| (Exit::Argument(at), format!("arg{at}"), body.argument(at), slot));
+        for (exit, name, declared, mut slot) in results.chain(written) {
+            let step = walk.mark_at_exit(&mut slot, declared, name);
+            let tensors = fetch(course.evaluator, &slot.replay, walk.judge.trail.get(step).op)?;
+            let ranking = |(device, tensor)| match &slot.origin.lineage {
+                Some(lineage) => Ranking::of(course.evaluator, lineage, device, tensor),
+                None => Ok(None),
+            };
+            let rankings = tensors.iter().enumerate().map(ranking).collect::<Result<_, _>>()?;
+            let (subject, is_rounded) = (Subject::at(&walk.judge.trail, step), slot.origin.roundings > 0);
+            outputs.insert(exit, Output { subject, tensors, rankings, is_rounded });
+        }
+        Ok(Self { outputs, stray_index: walk.stray_index })
     }
 
-    pub(super) fn finish(
-        evaluator: &Evaluator,
-        execution: Execution<'_, '_>,
-        function: OpRef<'_>,
-    ) -> Result<Self, EvalError> {
-        let (outputs, read) = (execution.finish()?, |value| observe(evaluator, &value, function));
-        let written = outputs.written.into_iter().map(|(index, value)| Ok((index, read(value)?)));
-        Ok(Self {
-            written: written.collect::<Result<_, EvalError>>()?,
-            results: outputs.results.into_iter().map(read).collect::<Result<_, _>>()?,
-        })
-    }
-
-    /// Whether `other` is within `tolerance` of this without any of the allowances that a walk makes.
-    pub(super) fn admits(&self, other: &Self, tolerance: &Tolerance) -> bool {
-        let is_near = |ours: &Observed, theirs: &Observed| {
-            (0..ours.len().max(theirs.len())).all(|device| {
-                let pair = on_device(ours, device).as_ref().zip(on_device(theirs, device).as_ref());
-                pair.is_some_and(|(a, b)| Comparison::new(a, b, tolerance).is_ok_and(|it| it.passed()))
-            })
-        };
-        let is_written_alike = |(index, ours)| other.written.get(index).is_some_and(|it| is_near(ours, it));
-        (self.results.len(), self.written.len()) == (other.results.len(), other.written.len())
-            && self.results.iter().zip(&other.results).all(|(ours, theirs)| is_near(ours, theirs))
-            && self.written.iter().all(is_written_alike)
+    /// The positions of the arguments that are outputs.
+    pub(super) fn written(&self) -> impl Iterator<Item = usize> {
+        self.outputs.keys().filter_map(|exit| if let Exit::Argument(at) = exit { Some(*at) } else { None })
     }
 }

@@ -8,6 +8,18 @@ use ttir_ir::OpRef;
 use super::CheckError;
 use crate::compare::{Brief, Explanation, Limits, Metrics};
 
+/// What a check says of a value or a module, from the best to the worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// It was compared under limits that would have shown a fault, and does not differ.
+    Passed,
+    /// The evidence cannot tell.
+    Inconclusive,
+    /// An op is wrong, or a result is lost although no op is guilty.
+    Failed,
+}
+
 /// A value, and the op that gave or wrote it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -36,14 +48,21 @@ pub struct Finding {
     pub result: Option<usize>,
     /// The device, where they hold different tensors.
     pub device: Option<usize>,
-    /// Whether the value is right.
-    pub passed: bool,
+    /// Of two modules: the set of generated arguments that the figures are from. The first is 0.
+    pub draw: Option<usize>,
+    /// Whether the value is right. If that is inconclusive, the last note says what would settle it.
+    pub verdict: Verdict,
+    /// Whether it failed although no op is guilty, because rounding has ruined it.
+    pub is_lost: bool,
     /// Whether the value counts for the verdict. One that does not only helps to explain it.
     pub decides: bool,
     /// Against the value that follows from the nearest ones that the other side is known to have had.
+    /// Of two modules: against the golden, with neither side rounding.
     pub isolated: Metrics,
     /// Against the golden run from the arguments.
     pub accumulated: Metrics,
+    /// Of two modules: the relative L2 error that rounding gives the checked one, and the other.
+    pub rounding: Option<[f64; 2]>,
     /// The limits on the isolated figures.
     pub limits: Limits,
     /// How many ops lie between those known values and this one: 1 if the operands are known.
@@ -59,6 +78,10 @@ pub struct Finding {
     pub explanation: Option<Explanation>,
     /// Its place in program order.
     pub(super) step: usize,
+    /// The accumulated error of the known values that it comes from.
+    pub(super) inherited: f64,
+    /// Whether the other side was free to choose it, as random numbers or the winner of a tie.
+    pub(super) is_free: bool,
 }
 
 /// All that a check found.
@@ -73,6 +96,12 @@ pub struct Report {
     pub unmatched: Vec<String>,
     /// A sentence on each dumped tensor that could be the value of several ops.
     pub ambiguous: Vec<String>,
+    /// A sentence on each gap in the evidence that is no single value's, with what would close it.
+    pub doubts: Vec<String>,
+    /// The backend that was judged, or else the one that computed the goldens.
+    pub backend: String,
+    /// Each function that failed on a draw of arguments, with that draw.
+    pub(super) draws: Vec<(String, usize)>,
 }
 
 impl Site {
@@ -83,43 +112,71 @@ impl Site {
     }
 }
 
-impl Finding {
-    /// Lets the value pass whatever its figures, and says `why` if it would have failed.
-    pub(super) fn excuse(&mut self, why: &str) {
-        if !self.passed {
-            self.notes.push(why.into());
-            (self.passed, self.decides, self.explanation, self.span) = (true, false, None, Vec::new());
-        }
-    }
-}
-
 /// One line: the function, the value, and the size of the error.
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Site { function, value, op, .. } = &self.site;
         self.result.map_or(Ok(()), |index| write!(f, "result {index} of "))?;
         write!(f, "@{function} ({value}, '{op}'): ")?;
+        self.draw.map_or(Ok(()), |draw| write!(f, "on draw {draw}, "))?;
+        self.notes.iter().filter(|_| self.is_lost).try_for_each(|note| write!(f, "{note}; "))?;
         let violations = self.explanation.iter().flat_map(|explanation| &explanation.violations);
         violations.into_iter().try_for_each(|violation| write!(f, "{violation}; "))?;
-        write!(f, "rel L2 {}, max abs {}", Brief(self.isolated.rel_l2), Brief(self.isolated.max_abs))
+        let figures = if self.is_lost { &self.accumulated } else { &self.isolated };
+        write!(f, "rel L2 {}, max abs {}", Brief(figures.rel_l2), Brief(figures.max_abs))
     }
 }
 
 impl Report {
-    /// Whether every value passed.
+    /// The worst verdict among the values that decide; at best inconclusive if there are doubts.
+    pub fn verdict(&self) -> Verdict {
+        let verdicts = self.findings.iter().filter(|finding| finding.decides).map(|finding| finding.verdict);
+        verdicts
+            .chain(self.doubts.first().map(|_| Verdict::Inconclusive))
+            .max()
+            .unwrap_or(Verdict::Inconclusive)
+    }
+
+    /// Whether the [verdict](Self::verdict) is that it passed.
     pub fn passed(&self) -> bool {
-        self.failures().next().is_none()
+        self.verdict() == Verdict::Passed
     }
 
     /// The values that failed. The first is that of the first guilty op.
     pub fn failures(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| !finding.passed)
+        self.findings.iter().filter(|finding| finding.verdict == Verdict::Failed)
+    }
+
+    /// The draw on which the function of this name failed, or else the first.
+    pub fn failed_draw(&self, function: &str) -> usize {
+        self.draws.iter().find(|(name, _)| name == function).map_or(0, |(_, draw)| *draw)
+    }
+
+    /// A sentence on each thing that the evidence cannot tell, with what would settle it.
+    pub fn open_questions(&self) -> impl Iterator<Item = String> {
+        let unsure = self
+            .findings
+            .iter()
+            .filter(|finding| finding.decides && finding.verdict == Verdict::Inconclusive);
+        let question = |Finding { site, notes, .. }: &Finding| {
+            format!(
+                "in @{}, {} = {}: {}",
+                site.function,
+                site.value,
+                site.op,
+                notes.last().map_or("", String::as_str)
+            )
+        };
+        let unsure = unsure.map(question).filter(|question| !self.doubts.contains(question));
+        self.doubts.iter().cloned().chain(unsure)
     }
 
     pub(super) fn append(&mut self, later: Self) {
         self.findings.extend(later.findings);
         self.unmatched.extend(later.unmatched);
         self.ambiguous.extend(later.ambiguous);
+        self.doubts.extend(later.doubts);
+        self.draws.extend(later.draws);
     }
 
     pub(super) fn unless_empty(self, why: impl FnOnce() -> String) -> Result<Self, CheckError> {

@@ -3,7 +3,7 @@
 use ttir_ir::{OpRef, ValueRef};
 
 use super::CheckError;
-use crate::{Entry, EvalError, Evaluator, Tensor, Value};
+use crate::{EvalError, Evaluator, Tensor, Value};
 
 /// The other side's tensors for a value: one that all devices hold, or a place for each device.
 pub(super) type Observed = Vec<Option<Tensor>>;
@@ -17,23 +17,10 @@ pub(super) struct Located {
     pub(super) len: usize,
 }
 
-/// One op of the replay.
-#[derive(Clone, Copy)]
-pub(super) struct Step<'a> {
-    pub(super) op: OpRef<'a>,
-    pub(super) operands: &'a [Value],
-    pub(super) is_call: bool,
-}
-
 /// A source of the other side's values. By default it has none.
 pub(super) trait Side {
     /// Whether it is another runtime's, which makes its own random numbers and orders ops as it likes.
     fn is_foreign(&self) -> bool {
-        false
-    }
-
-    /// Notes that `function` starts to run, and says whether [`value`](Self::value) speaks of this run.
-    fn enter(&mut self, _function: &Entry<'_>) -> bool {
         false
     }
 
@@ -43,7 +30,7 @@ pub(super) trait Side {
     }
 
     /// The results of an op and then what it wrote, if this side computes them on request.
-    fn compute(&mut self, _step: Step<'_>) -> Result<Vec<Observed>, CheckError> {
+    fn compute(&mut self, _op: OpRef<'_>, _operands: &[Value]) -> Result<Vec<Observed>, CheckError> {
         Ok(Vec::new())
     }
 
@@ -64,11 +51,6 @@ pub(super) trait Side {
     fn result(&mut self, _index: usize, _declared: ValueRef<'_>, _replayed: &Value) -> Lookup {
         Ok(None)
     }
-
-    /// What an argument holds in the end, if this side wrote it or the checked function `is_written` to do so.
-    fn argument(&mut self, _index: usize, _is_written: bool) -> Lookup {
-        Ok(None)
-    }
 }
 
 /// A backend, which runs each op on the values that it gave for the operands.
@@ -85,14 +67,10 @@ impl OtherBackend<'_> {
 }
 
 impl Side for OtherBackend<'_> {
-    fn compute(&mut self, Step { op, operands, is_call }: Step<'_>) -> Result<Vec<Observed>, CheckError> {
-        if is_call {
-            return Ok(Vec::new());
-        }
+    fn compute(&mut self, op: OpRef<'_>, operands: &[Value]) -> Result<Vec<Observed>, CheckError> {
         let operands = operands.iter().map(|operand| self.detached(operand, op)).collect::<Result<_, _>>()?;
         let outputs = self.subject.eval(op, operands)?;
-        let values = outputs.results.iter().chain(outputs.written.iter().map(|(_, value)| value));
-        Ok(values.map(|value| observe(self.subject, value, op)).collect::<Result<_, _>>()?)
+        Ok(outputs.values().map(|value| observe(self.subject, value, op)).collect::<Result<_, _>>()?)
     }
 
     /// No op vouches for an argument that is returned as it is.
@@ -105,6 +83,16 @@ impl Side for OtherBackend<'_> {
 /// The tensors of `value`. An error names `op`.
 pub(super) fn fetch(evaluator: &Evaluator, value: &Value, op: OpRef<'_>) -> Result<Vec<Tensor>, EvalError> {
     evaluator.fetch(value).map_err(|error| EvalError::backend(op, error))
+}
+
+/// The tensor that `device` holds.
+pub(super) fn tensor_on(
+    evaluator: &Evaluator,
+    value: &Value,
+    device: usize,
+    op: OpRef<'_>,
+) -> Result<Tensor, EvalError> {
+    Ok(fetch(evaluator, &Value::new(value.dtype(), vec![value.shard(device).clone()]), op)?.swap_remove(0))
 }
 
 pub(super) fn observe(evaluator: &Evaluator, value: &Value, op: OpRef<'_>) -> Result<Observed, EvalError> {

@@ -2,266 +2,258 @@
 
 use std::collections::{HashMap, HashSet};
 
-use ttir_ir::{ColumnSnapshot, OpRef, Traits, ValueId, ValueRef, View};
+use ttir_ir::{OpRef, Traits, ValueId, ValueRef, View};
 
-use super::callees::Callees;
 use super::claims::Claims;
-use super::origin::{Mark, Origin, Trail};
-use super::runs::{Runs, Slot, Slots};
-use super::side::{Observed, Side, Step};
-use super::verdict::Judge;
-use super::{CheckError, Checker, Report, Rigour, Site};
-use crate::{Entry, SEMANTICS, Semantics, ValueNames};
+use super::indices::stray_index;
+use super::judge::Judge;
+use super::origin::{Origin, Slot};
+use super::side::{Observed, Side};
+use super::trail::{Mark, Trail};
+use super::{CheckError, Report, Site};
+use crate::compare::Tolerance;
+use crate::{DType, Entry, EvalError, Evaluator, Execution, Outputs, Places, Rounding, Step, Value};
+
+/// Gives the value that a run takes for a constant, which has passed through a float type.
+pub(super) type Constants<'a> = dyn Fn(&Value, DType, OpRef<'_>) -> Result<Value, EvalError> + 'a;
+
+/// How one walk runs and judges.
+#[derive(Clone, Copy)]
+pub(super) struct Course<'a> {
+    /// Computes the goldens and the replay. What depends on no argument is rounded as declared in any case,
+    /// since a compiler folds it so.
+    pub(super) evaluator: &'a Evaluator,
+    pub(super) tolerance: Tolerance,
+    /// The rounding of a third run, whose distance from the replay shows what rounding can do.
+    pub(super) probe: Option<Rounding>,
+    pub(super) constants: Option<&'a Constants<'a>>,
+    pub(super) watches_indices: bool,
+    pub(super) progress: &'a dyn Fn(usize, usize),
+}
 
 pub(super) struct Walk<'a, 'm> {
-    checker: &'a Checker<'a>,
-    side: &'a mut dyn Side,
-    judge: Judge<'a, 'm>,
+    course: Course<'a>,
+    declared: Evaluator,
+    prober: Option<Evaluator>,
+    pub(super) entry: &'a Entry<'m>,
+    pub(super) side: &'a mut dyn Side,
+    pub(super) judge: Judge<'a, 'm>,
+    places: &'a mut Places<'m>,
     claims: Claims,
-    semantics: &'a ColumnSnapshot<Semantics>,
-    callees: &'a mut Callees<'m>,
+    /// For the running function and each caller, whether the side's locations speak of this run.
+    has_locations: Vec<bool>,
     /// The position of each value that the checked function returns.
     returned: HashMap<ValueId, usize>,
-    /// The results that were judged where they were produced.
-    judged_results: HashSet<usize>,
-    report: Report,
+    /// The results that were looked for where they were produced.
+    pub(super) sought_results: HashSet<usize>,
+    /// A sentence on the first index that was out of range.
+    pub(super) stray_index: Option<String>,
+    pub(super) report: Report,
 }
 
-/// One run of one function.
-struct Frame<'m> {
-    entry: Entry<'m>,
-    names: ValueNames,
-    /// Each value's origin, and how many uses it has left.
-    origins: HashMap<ValueId, (Origin<'m>, usize)>,
-    is_outermost: bool,
-    /// Whether the side's keys speak of this run.
-    has_keys: bool,
-    /// Whether its locations do.
-    has_locations: bool,
-}
-
-impl<'m> Frame<'m> {
-    fn define(&mut self, value: ValueRef<'m>, origin: Origin<'m>) {
-        self.origins.entry(value.id()).or_insert_with(|| (Origin::default(), value.uses().count())).0 =
-            origin;
+impl<'a, 'm> Walk<'a, 'm> {
+    pub(super) fn new(
+        course: Course<'a>,
+        entry: &'a Entry<'m>,
+        side: &'a mut dyn Side,
+        places: &'a mut Places<'m>,
+    ) -> Result<Self, CheckError> {
+        let (Course { evaluator, tolerance, .. }, mut report) = (course, Report::default());
+        let returned =
+            entry.function().return_op().into_iter().flat_map(|op| op.operands().ids().enumerate().rev());
+        Ok(Self {
+            course,
+            declared: evaluator.clone().with_rounding(Rounding::Declared),
+            prober: course.probe.map(|rounding| evaluator.clone().with_rounding(rounding)),
+            entry,
+            judge: Judge { evaluator, tolerance, trail: Trail::default(), is_foreign: side.is_foreign() },
+            claims: Claims::plan(entry.function().op(), side, &mut report)?,
+            side,
+            places,
+            has_locations: vec![true],
+            returned: returned.map(|(index, value)| (value, index)).collect(),
+            sought_results: HashSet::new(),
+            stray_index: None,
+            report,
+        })
     }
 
-    fn origin(&self, value: ValueRef<'_>) -> Origin<'m> {
-        self.origins.get(&value.id()).map(|(origin, _)| origin.clone()).unwrap_or_default()
-    }
-
-    /// Counts a use of `value`. A recipe holds tensors, so it goes with the last use.
-    fn consume(&mut self, value: ValueRef<'_>) -> Origin<'m> {
-        let origin = self.origin(value);
-        if let Some((kept, uses_left)) = self.origins.get_mut(&value.id()) {
-            *uses_left -= 1;
-            kept.recipe.take_if(|_| *uses_left == 0);
-        }
-        origin
-    }
-}
-
-impl<'m> Walk<'_, 'm> {
-    pub(super) fn run(
-        checker: &Checker<'_>,
-        entry: &Entry<'m>,
-        side: &mut dyn Side,
-        rigour: Rigour,
-        callees: &mut Callees<'m>,
-    ) -> Result<Report, CheckError> {
-        let (function, evaluator, mut report) = (entry.function(), checker.evaluator, Report::default());
-        let semantics = &function.op().module().registry().snapshot(&SEMANTICS);
-        let claims = Claims::plan(function.op(), side, &mut report)?;
-        let prober = rigour.probe.map(|dtype| evaluator.clone().rounding_to(dtype));
-        let runs = Runs::start(evaluator, prober.as_ref(), function, (checker.arguments)(entry)?)?;
-        let returned = function.return_op().into_iter().flat_map(|op| op.operands().ids().enumerate().rev());
-        let returned = returned.map(|(index, value)| (value, index)).collect();
-        let judge =
-            Judge { evaluator, rigour, trail: Trail::default(), is_foreign: side.is_foreign(), semantics };
-        let judged_results = HashSet::new();
-        let mut walk =
-            Walk { checker, side, judge, claims, semantics, callees, returned, judged_results, report };
-        let frame = Frame { is_outermost: true, ..walk.frame(entry.clone(), true) };
-        let outputs = walk.function(frame, runs)?;
-        walk.report.findings.sort_by_key(|finding| finding.step);
-        walk.conclude(entry, outputs)?;
-        Ok(walk.report)
-    }
-
-    fn frame(&mut self, entry: Entry<'m>, has_locations: bool) -> Frame<'m> {
-        let (names, has_keys) = (ValueNames::new(entry.function()), self.side.enter(&entry));
-        Frame { entry, names, origins: HashMap::new(), is_outermost: false, has_keys, has_locations }
-    }
-
-    fn function(&mut self, mut frame: Frame<'m>, mut runs: Runs<'_, 'm>) -> Result<Slots<'m>, CheckError> {
-        let body = frame.entry.function().op().body().expect("an entry has a body");
-        let (mut done, total) = (0, body.ops().count() - 1);
-        while let Some(op) = runs.golden.next_op() {
-            self.op(op, &mut frame, &mut runs)?;
-            done += 1;
-            if frame.is_outermost {
-                (self.checker.progress)(done, total);
+    /// Runs the function, and gives what it returned and wrote.
+    pub(super) fn run(&mut self, arguments: Vec<Value>) -> Result<Outputs<Slot<'m>>, CheckError> {
+        let function = self.entry.function();
+        let mut execution =
+            self.course.evaluator.start(function, arguments.into_iter().map(Slot::given).collect())?;
+        let (mut done, total) = (0, function.body().map_or(0, |body| body.ops().count() - 1));
+        self.places.start(self.entry);
+        loop {
+            let outputs = match execution.step()? {
+                Step::Op(op, operands) => self.op(op, operands, &execution)?,
+                Step::Enter(op) => {
+                    let is_last = op.callee().is_some_and(|callee| self.claims.is_last_call(op, *callee));
+                    self.has_locations.push(self.has_locations.last() == Some(&true) && is_last);
+                    self.places.enter(op);
+                    continue;
+                }
+                Step::Leave(op, outputs) => self.leave(op, outputs)?,
+                Step::Finish(mut outputs) => {
+                    self.report.findings.sort_by_key(|finding| finding.step);
+                    outputs.values_mut().try_for_each(|slot| self.meet_constant(slot, function.op()))?;
+                    return Ok(outputs);
+                }
+            };
+            execution.resume(outputs)?;
+            if self.places.depth() == 0 {
+                done += 1;
+                (self.course.progress)(done, total);
             }
         }
-        let mut outputs = runs.finish()?;
-        let results = body.terminator().into_iter().flat_map(|op| op.operands());
-        let values = results.chain(outputs.written.iter().map(|&position| body.argument(position)));
-        outputs.slots.iter_mut().zip(values).for_each(|(slot, value)| slot.origin = frame.origin(value));
-        Ok(outputs)
     }
 
     fn op(
         &mut self,
         op: OpRef<'m>,
-        frame: &mut Frame<'m>,
-        runs: &mut Runs<'_, 'm>,
-    ) -> Result<(), CheckError> {
-        let origins: Vec<_> = op.operands().iter().map(|operand| frame.consume(operand)).collect();
-        let (operands, callee) = (runs.replay.operands(), runs.golden.callee());
-        let step = Step { op, operands: &operands, is_call: callee.is_some() };
-        let mut outputs = match callee {
-            Some(callee) => self.call(op, callee.op(), &origins, frame.has_locations, runs)?,
-            None => runs.compute(origins.iter().any(|origin| origin.has_diverged))?,
-        };
-        let semantics = op.def().and_then(|def| self.semantics.get(def));
-        let mut computed = self.side.compute(step)?.into_iter();
-        let values = op.results().iter().chain(outputs.written.iter().map(|&position| op.operand(position)));
-        for (index, (declared, slot)) in values.zip(&mut outputs.slots).enumerate() {
-            let is_result = index < op.results().len();
-            let name = if is_result { frame.names.name(declared) } else { frame.names.write(declared) };
-            let sources = if step.is_call { std::slice::from_ref(&slot.origin) } else { &origins };
-            let site = Site::new(frame.entry.name(), name, op);
-            let mark = Mark {
-                site,
-                op,
-                declared,
-                sources: sources.iter().filter_map(|origin| origin.mark).collect(),
-            };
-            if !step.is_call {
-                slot.origin = Origin::after(op, semantics, (&operands, &origins), (index, &slot.replay));
-            }
-            let was_known = step.is_call && slot.origin.mark.is_none();
-            let mark = self.judge.trail.push(mark);
-            slot.origin.mark = Some(mark);
-            self.value((declared, slot), mark, step, frame, computed.next())?;
-            slot.origin.mark.take_if(|_| was_known);
-            // The terms of a sum are large and rarely asked for, so they are kept only on a second walk.
-            slot.origin
-                .recipe
-                .take_if(|recipe| recipe.leeway.picks.is_none() && self.judge.rigour.probe.is_none());
-            frame.define(declared, slot.origin.clone());
+        mut operands: Vec<Slot<'m>>,
+        execution: &Execution<'_, 'm, Slot<'m>>,
+    ) -> Result<Outputs<Slot<'m>>, CheckError> {
+        let is_constant = operands.iter().all(|slot| slot.origin.is_constant);
+        if !is_constant {
+            operands.iter_mut().try_for_each(|slot| self.meet_constant(slot, op))?;
         }
-        Ok(runs.catch_up(&outputs)?)
+        let evaluator = if is_constant { &self.declared } else { self.course.evaluator };
+        let run = |evaluator, pick: for<'s> fn(&'s Slot<'m>) -> &'s Value| {
+            execution.compute_with(evaluator, op, operands.iter().map(pick).cloned().collect())
+        };
+        let flat = |outputs: Outputs| outputs.values().cloned().collect::<Vec<_>>();
+        let mut outputs = run(evaluator, |slot| &slot.replay)?.map(Slot::given);
+        if operands.iter().any(|slot| slot.origin.has_diverged) {
+            let goldens = flat(run(evaluator, |slot| &slot.golden)?);
+            outputs.values_mut().zip(goldens).for_each(|(slot, golden)| slot.golden = golden);
+        }
+        if let Some(prober) = &self.prober {
+            let probes = flat(run(prober, |slot| slot.probe.as_ref().unwrap_or(&slot.replay))?);
+            outputs.values_mut().zip(probes).for_each(|(slot, probe)| slot.probe = Some(probe));
+        }
+        let semantics = execution.semantics(op).expect("the op has run");
+        let replayed: Vec<_> = operands.iter().map(|slot| slot.replay.clone()).collect();
+        let stray = match self.course.watches_indices {
+            true => stray_index(evaluator, op, &semantics.leeway, &replayed)?,
+            false => None,
+        };
+        let mut computed = self.side.compute(op, &replayed)?.into_iter();
+        let sources: Vec<_> = operands.iter().filter_map(|slot| slot.origin.mark).collect();
+        let named = self.places.outputs(op, &outputs.written);
+        for (index, ((declared, name), slot)) in named.into_iter().zip(outputs.values_mut()).enumerate() {
+            slot.origin = Origin::after(op, semantics, &operands, (index, &slot.replay));
+            if let Some(stray) = &stray {
+                self.stray_index.get_or_insert_with(|| format!("{name} = {}: {stray}", op.name()));
+                slot.origin.doubt = Some(stray.as_str().into());
+            } else if self.judge.is_foreign && semantics.leeway.chance(op).is_some() {
+                let doubt = format!("it depends on the random numbers of {name}; that value would settle it");
+                slot.origin.doubt = Some(doubt.into());
+            }
+            let is_arbitrary = self.judge.is_foreign && semantics.leeway.allows_anything(op);
+            let site = Site::new(self.places.function(), name, op);
+            let mark = Mark { site, op, declared, sources: sources.clone(), is_arbitrary };
+            self.value(mark, slot, &replayed, computed.next())?;
+        }
+        Ok(outputs)
     }
 
-    fn call(
+    /// A call or a region gives its values new names, under which they may be known too.
+    fn leave(
         &mut self,
-        call: OpRef<'m>,
-        callee: OpRef<'m>,
-        origins: &[Origin<'m>],
-        has_locations: bool,
-        runs: &mut Runs<'_, 'm>,
-    ) -> Result<Slots<'m>, CheckError> {
-        let inner = runs.enter_callee()?;
-        let has_locations = has_locations && self.claims.is_last_call(call, callee);
-        let entry = self.callees.get(callee);
-        let mut frame = self.frame(entry, has_locations);
-        let arguments = callee.body().into_iter().flat_map(|body| body.arguments());
-        arguments.zip(origins).for_each(|(argument, origin)| frame.define(argument, origin.clone()));
-        let outputs = self.function(frame, inner)?;
-        runs.leave_callee(&outputs)?;
+        op: OpRef<'m>,
+        mut outputs: Outputs<Slot<'m>>,
+    ) -> Result<Outputs<Slot<'m>>, CheckError> {
+        self.has_locations.pop();
+        self.places.leave();
+        let named = self.places.outputs(op, &outputs.written);
+        for ((declared, name), slot) in named.into_iter().zip(outputs.values_mut()) {
+            let (site, inner) = (Site::new(self.places.function(), name, op), slot.origin.mark);
+            let mark = Mark { site, op, declared, sources: inner.into_iter().collect(), is_arbitrary: false };
+            self.value(mark, slot, &[], None)?;
+            slot.origin.mark.take_if(|_| inner.is_none());
+        }
         Ok(outputs)
+    }
+
+    /// Hands a float constant to the course, where it meets values that depend on arguments.
+    fn meet_constant(&self, slot: &mut Slot<'m>, op: OpRef<'_>) -> Result<(), EvalError> {
+        if let Some(constants) = self.course.constants
+            && let Some(through) = slot.origin.through.filter(|_| slot.origin.is_constant)
+            && slot.replay.dtype().is_float()
+        {
+            slot.replay = constants(&slot.replay, through, op)?;
+        }
+        Ok(())
     }
 
     /// Judges a value by whatever the other side has for it, and goes on with that.
     fn value(
         &mut self,
-        (declared, slot): (ValueRef<'m>, &mut Slot<'m>),
-        mark: usize,
-        step: Step<'_>,
-        frame: &Frame<'m>,
+        mark: Mark<'m>,
+        slot: &mut Slot<'m>,
+        operands: &[Value],
         mut observed: Option<Observed>,
     ) -> Result<(), CheckError> {
-        let is_new = declared.defining_op().is_some_and(|op| op.id() == step.op.id());
-        if frame.has_locations && is_new {
-            self.claims.offer((declared, slot), step, &self.judge, self.side, &mut self.report)?;
+        let Mark { op, declared, .. } = mark;
+        let mark = self.judge.trail.push(mark);
+        slot.origin.mark = Some(mark);
+        let is_new = declared.defining_op().is_some_and(|defining| defining.id() == op.id());
+        if self.has_locations.last() == Some(&true) && is_new {
+            self.claims.offer((declared, slot), (op, operands), &self.judge, self.side, &mut self.report)?;
         }
-        if frame.has_keys && observed.is_none() {
+        if self.places.has_keys() && observed.is_none() {
             let site = &self.judge.trail.get(mark).site;
             observed = self.side.value(&site.function, &site.value, slot.replay.shape())?;
         }
-        let result = self.returned.get(&declared.id()).copied().filter(|_| self.is_final(declared, step.op));
+        let result = self.returned.get(&declared.id()).copied().filter(|_| is_final(declared, op));
         // A result may feed later ops, which are judged better once it is known.
         if let Some(index) =
-            result.filter(|_| observed.is_none() && slot.origin.mark.is_some() && self.side.is_foreign())
+            result.filter(|_| observed.is_none() && slot.origin.mark.is_some() && self.judge.is_foreign)
         {
             observed = self.side.result(index, declared, &slot.replay)?;
-            self.judged_results.insert(index);
+            self.sought_results.insert(index);
         }
         let Some(observed) = observed else { return Ok(()) };
         slot.origin.mark = Some(mark);
-        let mut finding = self.judge.judge(slot, &observed)?;
-        finding.result = result;
-        self.judge.adopt(slot, &observed, &finding)?;
+        self.settle(slot, &observed, result)
+    }
+
+    /// Judges a marked value, which may be a `result`, and goes on with what was `observed`.
+    pub(super) fn settle(
+        &mut self,
+        slot: &mut Slot<'m>,
+        observed: &Observed,
+        result: Option<usize>,
+    ) -> Result<(), CheckError> {
+        let finding = super::Finding { result, ..self.judge.judge(slot, observed)? };
+        self.judge.adopt(slot, observed, &finding)?;
         self.report.findings.push(finding);
         Ok(())
     }
 
-    /// Whether no op after `op` may write to `value`.
-    fn is_final(&self, value: ValueRef<'_>, op: OpRef<'_>) -> bool {
-        let mut later = value.users().filter(|user| !user.has(Traits::TERMINATOR) && op.is_before(*user));
-        later.all(|user| {
-            user.callee().is_none() && user.written_operands().all(|written| written.id() != value.id())
-        })
-    }
-
-    /// Judges the results that are left, and what the arguments hold in the end.
-    fn conclude(&mut self, entry: &Entry<'m>, mut outputs: Slots<'m>) -> Result<(), CheckError> {
-        let body = entry.function().op().body().expect("an entry has a body");
-        let exit = body.terminator().expect("the function has run");
-        let written = outputs.slots.split_off(outputs.result_count());
-        for (index, (declared, slot)) in exit.operands().iter().zip(outputs.slots).enumerate() {
-            if !self.judged_results.contains(&index)
-                && let Some(observed) = self.side.result(index, declared, &slot.replay)?
-            {
-                let site = Site::new(entry.name(), format!("result{index}"), exit);
-                self.judge_at_exit(
-                    Mark { site, op: exit, declared, sources: Vec::new() },
-                    slot,
-                    &observed,
-                    Some(index),
-                )?;
-            }
-        }
-        let mut written: HashMap<_, _> = outputs.written.into_iter().zip(written).collect();
-        for (index, declared) in body.arguments().iter().enumerate() {
-            let Some(observed) = self.side.argument(index, written.contains_key(&index))? else { continue };
-            let slot = match written.remove(&index) {
-                Some(slot) => slot,
-                None => Slot::given((self.checker.arguments)(entry)?.swap_remove(index)),
-            };
-            let site = Site::new(entry.name(), format!("arg{index}"), exit);
-            self.judge_at_exit(
-                Mark { site, op: exit, declared, sources: Vec::new() },
-                slot,
-                &observed,
-                None,
-            )?;
-        }
-        Ok(())
-    }
-
-    /// The `exit` answers for a value only if no op does.
-    fn judge_at_exit(
+    /// Gives a value that the function returns or has written a mark. The return answers for it only if no op does.
+    pub(super) fn mark_at_exit(
         &mut self,
-        exit: Mark<'m>,
-        mut slot: Slot<'m>,
-        observed: &Observed,
-        result: Option<usize>,
-    ) -> Result<(), CheckError> {
-        slot.origin.mark.get_or_insert_with(|| self.judge.trail.push(exit));
-        let finding = self.judge.judge(&slot, observed)?;
-        self.report.findings.push(super::Finding { result, ..finding });
-        Ok(())
+        slot: &mut Slot<'m>,
+        declared: ValueRef<'m>,
+        name: String,
+    ) -> usize {
+        let op =
+            self.entry.function().body().and_then(|body| body.terminator()).expect("the function has run");
+        let site = Site::new(self.entry.name(), name, op);
+        let exit = Mark { site, op, declared, sources: Vec::new(), is_arbitrary: false };
+        *slot.origin.mark.get_or_insert_with(|| self.judge.trail.push(exit))
     }
+}
+
+/// Whether no op after `op` may write to `value`.
+fn is_final(value: ValueRef<'_>, op: OpRef<'_>) -> bool {
+    let is_earlier =
+        |user: &OpRef<'_>| user.parent().map(OpRef::id) == op.parent().map(OpRef::id) && !op.is_before(*user);
+    let mut later = value.users().filter(|user| !user.has(Traits::TERMINATOR) && !is_earlier(user));
+    later.all(|user| {
+        user.callee().is_none() && user.written_operands().all(|written| written.id() != value.id())
+    })
 }

@@ -53,6 +53,10 @@ impl<'a> InputSources<'a> {
     pub fn with_dump(self, dump: Option<&'a TensorSet>) -> Self {
         Self { dump, ..self }
     }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed.unwrap_or(0)
+    }
 }
 
 impl Entry<'_> {

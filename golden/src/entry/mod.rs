@@ -2,9 +2,11 @@
 
 mod inputs;
 mod names;
+mod places;
 
 pub use inputs::{InputError, InputSources, Inputs};
 pub use names::ValueNames;
+pub use places::Places;
 use ttir_ir::Module;
 use ttir_ir::dialects::Func;
 

@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use ttir_ir::dialects::Func;
 use ttir_ir::{OpId, OpRef, View};
 
-use super::execution::MAX_CALL_DEPTH;
 use crate::EvalError;
+
+/// How deep calls may nest.
+pub const MAX_CALL_DEPTH: usize = 128;
 
 /// The most ops that the calls of one function may run in all.
 const MAX_CALLED_OPS: usize = 1 << 22;
@@ -48,7 +50,7 @@ impl<'m> Counter<'_, 'm> {
 }
 
 fn ops(function: Func<'_>) -> impl Iterator<Item = OpRef<'_>> {
-    function.body().into_iter().flat_map(|body| body.ops())
+    function.op().walk().skip(1)
 }
 
 #[cfg(test)]

@@ -1,247 +1,297 @@
-//! Runs a function an op at a time, and keeps each value only until its last use.
+//! Steps through a function, its callees and its regions. Every run, check and split is driven by this.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-
-use ttir_dialect::Mesh;
 use ttir_ir::dialects::Func;
-use ttir_ir::{ColumnSnapshot, OpId, OpRef, Traits, ValueId, ValueRef, View};
+use ttir_ir::{BlockRef, OpRef, Traits, ValueRef, View};
 
-use super::calls::check_fan_out;
-use super::op::{Job, check_fit};
-use super::sharing::is_shared;
+use super::calls::{MAX_CALL_DEPTH, check_fan_out};
+use super::frame::{Frames, Role};
+use super::scope::Scope;
 use super::{Evaluator, Outputs, Value};
-use crate::lazy::Launcher;
-use crate::semantics::Meaning;
-use crate::{BackendError, EvalError, SEMANTICS, Semantics};
+use crate::semantics::Control;
+use crate::{EvalError, Semantics};
 
-/// How deep calls may nest.
-pub const MAX_CALL_DEPTH: usize = 128;
+/// How often the loops of one run may go round in all.
+pub const MAX_ITERATIONS: usize = 1 << 20;
 
-/// A function that is being run.
+/// What an [`Execution`] holds for each SSA value: a [`Value`], and whatever else its driver keeps with it.
+pub trait Carried: Clone {
+    /// The tensors, which decide branches and loops.
+    fn value(&self) -> &Value;
+
+    /// The same, to be replaced by equal ones.
+    fn value_mut(&mut self) -> &mut Value;
+}
+
+impl Carried for Value {
+    fn value(&self) -> &Value {
+        self
+    }
+
+    fn value_mut(&mut self) -> &mut Value {
+        self
+    }
+}
+
+/// Where an [`Execution`] has got to.
+#[derive(Debug)]
+pub enum Step<'m, V = Value> {
+    /// This op is to run on these operands. [Compute](Execution::compute) it, and then [resume](Execution::resume).
+    Op(OpRef<'m>, Vec<V>),
+    /// This call, branch or loop has begun. The steps up to its `Leave` lie inside it.
+    Enter(OpRef<'m>),
+    /// It has ended with these outputs. [Resume](Execution::resume) with them.
+    Leave(OpRef<'m>, Outputs<V>),
+    /// The function has returned its results, and the arguments that it wrote.
+    Finish(Outputs<V>),
+}
+
+/// A function that is being run. It keeps each value only until its last use, and reading values between
+/// steps changes no result.
 ///
-/// Reading values between steps changes no result.
-pub struct Execution<'e, 'm> {
-    scope: Scope<'e>,
-    /// The op that runs next; at the end, the terminator.
-    next: OpRef<'m>,
-    live: HashMap<ValueId, Live>,
-    /// The final values of the arguments that were written in place.
-    written_arguments: Vec<(usize, Value)>,
-}
-
-struct Live {
-    value: Value,
-    uses_left: usize,
-    is_written: bool,
-}
-
-/// What running an op needs beside its operands.
-struct Scope<'e> {
+/// ```
+/// use ttir_golden::{Entry, Evaluator, Step, generate_arguments};
+///
+/// let text = r#"func.func @main(%x: tensor<3xf32>) -> tensor<3xf32> {
+///   %0 = "ttir.relu"(%x) : (tensor<3xf32>) -> tensor<3xf32>
+///   return %0 : tensor<3xf32>
+/// }"#;
+/// let module = ttir_ir::text::parse_module(&ttir_golden::registry(), text, &Default::default())?;
+/// let (evaluator, main) = (Evaluator::default(), Entry::public(&module)[0].function());
+/// let mut execution = evaluator.start(main, generate_arguments(main, 0)?)?;
+/// let Step::Op(op, operands) = execution.step()? else { panic!() };
+/// assert_eq!(op.name(), "ttir.relu");
+/// execution.resume(execution.compute(op, operands)?)?;
+/// assert!(matches!(execution.step()?, Step::Finish(_)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Execution<'e, 'm, V = Value> {
     evaluator: &'e Evaluator,
-    semantics: ColumnSnapshot<Semantics>,
-    mesh: Mesh,
-    /// The function that is running, after its callers.
-    running: Vec<OpId>,
+    scope: Scope,
+    frames: Frames<'m, V>,
+    iterations: usize,
 }
 
-impl<'e> Scope<'e> {
-    fn new(evaluator: &'e Evaluator, op: OpRef<'_>, running: Vec<OpId>) -> Result<Self, EvalError> {
-        let semantics = op.module().registry().snapshot(&SEMANTICS);
-        Ok(Self { evaluator, semantics, mesh: evaluator.mesh_of(op)?, running })
+impl<'e, 'm, V: Carried> Execution<'e, 'm, V> {
+    pub(super) fn new(
+        evaluator: &'e Evaluator,
+        function: Func<'m>,
+        arguments: Vec<V>,
+    ) -> Result<Self, EvalError> {
+        let mut execution = Self::at(evaluator, function.op(), Frames::default())?;
+        check_fan_out(function, &|op| execution.callee(op))?;
+        execution.enter_function(function, arguments).map(|()| execution)
     }
 
-    fn meaning(&self, op: OpRef<'_>) -> Option<&Meaning> {
-        Some(self.semantics.get(op.def()?)?.meaning())
+    fn at(evaluator: &'e Evaluator, op: OpRef<'m>, frames: Frames<'m, V>) -> Result<Self, EvalError> {
+        Ok(Self { evaluator, scope: Scope::new(evaluator, op)?, frames, iterations: 0 })
     }
 
-    fn eval(&self, op: OpRef<'_>, mut operands: Vec<Value>) -> Result<Outputs, EvalError> {
-        if self.evaluator.is_interrupted.as_ref().is_some_and(|is_interrupted| is_interrupted()) {
-            return Err(EvalError::backend(op, BackendError::Interrupted));
-        }
-        let mut job = || {
-            let mut job = Job::new(self.evaluator, op, self.mesh)?;
-            if let Some(dtype) = self.evaluator.floats
-                && let Some(semantics) = op.def().and_then(|def| self.semantics.get(def))
-            {
-                job.round_to(dtype, semantics, &mut operands);
+    /// Goes on to the next thing that the driver must see.
+    pub fn step(&mut self) -> Result<Step<'m, V>, EvalError> {
+        loop {
+            let op = self.frames.next_op();
+            if !op.has(Traits::TERMINATOR) {
+                return match self.scope.control(op) {
+                    Some(control) => self.enter(op, control).map(|()| Step::Enter(op)),
+                    None => Ok(Step::Op(op, self.frames.take_operands()?)),
+                };
             }
-            Ok::<_, EvalError>(job)
-        };
-        match self.meaning(op) {
-            Some(Meaning::Formula(formula)) => job()?.run_formula(&**formula, operands),
-            Some(Meaning::Host(function)) => job()?.run_on_host(&**function, &operands),
-            Some(Meaning::Call) => self.enter(op, operands)?.finish(),
-            Some(Meaning::Undefined(why)) => Err(EvalError::at(op, why)),
-            None => Err(EvalError::at(op, "it has no semantics")),
+            let (role, outputs) = self.frames.pop()?;
+            if self.frames.is_empty() {
+                return Ok(Step::Finish(outputs));
+            }
+            if let Some(outputs) = self.leave(role, outputs)? {
+                return Ok(Step::Leave(self.frames.next_op(), outputs));
+            }
         }
     }
 
-    fn callee<'m>(&self, op: OpRef<'m>) -> Option<Func<'m>> {
-        op.callee().filter(|_| matches!(self.meaning(op), Some(Meaning::Call)))
+    /// Runs the op of a [`Step::Op`]. What several kernels will read is stored.
+    pub fn compute(&self, op: OpRef<'_>, operands: Vec<Value>) -> Result<Outputs, EvalError> {
+        self.compute_with(self.evaluator, op, operands)
     }
 
-    fn enter<'m>(&self, call: OpRef<'m>, operands: Vec<Value>) -> Result<Execution<'e, 'm>, EvalError> {
-        let callee = self.callee(call).ok_or_else(|| EvalError::at(call, "it calls no known function"))?;
-        if self.running.contains(&callee.op().id()) {
-            return Err(EvalError::at(call, format_args!("@{} calls itself without end", callee.sym_name())));
+    /// The same on another evaluator, which has the same mesh.
+    pub(crate) fn compute_with(
+        &self,
+        evaluator: &Evaluator,
+        op: OpRef<'_>,
+        operands: Vec<Value>,
+    ) -> Result<Outputs, EvalError> {
+        let mut outputs = self.scope.eval(evaluator, op, operands)?;
+        evaluator.settle(op, outputs.results.iter_mut()).map(|()| outputs)
+    }
+
+    /// Passes the op of the last step, as if it had given `outputs`.
+    pub fn resume(&mut self, outputs: Outputs<V>) -> Result<(), EvalError> {
+        let op = self.frames.next_op();
+        self.check((op, "result"), op.results().iter(), &outputs.results)?;
+        for (position, value) in &outputs.written {
+            let declared = op.operands().get(*position).into_iter();
+            self.check((op, "written operand"), declared, std::slice::from_ref(value))?;
         }
-        if self.running.len() >= MAX_CALL_DEPTH {
-            return Err(EvalError::at(call, format_args!("calls nest more than {MAX_CALL_DEPTH} deep")));
+        self.frames.advance(outputs);
+        Ok(())
+    }
+
+    /// What `op` means, if it has a meaning.
+    pub(crate) fn semantics(&self, op: OpRef<'_>) -> Option<&Semantics> {
+        self.scope.semantics(op)
+    }
+
+    fn callee(&self, op: OpRef<'m>) -> Option<Func<'m>> {
+        op.callee().filter(|_| self.scope.control(op) == Some(Control::Call))
+    }
+
+    fn enter(&mut self, op: OpRef<'m>, control: Control) -> Result<(), EvalError> {
+        let mut operands = self.frames.operands()?;
+        match control {
+            Control::Call => {
+                let callee = op.callee().ok_or_else(|| EvalError::at(op, "it calls no known function"))?;
+                if self.frames.functions().any(|running| running == callee.id()) {
+                    return Err(EvalError::at(
+                        op,
+                        format_args!("@{} calls itself without end", callee.sym_name()),
+                    ));
+                }
+                if self.frames.functions().count() >= MAX_CALL_DEPTH {
+                    return Err(EvalError::at(
+                        op,
+                        format_args!("calls nest more than {MAX_CALL_DEPTH} deep"),
+                    ));
+                }
+                self.enter_function(callee, operands)
+            }
+            Control::Once => self.enter_region(op, 0, Role::Region, operands),
+            Control::Branch => {
+                let (selector, last) = (operands.first(), op.regions().len().saturating_sub(1));
+                let chosen = match self.scalar(op, selector)? {
+                    crate::Number::Bool(holds) => usize::from(!holds),
+                    index => usize::try_from(index.to_i128()).map_or(last, |index| index.min(last)),
+                };
+                self.enter_region(op, chosen, Role::Region, operands.split_off(1))
+            }
+            Control::Loop => self.enter_region(op, 0, Role::Condition(operands.clone()), operands),
         }
-        Execution::new(self.evaluator, callee, operands, self.running.clone())
+    }
+
+    /// Gives the outputs of the op whose block has ended, unless another of its blocks is to run first.
+    fn leave(&mut self, role: Role<V>, mut outputs: Outputs<V>) -> Result<Option<Outputs<V>>, EvalError> {
+        let op = self.frames.next_op();
+        match role {
+            Role::Function(_) | Role::Region => {}
+            Role::Condition(carried) if self.scalar(op, outputs.results.first())?.is_true() => {
+                self.iterations += 1;
+                if self.iterations > MAX_ITERATIONS {
+                    return Err(EvalError::at(
+                        op,
+                        format_args!("loops go round more than {MAX_ITERATIONS} times"),
+                    ));
+                }
+                drop(outputs);
+                return self.enter_region(op, 1, Role::Body, carried).map(|()| None);
+            }
+            Role::Condition(carried) => outputs.results = carried,
+            Role::Body => {
+                let carried = outputs.results;
+                return self.enter_region(op, 0, Role::Condition(carried.clone()), carried).map(|()| None);
+            }
+        }
+        self.evaluator.settle(op, outputs.results.iter_mut().map(V::value_mut))?;
+        Ok(Some(outputs))
+    }
+
+    fn enter_function(&mut self, function: Func<'m>, arguments: Vec<V>) -> Result<(), EvalError> {
+        let op = function.op();
+        let body = op.body().ok_or_else(|| EvalError::at(op, "it is only a declaration"))?;
+        self.enter_block(op, body, Role::Function(op.id()), arguments)
+    }
+
+    fn enter_region(
+        &mut self,
+        op: OpRef<'m>,
+        index: usize,
+        role: Role<V>,
+        arguments: Vec<V>,
+    ) -> Result<(), EvalError> {
+        let block = op.regions().nth(index).and_then(|region| region.entry());
+        let block =
+            block.ok_or_else(|| EvalError::at(op, format_args!("it has no region {index} to run")))?;
+        self.enter_block(op, block, role, arguments)
+    }
+
+    fn enter_block(
+        &mut self,
+        op: OpRef<'m>,
+        block: BlockRef<'m>,
+        role: Role<V>,
+        arguments: Vec<V>,
+    ) -> Result<(), EvalError> {
+        if block.next().is_some() || block.terminator().is_none() {
+            return Err(EvalError::at(op, "its body is not one block that ends in a return"));
+        }
+        self.check((op, "argument"), block.arguments().iter(), &arguments)?;
+        self.frames.push(block, role, arguments);
+        Ok(())
+    }
+
+    /// The one number on which all devices agree.
+    fn scalar(&self, op: OpRef<'_>, value: Option<&V>) -> Result<crate::Number, EvalError> {
+        let tensors = value.map(|value| self.evaluator.fetch(value.value())).transpose();
+        let tensors = tensors.map_err(|error| EvalError::backend(op, error))?.unwrap_or_default();
+        match tensors.first().filter(|first| first.len() == 1) {
+            Some(first) if tensors.iter().all(|tensor| tensor == first) => {
+                Ok(first.get(0).expect("it has one"))
+            }
+            Some(_) => Err(EvalError::at(op, "the devices disagree on which way to go")),
+            None => Err(EvalError::at(op, "its condition is not one number")),
+        }
     }
 
     /// Refuses `given` unless it holds one fitting value for each of `declared`.
-    fn check<'m, 'v>(
+    fn check<'v>(
         &self,
-        (op, what): (OpRef<'m>, &str),
-        declared: impl ExactSizeIterator<Item = ValueRef<'m>>,
-        given: &'v [Value],
+        (op, what): (OpRef<'_>, &str),
+        declared: impl ExactSizeIterator<Item = ValueRef<'v>>,
+        given: &[V],
     ) -> Result<(), EvalError> {
         if declared.len() != given.len() {
             let why = format!("it has {} {what}s, but {} values were given", declared.len(), given.len());
             return Err(EvalError::at(op, why));
         }
         declared.zip(given).enumerate().try_for_each(|(index, (declared, given))| {
-            check_fit(declared, given, self.mesh, self.evaluator.floats)
+            (self.scope.check_fit(self.evaluator, declared, given.value()))
                 .map_err(|why| EvalError::at(op, format_args!("{what} {index}: {why}")))
         })
     }
 }
 
-pub(super) fn eval_alone(
-    evaluator: &Evaluator,
-    op: OpRef<'_>,
-    operands: Vec<Value>,
-) -> Result<Outputs, EvalError> {
-    let scope = Scope::new(evaluator, op, Vec::new())?;
-    scope.check((op, "operand"), op.operands().iter(), &operands)?;
-    scope.eval(op, operands)
-}
-
 impl<'e, 'm> Execution<'e, 'm> {
-    pub(super) fn new(
-        evaluator: &'e Evaluator,
-        function: Func<'m>,
-        arguments: Vec<Value>,
-        mut running: Vec<OpId>,
-    ) -> Result<Self, EvalError> {
-        let op = function.op();
-        let body = op.body().ok_or_else(|| EvalError::at(op, "it is only a declaration"))?;
-        let next = body.first_op().filter(|_| body.next().is_none() && body.terminator().is_some());
-        let next =
-            next.ok_or_else(|| EvalError::at(op, "its body is not one block that ends in a return"))?;
-        running.push(op.id());
-        let scope = Scope::new(evaluator, op, running)?;
-        if scope.running.len() == 1 {
-            check_fan_out(function, &|op| scope.callee(op))?;
-        }
-        scope.check((op, "argument"), body.arguments().iter(), &arguments)?;
-        let mut execution = Self { scope, next, live: HashMap::new(), written_arguments: Vec::new() };
-        for (argument, value) in body.arguments().iter().zip(arguments) {
-            execution.define(argument, value);
-        }
-        Ok(execution)
-    }
-
-    /// The op that the next step runs, or `None` if only the return is left.
-    pub fn next_op(&self) -> Option<OpRef<'m>> {
-        Some(self.next).filter(|op| !op.has(Traits::TERMINATOR))
-    }
-
-    /// The operands of the next op, or of the return, as they are now.
-    pub fn operands(&self) -> Vec<Value> {
-        self.next.operands().ids().map(|operand| self.live[&operand].value.clone()).collect()
-    }
-
-    /// The function that the next op calls, if it is a call.
-    pub fn callee(&mut self) -> Option<Func<'m>> {
-        self.scope.callee(self.next)
-    }
-
-    /// Starts the function that the next op calls. Hand what it gives to [`step_with`](Self::step_with).
-    pub fn enter_callee(&mut self) -> Result<Self, EvalError> {
-        self.scope.enter(self.next, self.operands())
-    }
-
-    /// Runs the next op, and gives it with its outputs; `None` if only the return is left.
-    pub fn step(&mut self) -> Result<Option<(OpRef<'m>, Outputs)>, EvalError> {
-        let Some(op) = self.next_op() else { return Ok(None) };
-        let operands = self.operands();
-        // An op can write a tensor in place only if nothing else holds it.
-        for written in op.written_operands() {
-            let live = self.live.get_mut(&written.id()).expect("an operand is live");
-            live.value = Value::new(live.value.dtype(), Vec::new());
-        }
-        let outputs = self.scope.eval(op, operands)?;
-        self.advance(outputs).map(|outputs| Some((op, outputs)))
-    }
-
-    /// Passes the next op without running it, as if it had given `outputs`.
-    pub fn step_with(&mut self, outputs: Outputs) -> Result<(), EvalError> {
-        let op = self.next_op().ok_or_else(|| EvalError::at(self.next, "no op is left to run"))?;
-        self.scope.check((op, "result"), op.results().iter(), &outputs.results)?;
-        for (position, value) in &outputs.written {
-            self.scope.check(
-                (op, "written operand"),
-                op.operands().get(*position).into_iter(),
-                std::slice::from_ref(value),
-            )?;
-        }
-        self.advance(outputs).map(drop)
-    }
-
     /// Runs the remaining ops, and gives the function's results and the arguments that it wrote.
     pub fn finish(mut self) -> Result<Outputs, EvalError> {
-        while self.step()?.is_some() {}
-        let results = self.operands();
-        self.release_operands();
-        self.written_arguments.sort_by_key(|(position, _)| *position);
-        Ok(Outputs { results, written: self.written_arguments })
-    }
-
-    fn advance(&mut self, mut outputs: Outputs) -> Result<Outputs, EvalError> {
-        let (op, evaluator) = (self.next, self.scope.evaluator);
-        for (position, value) in &outputs.written {
-            let live = self.live.get_mut(&op.operand(*position).id()).expect("an operand is live");
-            (live.value, live.is_written) = (value.clone(), true);
-        }
-        self.release_operands();
-        let launcher = Launcher::new(&evaluator.engine);
-        let settle = |(result, value): (ValueRef<'m>, Value)| {
-            let is_shared = is_shared(result);
-            let value = value.map(|shard| match evaluator.fuses {
-                true if is_shared && shard.is_computed() => shard.stored(&launcher),
-                true => shard,
-                false => shard.stored_in_order(&launcher),
-            });
-            self.define(result, value.clone());
-            value
-        };
-        outputs.results = op.results().iter().zip(outputs.results).map(settle).collect();
-        launcher.outcome().map_err(|error| EvalError::backend(op, error))?;
-        self.next = op.next().expect("the block ends in a terminator");
-        Ok(outputs)
-    }
-
-    fn define(&mut self, declared: ValueRef<'_>, value: Value) {
-        let uses_left = declared.uses().count();
-        if uses_left > 0 {
-            self.live.insert(declared.id(), Live { value, uses_left, is_written: false });
-        }
-    }
-
-    fn release_operands(&mut self) {
-        for operand in self.next.operands() {
-            let Entry::Occupied(mut entry) = self.live.entry(operand.id()) else { continue };
-            entry.get_mut().uses_left -= 1;
-            if entry.get().uses_left == 0
-                && let Live { value, is_written: true, .. } = entry.remove()
-                && let Some(position) = operand.argument_index()
-            {
-                self.written_arguments.push((position, value));
+        loop {
+            match self.step()? {
+                Step::Op(op, operands) => self.resume(self.compute(op, operands)?)?,
+                Step::Enter(_) => {}
+                Step::Leave(_, outputs) if self.frames.is_alone() => return Ok(outputs),
+                Step::Leave(_, outputs) => self.resume(outputs)?,
+                Step::Finish(outputs) => return Ok(outputs),
             }
         }
+    }
+
+    /// Runs `op` apart from its block, with all that lies inside it.
+    pub(super) fn alone(
+        evaluator: &'e Evaluator,
+        op: OpRef<'m>,
+        operands: Vec<Value>,
+    ) -> Result<Outputs, EvalError> {
+        let mut execution = Self::at(evaluator, op, Frames::default())?;
+        execution.check((op, "operand"), op.operands().iter(), &operands)?;
+        if execution.scope.control(op).is_none() {
+            return execution.scope.eval(evaluator, op, operands);
+        }
+        execution.frames.push_alone(op, operands);
+        execution.finish()
     }
 }

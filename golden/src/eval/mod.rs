@@ -2,8 +2,10 @@
 
 mod calls;
 mod execution;
+mod frame;
 mod memory;
 mod op;
+mod scope;
 mod sharing;
 mod types;
 mod value;
@@ -11,7 +13,8 @@ mod value;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub use execution::{Execution, MAX_CALL_DEPTH};
+pub use calls::MAX_CALL_DEPTH;
+pub use execution::{Carried, Execution, MAX_ITERATIONS, Step};
 use ttir_dialect::Mesh;
 use ttir_ir::OpRef;
 use ttir_ir::dialects::Func;
@@ -19,7 +22,7 @@ pub use types::{MAX_ELEMENTS, MAX_RANK, dtype_of, element_type_of, stored_type};
 pub use value::Value;
 
 use crate::lazy::{Engine, Launcher, Lazy, count};
-use crate::{Backend, BackendError, Cpu, DType, EvalError, Tensor};
+use crate::{Backend, BackendError, Cpu, DType, EvalError, Expr, Graph, Scalar, Tensor};
 
 /// The most devices that a mesh may have to be simulated.
 pub const MAX_DEVICES: usize = 1024;
@@ -34,27 +37,56 @@ pub struct Evaluator {
     /// False for constant folding, which must hold on whatever mesh the module is later given.
     knows_mesh: bool,
     fuses: bool,
-    /// The type to which computed floats are rounded, in place of their own.
-    floats: Option<DType>,
+    rounding: Rounding,
     allows_fallback: bool,
     fallbacks: Arc<Mutex<BTreeSet<String>>>,
     is_interrupted: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
 }
 
-/// What an op or a function gave.
-#[derive(Debug, Clone, Default)]
+/// What becomes of the floats that an op computes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
-pub struct Outputs {
-    /// The results.
-    pub results: Vec<Value>,
-    /// The position and new value of each operand or argument that was written in place.
-    pub written: Vec<(usize, Value)>,
+pub enum Rounding {
+    /// Each result is rounded once, to its declared type. This gives the goldens.
+    #[default]
+    Declared,
+    /// Results stay in this float type, or in their own if that is wider. This shows what a module means.
+    Never(Scalar),
 }
 
-impl Outputs {
-    /// The `results` of an op, and what it has `written`, for [`Execution::step_with`].
-    pub fn new(results: Vec<Value>, written: Vec<(usize, Value)>) -> Self {
+/// What an op or a function gave.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Outputs<V = Value> {
+    /// The results.
+    pub results: Vec<V>,
+    /// The position and new value of each operand or argument that was written in place.
+    pub written: Vec<(usize, V)>,
+}
+
+impl<V> Outputs<V> {
+    /// The `results` of an op, and what it has `written`, for [`Execution::resume`].
+    pub fn new(results: Vec<V>, written: Vec<(usize, V)>) -> Self {
         Self { results, written }
+    }
+
+    /// The results, and then what was written.
+    pub fn values(&self) -> impl Iterator<Item = &V> {
+        self.results.iter().chain(self.written.iter().map(|(_, value)| value))
+    }
+
+    /// The same, to be changed.
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut V> {
+        self.results.iter_mut().chain(self.written.iter_mut().map(|(_, value)| value))
+    }
+
+    /// Changes the results, and then what was written.
+    pub fn map<W>(self, mut change: impl FnMut(V) -> W) -> Outputs<W> {
+        let results = self.results.into_iter().map(&mut change).collect();
+        Outputs {
+            results,
+            written: self.written.into_iter().map(|(at, value)| (at, change(value))).collect(),
+        }
     }
 }
 
@@ -75,7 +107,7 @@ impl Evaluator {
             default_mesh: Mesh::SINGLE,
             knows_mesh: true,
             fuses: true,
-            floats: None,
+            rounding: Rounding::Declared,
             allows_fallback: true,
             fallbacks,
             is_interrupted: None,
@@ -123,10 +155,9 @@ impl Evaluator {
         Self { knows_mesh: false, ..self }
     }
 
-    /// Rounds computed floats, other than `f64`, to `dtype`. How far that moves a result shows how
-    /// sensitive it is to rounding.
-    pub(crate) fn rounding_to(self, dtype: DType) -> Self {
-        Self { floats: Some(dtype), ..self }
+    /// Sets what becomes of the floats that ops compute.
+    pub fn with_rounding(self, rounding: Rounding) -> Self {
+        Self { rounding, ..self }
     }
 
     /// The backend.
@@ -156,17 +187,62 @@ impl Evaluator {
     }
 
     /// Prepares to run `function` an op at a time.
-    pub fn start<'m>(
+    pub fn start<'m, V: Carried>(
         &self,
         function: Func<'m>,
-        arguments: Vec<Value>,
-    ) -> Result<Execution<'_, 'm>, EvalError> {
-        Execution::new(self, function, arguments, Vec::new())
+        arguments: Vec<V>,
+    ) -> Result<Execution<'_, 'm, V>, EvalError> {
+        Execution::new(self, function, arguments)
     }
 
     /// Runs one op, a call too, on a value for each of its operands.
     pub fn eval(&self, op: OpRef<'_>, operands: Vec<Value>) -> Result<Outputs, EvalError> {
-        execution::eval_alone(self, op, operands)
+        Execution::alone(self, op, operands)
+    }
+
+    /// Runs the formula of `op` on operands of any type, and gives results of type `dtype`.
+    pub(crate) fn eval_as(
+        &self,
+        op: OpRef<'_>,
+        operands: Vec<Value>,
+        dtype: DType,
+    ) -> Result<Vec<Value>, EvalError> {
+        Ok(scope::Scope::new(self, op)?.eval_as(self, op, operands, Some(dtype))?.results)
+    }
+
+    /// `formula` of each device's tensor of `value`, as `dtype`.
+    pub(crate) fn map(
+        &self,
+        value: &Value,
+        dtype: DType,
+        formula: impl for<'g> Fn(Expr<'g>) -> Expr<'g>,
+    ) -> Value {
+        let graph =
+            Graph::new(&self.engine, Mesh::SINGLE, Default::default(), vec![(dtype, value.shape().into())]);
+        let mapped = |device| {
+            graph.restart(device);
+            formula(graph.value(value)).lazy().cast(dtype)
+        };
+        Value::new(dtype, (0..value.shard_count()).map(mapped).collect())
+    }
+
+    /// Stores those of the results of `op` that several kernels would compute, or all without fusion.
+    fn settle<'v>(
+        &self,
+        op: OpRef<'_>,
+        results: impl Iterator<Item = &'v mut Value>,
+    ) -> Result<(), EvalError> {
+        let launcher = Launcher::new(&self.engine);
+        for (declared, value) in op.results().iter().zip(results) {
+            let is_shared = sharing::is_shared(declared);
+            let unsettled = std::mem::replace(value, Value::new(value.dtype(), Vec::new()));
+            *value = unsettled.map(|shard| match self.fuses {
+                true if is_shared && shard.is_computed() => shard.stored(&launcher),
+                true => shard,
+                false => shard.stored_in_order(&launcher),
+            });
+        }
+        launcher.outcome().map_err(|error| EvalError::backend(op, error))
     }
 
     /// Computes `value` if that is still to do, and leaves it on the backend for many readers.

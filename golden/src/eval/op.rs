@@ -5,31 +5,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::PoisonError;
 
 use ttir_dialect::Mesh;
-use ttir_ir::{OpRef, ValueRef};
+use ttir_ir::OpRef;
 
 use super::{Evaluator, Outputs, Value, stored_type};
 use crate::kernel::Shape;
 use crate::lazy::{Launcher, Lazy};
 use crate::semantics::{ErasedFormula, HostFunction, MESH_ADVICE, Output};
 use crate::{DType, EvalError, Graph, Semantics};
-
-/// Refuses a `given` value that `declared` cannot take on `mesh`. Any float may have the type `floats`.
-pub(super) fn check_fit(
-    declared: ValueRef<'_>,
-    given: &Value,
-    mesh: Mesh,
-    floats: Option<DType>,
-) -> Result<(), String> {
-    let (dtype, shape) = stored_type(declared)?;
-    let dtype = floats.filter(|&floats| dtype.is_float() && given.dtype() == floats).unwrap_or(dtype);
-    if (given.dtype(), given.shape()) != (dtype, &shape[..]) {
-        return Err(format!("is {}{:?}, not {dtype}{shape:?}", given.dtype(), given.shape()));
-    }
-    match given.shard_count() {
-        count if count == 1 || count == mesh.device_count() => Ok(()),
-        count => Err(format!("has {count} tensors, but the mesh is {mesh}")),
-    }
-}
 
 /// The positions of the operands that `op` writes in place.
 pub(super) fn written_positions(op: OpRef<'_>) -> Vec<usize> {
@@ -57,8 +39,13 @@ impl<'a> Job<'a> {
         Ok(Self { evaluator, op, mesh, written, outputs })
     }
 
-    /// Carries out [`Evaluator::rounding_to`]. Floats that are only moved keep their type.
-    pub(super) fn round_to(&mut self, dtype: DType, semantics: &Semantics, operands: &mut [Value]) {
+    pub(super) fn retype(&mut self, dtype: DType) {
+        self.outputs.iter_mut().for_each(|output| output.0 = dtype);
+    }
+
+    /// Carries out [`Rounding::Never`](super::Rounding::Never). Constants keep their type, and so do
+    /// floats that are only moved.
+    pub(super) fn widen(&mut self, float: DType, semantics: &Semantics, operands: &mut [Value]) {
         if semantics.leeway.reads_bits {
             for (value, declared) in operands.iter_mut().zip(self.op.operands()) {
                 *value = value.clone().cast(stored_type(declared).map_or(value.dtype(), |stored| stored.0));
@@ -66,9 +53,10 @@ impl<'a> Job<'a> {
             return;
         }
         for (output, _) in self.outputs.iter_mut().filter(|(output, _)| output.is_float()) {
-            let mut floats = operands.iter().map(Value::dtype).filter(|operand| operand.is_float());
-            if *output != DType::F64 && floats.any(|operand| !semantics.moves_data || operand != *output) {
-                *output = dtype;
+            if *output != DType::F64
+                && operands.iter().any(|it| !semantics.moves_data || it.dtype() != *output)
+            {
+                *output = float;
             }
         }
     }

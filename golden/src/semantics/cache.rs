@@ -9,10 +9,11 @@ use crate::{Draw, Expr, Graph, Scalar, SemanticsTable};
 pub(super) const NOWHERE: i32 = -1;
 
 pub(super) fn define(table: &mut SemanticsTable) {
-    table.define(fill_cache);
-    table.define(update_cache).draws("update_index", |op| Draw::Indices(size(op.cache(), 2)));
+    table.define(fill_cache).exact();
+    table.define(update_cache).exact().indexes("update_index", |op| size(op.cache(), 2));
     table
         .define(paged_update_cache)
+        .exact()
         .draws("update_index", |op| {
             Draw::Distinct(
                 size(op.cache(), 2).saturating_mul(op.page_table().map_or(1, |table| size(table, 1))),
@@ -21,23 +22,24 @@ pub(super) fn define(table: &mut SemanticsTable) {
         .draws("page_table", |op| Draw::Distinct(size(op.cache(), 0)));
     table
         .define(paged_fill_cache)
+        .exact()
         .draws("page_table", |op| Draw::Distinct(size(op.cache(), 0)))
         .draws("batch_idx_tensor", |op| Draw::Distinct(size(op.page_table(), 0)));
 }
 
 fn fill_cache<'g>(g: &'g Graph, op: FillCache<'_>) -> Expr<'g> {
-    let tokens = as_cached(g, op.input(), op.cache());
+    let tokens = as_cached(g, op.input());
     g.target(op.cache()).write(&[op.batch_offset() as usize, 0, 0, 0], tokens)
 }
 
 fn update_cache<'g>(g: &'g Graph, op: UpdateCache<'_>) -> Expr<'g> {
-    let tokens = as_cached(g, op.input(), op.cache()).transpose(0, 2);
+    let tokens = as_cached(g, op.input()).transpose(0, 2);
     let positions = per_user(g.operand(op.update_index()));
     g.target(op.cache()).scatter(&[op.batch_offset() as usize, 0, 0, 0], 2, positions, tokens, None)
 }
 
 fn paged_update_cache<'g>(g: &'g Graph, op: PagedUpdateCache<'_>) -> Expr<'g> {
-    let tokens = as_cached(g, op.input(), op.cache()).slice(2, 0..size(op.cache(), 1)).move_dim(0, 2);
+    let tokens = as_cached(g, op.input()).slice(2, 0..size(op.cache(), 1)).move_dim(0, 2);
     let positions = per_user(g.operand(op.update_index()));
     match op.page_table() {
         Some(table) => {
@@ -51,7 +53,7 @@ fn paged_update_cache<'g>(g: &'g Graph, op: PagedUpdateCache<'_>) -> Expr<'g> {
 }
 
 fn paged_fill_cache<'g>(g: &'g Graph, op: PagedFillCache<'_>) -> Expr<'g> {
-    let (tokens, table) = (as_cached(g, op.input(), op.cache()), g.operand(op.page_table()));
+    let (tokens, table) = (as_cached(g, op.input()), g.operand(op.page_table()));
     let pages = match op.batch_idx_tensor().map(|users| g.operand(users)) {
         Some(users) => lies_below(users, table.dim(0)).unsqueeze(1).select(table.take(0, users), NOWHERE),
         None => table.slice(0, 0..1),
@@ -77,8 +79,8 @@ fn write_pages<'g>(cache: TensorRef<'_>, pages: Expr<'g>, positions: Expr<'g>, t
 }
 
 /// The input in the cache's element type, so that a write need not widen the whole cache.
-fn as_cached<'g>(g: &'g Graph, input: TensorRef<'_>, cache: TensorRef<'_>) -> Expr<'g> {
-    g.operand(input).cast(g.operand_dtype(cache))
+fn as_cached<'g>(g: &'g Graph, input: TensorRef<'_>) -> Expr<'g> {
+    g.operand(input).cast(g.result_dtype(0))
 }
 
 fn per_user(positions: Expr<'_>) -> Expr<'_> {

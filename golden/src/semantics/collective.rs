@@ -11,15 +11,15 @@ use ttir_dialect::ops::{
 use ttir_ir::{OpError, OpRef, TensorRef, op_error};
 
 use super::MESH_ADVICE;
-use crate::{Expr, Graph, SemanticsTable, Shards};
+use crate::{Expr, Graph, SemanticsTable, Shards, Terms};
 
 pub(super) fn define(table: &mut SemanticsTable) {
     table.define(mesh_shard).moves_data();
     table.define(mesh_partition).moves_data();
     table.define(all_gather).moves_data();
-    table.define(all_reduce);
-    table.define(all_reduce_async);
-    table.define(reduce_scatter);
+    table.define(all_reduce).adds(Terms::Sum);
+    table.define(all_reduce_async).adds(Terms::Sum);
+    table.define(reduce_scatter).adds(Terms::Sum);
     table.define(collective_permute).moves_data();
     table.define(collective_broadcast).moves_data();
     table.define(all_to_all).moves_data();

@@ -5,13 +5,13 @@ use ttir_dialect::window::{Images, Slide, Sliding};
 use ttir_ir::{OpError, TensorRef};
 
 use crate::kernel::{Shape, Window};
-use crate::{Draw, Expr, Graph, SemanticsTable};
+use crate::{Draw, Expr, Graph, SemanticsTable, Terms};
 
 pub(super) fn define(table: &mut SemanticsTable) {
-    table.define(conv1d).draws("weight", |op| filters(op.weight()));
-    table.define(conv2d).draws("weight", |op| filters(op.weight()));
-    table.define(conv3d).draws("weight", |op| filters(op.weight()));
-    table.define(conv_transpose2d).draws("weight", spreading_filters);
+    table.define(conv1d).adds(Terms::Sum).draws("weight", |op| filters(op.weight()));
+    table.define(conv2d).adds(Terms::Sum).draws("weight", |op| filters(op.weight()));
+    table.define(conv3d).adds(Terms::Sum).draws("weight", |op| filters(op.weight()));
+    table.define(conv_transpose2d).adds(Terms::Sum).draws("weight", spreading_filters);
 }
 
 fn conv1d<'g>(g: &'g Graph, op: Conv1d<'_>) -> Result<Expr<'g>, OpError> {

@@ -2,17 +2,20 @@
 
 use ttir_dialect::ops::{Arange, Constant, Dropout, Full, GetDimensionSize, Ones, Rand, Zeros};
 
-use crate::{DType, Expr, Graph, Number, Scalar, SemanticsTable, Value};
+use crate::{Chance, DType, Expr, Graph, Number, Scalar, SemanticsTable, Value};
 
 pub(super) fn define(table: &mut SemanticsTable) {
-    table.define(zeros);
-    table.define(ones);
-    table.define(full);
-    table.define(constant);
+    table.define(zeros).exact();
+    table.define(ones).exact();
+    table.define(full).rounds_once();
+    table.define(constant).exact();
     table.define(arange);
-    table.define(get_dimension_size);
-    table.define(rand).arbitrary_if(|_| true);
-    table.define(dropout).arbitrary_if(|op| op.prob() != 0.0);
+    table.define(get_dimension_size).rounds_once();
+    table.define(rand).by_chance(|op| Some(Chance::Uniform(op.low(), op.high())));
+    table
+        .define(dropout)
+        .rounds_once()
+        .by_chance(|op| (op.prob() != 0.0).then(|| Chance::Drop { share: op.prob(), scale: op.scale() }));
 }
 
 /// The result, full of `value`.

@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, LN_2, PI};
 
 use ttir_dialect::ops::*;
 
-use crate::{DType, Draw, Expr, Graph, Scalar, SemanticsTable, Terms};
+use crate::{DType, Draw, Expr, Graph, Scalar, SemanticsTable};
 
 pub(super) fn define(table: &mut SemanticsTable) {
     arithmetic(table);
@@ -12,40 +12,43 @@ pub(super) fn define(table: &mut SemanticsTable) {
     activations(table);
     predicates(table);
     bits(table);
-    table.elementwise::<Where>(|operands, result| {
-        operands[0].0.select(operands[1].0.promoted_for(result), operands[2].0.promoted_for(result))
-    });
+    table
+        .elementwise::<Where>(|operands, result| {
+            operands[0].0.select(operands[1].0.promoted_for(result), operands[2].0.promoted_for(result))
+        })
+        .exact();
     table.elementwise::<Typecast>(|operands, _| operands[0].0).moves_data();
 }
 
 fn arithmetic(table: &mut SemanticsTable) {
-    table.unary::<Abs>(|x| x.abs());
-    table.unary::<Neg>(|x| -x);
-    table.unary::<Sign>(|x| x.gt(0) - x.lt(0));
-    table.unary::<Square>(|x| x.square());
-    table.unary::<Floor>(|x| x.floor());
-    table.unary::<Ceil>(|x| x.ceil());
-    table.unary::<Trunc>(|x| x.trunc());
-    table.unary::<Frac>(|x| x - x.trunc());
-    table.unary::<Reciprocal>(|x| x.recip()).draws("input", |_| Draw::Positive);
-    table.binary::<Add>(|a, b| a + b).adds(|_| Terms::Operands);
-    table.binary::<Subtract>(|a, b| a - b).adds(|_| Terms::Operands);
-    table.binary::<Multiply>(|a, b| a * b);
-    table.binary::<Div>(|a, b| a / b).draws("rhs", |_| Draw::Positive);
-    table.binary::<Remainder>(remainder).draws("rhs", |_| Draw::Positive);
-    table.binary::<Maximum>(|a, b| a.maximum(b));
-    table.binary::<Minimum>(|a, b| a.minimum(b));
-    // A whole exponent keeps the power of a negative base real.
-    table.binary::<Pow>(|a, b| a.pow(b)).draws("rhs", |_| Draw::Between(2.0, 2.0));
-    table.elementwise::<ClampTensor>(|operands, result| {
-        operands[0].0.promoted_for(result).clamp(operands[1].0, operands[2].0)
-    });
-    table.define(clamp_scalar);
+    table.unary::<Abs>(|x| x.abs()).exact();
+    table.unary::<Neg>(|x| -x).exact();
+    table.unary::<Sign>(|x| x.gt(0) - x.lt(0)).exact();
+    table.unary::<Square>(|x| x.square()).rounds_once();
+    table.unary::<Floor>(|x| x.floor()).exact();
+    table.unary::<Ceil>(|x| x.ceil()).exact();
+    table.unary::<Trunc>(|x| x.trunc()).exact();
+    table.unary::<Frac>(|x| x - x.trunc()).rounds_once();
+    table.unary::<Reciprocal>(|x| x.recip()).rounds_once().draws("input", |_| Draw::Divisor);
+    table.binary::<Add>(|a, b| a + b).rounds_once();
+    table.binary::<Subtract>(|a, b| a - b).rounds_once();
+    table.binary::<Multiply>(|a, b| a * b).rounds_once();
+    table.binary::<Div>(|a, b| a / b).rounds_once().draws("rhs", |_| Draw::Divisor);
+    table.binary::<Remainder>(remainder).draws("rhs", |_| Draw::Divisor);
+    table.binary::<Maximum>(|a, b| a.maximum(b)).exact();
+    table.binary::<Minimum>(|a, b| a.minimum(b)).exact();
+    table.binary::<Pow>(|a, b| a.pow(b)).draws("rhs", |_| Draw::Exponent);
+    table
+        .elementwise::<ClampTensor>(|operands, result| {
+            operands[0].0.promoted_for(result).clamp(operands[1].0, operands[2].0)
+        })
+        .exact();
+    table.define(clamp_scalar).rounds_once();
 }
 
 fn functions(table: &mut SemanticsTable) {
-    table.unary::<Sqrt>(|x| x.sqrt()).draws("input", |_| Draw::Positive);
-    table.unary::<Rsqrt>(|x| x.rsqrt()).draws("input", |_| Draw::Positive);
+    table.unary::<Sqrt>(|x| x.sqrt()).rounds_once().draws("input", |_| Draw::Positive);
+    table.unary::<Rsqrt>(|x| x.rsqrt()).rounds_once().draws("input", |_| Draw::Positive);
     table.unary::<Cbrt>(|x| with_sign_of(x, x.float().abs().pow(1.0 / 3.0)));
     table.unary::<Exp>(|x| x.exp());
     table.unary::<Exp2>(|x| x.exp2());
@@ -66,8 +69,8 @@ fn functions(table: &mut SemanticsTable) {
 }
 
 fn activations(table: &mut SemanticsTable) {
-    table.unary::<Relu>(|x| x.maximum(0));
-    table.unary::<Relu6>(|x| x.clamp(0, 6));
+    table.unary::<Relu>(|x| x.maximum(0)).exact();
+    table.unary::<Relu6>(|x| x.clamp(0, 6)).exact();
     table.unary::<Sigmoid>(|x| x.sigmoid());
     table.unary::<Hardsigmoid>(|x| (x.float() + 3).clamp(0, 6) / 6);
     table.unary::<Silu>(|x| x * x.sigmoid());
@@ -75,24 +78,24 @@ fn activations(table: &mut SemanticsTable) {
     table.unary::<Mish>(|x| x * x.exp().log1p().tanh());
     table.unary::<Gelu>(|x| x * normal_cdf(x));
     table.define(gelu_bw);
-    table.define(leaky_relu);
+    table.define(leaky_relu).rounds_once();
     table.define(selu);
 }
 
 /// These look at their operands as they are: widening an integer to a float result could round it.
 fn predicates(table: &mut SemanticsTable) {
-    table.elementwise::<Eq>(|x, _| x[0].0.eq(x[1].0));
-    table.elementwise::<Ne>(|x, _| x[0].0.ne(x[1].0));
-    table.elementwise::<Lt>(|x, _| x[0].0.lt(x[1].0));
-    table.elementwise::<Le>(|x, _| x[0].0.le(x[1].0));
-    table.elementwise::<Gt>(|x, _| x[0].0.gt(x[1].0));
-    table.elementwise::<Ge>(|x, _| x[0].0.ge(x[1].0));
-    table.elementwise::<LogicalNot>(|x, _| !x[0].0.truth());
-    table.elementwise::<LogicalAnd>(|x, _| x[0].0.truth() & x[1].0.truth());
-    table.elementwise::<LogicalOr>(|x, _| x[0].0.truth() | x[1].0.truth());
-    table.elementwise::<LogicalXor>(|x, _| x[0].0.truth() ^ x[1].0.truth());
-    table.unary::<Isfinite>(|x| x.float().abs().lt(f64::INFINITY));
-    table.unary::<Signbit>(signbit);
+    table.elementwise::<Eq>(|x, _| x[0].0.eq(x[1].0)).exact();
+    table.elementwise::<Ne>(|x, _| x[0].0.ne(x[1].0)).exact();
+    table.elementwise::<Lt>(|x, _| x[0].0.lt(x[1].0)).exact();
+    table.elementwise::<Le>(|x, _| x[0].0.le(x[1].0)).exact();
+    table.elementwise::<Gt>(|x, _| x[0].0.gt(x[1].0)).exact();
+    table.elementwise::<Ge>(|x, _| x[0].0.ge(x[1].0)).exact();
+    table.elementwise::<LogicalNot>(|x, _| !x[0].0.truth()).exact();
+    table.elementwise::<LogicalAnd>(|x, _| x[0].0.truth() & x[1].0.truth()).exact();
+    table.elementwise::<LogicalOr>(|x, _| x[0].0.truth() | x[1].0.truth()).exact();
+    table.elementwise::<LogicalXor>(|x, _| x[0].0.truth() ^ x[1].0.truth()).exact();
+    table.unary::<Isfinite>(|x| x.float().abs().lt(f64::INFINITY)).exact();
+    table.unary::<Signbit>(signbit).exact();
 }
 
 fn bits(table: &mut SemanticsTable) {
@@ -100,17 +103,23 @@ fn bits(table: &mut SemanticsTable) {
     table.elementwise::<BitwiseAnd>(|x, result| integer(x[0].0, result) & x[1].0);
     table.elementwise::<BitwiseOr>(|x, result| integer(x[0].0, result) | x[1].0);
     table.elementwise::<BitwiseXor>(|x, result| integer(x[0].0, result) ^ x[1].0);
-    table.elementwise::<LogicalLeftShift>(|x, result| {
-        within_width(x[1].0, x[0].1).select(integer(x[0].0, result) << x[1].0, 0)
-    });
-    table.elementwise::<LogicalRightShift>(|x, _| {
-        within_width(x[1].0, x[0].1).select(unsigned(x[0]) >> x[1].0, 0)
-    });
-    table.elementwise::<RightShift>(|x, _| {
-        let ((x, dtype), amount) = (x[0], x[1].0);
-        within_width(amount, dtype).select(x >> amount, -x.lt(0))
-    });
-    table.elementwise::<BitcastConvert>(|x, result| x[0].0.bitcast(x[0].1, result)).reads_bits();
+    table
+        .elementwise::<LogicalLeftShift>(|x, result| {
+            within_width(x[1].0, x[0].1).select(integer(x[0].0, result) << x[1].0, 0)
+        })
+        .draws("rhs", |_| Draw::Shift);
+    table
+        .elementwise::<LogicalRightShift>(|x, _| {
+            within_width(x[1].0, x[0].1).select(unsigned(x[0]) >> x[1].0, 0)
+        })
+        .draws("rhs", |_| Draw::Shift);
+    table
+        .elementwise::<RightShift>(|x, _| {
+            let ((x, dtype), amount) = (x[0], x[1].0);
+            within_width(amount, dtype).select(x >> amount, -x.lt(0))
+        })
+        .draws("rhs", |_| Draw::Shift);
+    table.elementwise::<BitcastConvert>(|x, result| x[0].0.bitcast(x[0].1, result)).exact().reads_bits();
 }
 
 /// The remainder has the divisor's sign.

@@ -10,12 +10,13 @@ use ttir_ir::{OpError, OpRef, TensorRef};
 use super::cache::{NOWHERE, lies_below, size};
 use super::collective::{Exchanged, each, groups_along, in_groups, part, part_size, wrong_mesh};
 use crate::kernel::Combiner;
-use crate::{Draw, Expr, Graph, SemanticsTable, Shards};
+use crate::{Draw, Expr, Graph, SemanticsTable, Shards, Terms};
 
 pub(super) fn define(table: &mut SemanticsTable) {
     table.define(topk_router_gpt).draws("weight", |op| Draw::Weights(size(op.weight(), 0)));
     table
         .define(sparse_matmul)
+        .adds(Terms::Sum)
         .draws("b", |op| Draw::Weights(size(op.b(), 2)))
         .draws("sparsity", |_| Draw::Indices(2));
     table

@@ -5,13 +5,13 @@ use ttir_dialect::ops::{Embedding, EmbeddingBackward, Gather, Scatter};
 use ttir_ir::{OpError, TensorRef, bail};
 
 use crate::kernel::{Combiner, Shape};
-use crate::{Draw, Expr, Graph, SemanticsTable};
+use crate::{Expr, Graph, SemanticsTable, Terms};
 
 pub(super) fn define(table: &mut SemanticsTable) {
-    table.define(embedding).draws("input", |op| positions_in(op.weight(), -2));
-    table.define(embedding_backward).draws("input", |op| positions_in(op.weight(), 0));
-    table.define(gather).draws("index", |op| positions_in(op.input(), op.dim()));
-    table.define(scatter).draws("index", |op| positions_in(op.input(), op.dim()));
+    table.define(embedding).exact().indexes("input", |op| extent(op.weight(), -2));
+    table.define(embedding_backward).adds(Terms::Sum).indexes("input", |op| extent(op.weight(), 0));
+    table.define(gather).exact().indexes("index", |op| extent(op.input(), op.dim()));
+    table.define(scatter).indexes("index", |op| extent(op.input(), op.dim()));
 }
 
 fn embedding<'g>(g: &'g Graph, op: Embedding<'_>) -> Expr<'g> {
@@ -47,6 +47,6 @@ fn scatter<'g>(g: &'g Graph, op: Scatter<'_>) -> Result<Expr<'g>, OpError> {
     Ok(x.scatter(&origin, x.axis(op.dim()), g.operand(op.index()), g.operand(op.source()), combiner))
 }
 
-fn positions_in(tensor: TensorRef<'_>, dim: i64) -> Draw {
-    Draw::Indices(tensor.ty().dim(dim) as usize)
+fn extent(tensor: TensorRef<'_>, dim: i64) -> usize {
+    tensor.ty().dim(dim) as usize
 }

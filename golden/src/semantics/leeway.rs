@@ -4,19 +4,17 @@ use std::sync::Arc;
 
 use ttir_ir::OpRef;
 
-/// The terms that each element of an op's result adds up. Rounding errors follow their size, however
+use crate::compare::Arithmetic;
+
+/// What each element of an op's result adds up. Rounding errors follow the size of those terms, however
 /// small the sum is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Terms {
-    /// One element of each operand.
-    Operands,
-    /// An equal share of the first operand's elements.
+    /// Elements of its float operands, or products of them.
     Sum,
     /// The same, divided by their number.
     Mean,
-    /// This many products of the first two operands' elements.
-    Products(usize),
 }
 
 /// How an op picks elements of its first operand. Its last result holds their positions, and of
@@ -42,13 +40,34 @@ impl Picks {
     }
 }
 
-type OfOp<T> = Option<Arc<dyn Fn(OpRef<'_>) -> T + Send + Sync>>;
+/// What holds of an op's random numbers, whichever generator makes them.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Chance {
+    /// The elements are spread evenly from the first bound to the second.
+    Uniform(f64, f64),
+    /// Each element is zero with this probability, and otherwise that of the first operand times `scale`.
+    Drop {
+        /// The probability.
+        share: f64,
+        /// The factor.
+        scale: f64,
+    },
+}
+
+pub(crate) type OfOp<T> = Arc<dyn Fn(OpRef<'_>) -> T + Send + Sync>;
 
 #[derive(Clone, Default)]
 pub(crate) struct Leeway {
-    pub(crate) terms: OfOp<Terms>,
-    pub(crate) picks: OfOp<Picks>,
-    pub(crate) is_arbitrary: OfOp<bool>,
+    pub(crate) arithmetic: Arithmetic,
+    pub(crate) terms: Option<Terms>,
+    pub(crate) picks: Option<OfOp<Picks>>,
+    pub(crate) chance: Option<OfOp<Option<Chance>>>,
+    pub(crate) is_arbitrary: Option<OfOp<bool>>,
+    /// The order in which the op puts the dimensions of its operand.
+    pub(crate) order: Option<OfOp<Option<Vec<usize>>>>,
+    /// For each of these operand groups, the number that its elements must be below.
+    pub(crate) indices: Vec<(&'static str, OfOp<usize>)>,
     pub(crate) reads_bits: bool,
 }
 
@@ -56,5 +75,9 @@ impl Leeway {
     /// Whether another runtime may give any values for `op`.
     pub(crate) fn allows_anything(&self, op: OpRef<'_>) -> bool {
         self.is_arbitrary.as_ref().is_some_and(|is_arbitrary| is_arbitrary(op))
+    }
+
+    pub(crate) fn chance(&self, op: OpRef<'_>) -> Option<Chance> {
+        self.chance.as_ref()?(op)
     }
 }

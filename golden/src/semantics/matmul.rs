@@ -11,17 +11,17 @@ use crate::{Draw, Expr, Graph, SemanticsTable, Terms};
 pub(super) fn define(table: &mut SemanticsTable) {
     table
         .define(matmul)
-        .adds(|op| Terms::Products(terms(*op)))
+        .adds(Terms::Sum)
         .draws("a", |op| left_draw(*op, terms(*op)))
         .draws("b", |op| Draw::Weights(terms(*op)));
     table
         .define(linear)
-        .adds(|op| Terms::Products(terms(*op)))
+        .adds(Terms::Sum)
         .draws("a", |op| left_draw(*op, terms(*op)))
         .draws("b", |op| Draw::Weights(terms(*op)));
     table
         .define(dot_general)
-        .adds(|op| Terms::Products(dot_terms(op)))
+        .adds(Terms::Sum)
         .draws("lhs", |op| left_draw(*op, dot_terms(op)))
         .draws("rhs", |op| Draw::Weights(dot_terms(op)));
 }

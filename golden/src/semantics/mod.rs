@@ -24,7 +24,7 @@ mod training;
 use std::sync::Arc;
 
 pub(crate) use leeway::Leeway;
-pub use leeway::{Picks, Terms};
+pub use leeway::{Chance, Picks, Terms};
 pub(crate) use outputs::Output;
 pub use outputs::{Formula, IntoOutputs, Shards};
 pub use table::{Definition, SemanticsTable};
@@ -44,7 +44,6 @@ pub(crate) const MESH_ADVICE: &str = "the module declares no mesh; give one with
 pub(crate) type ErasedFormula =
     dyn for<'g> Fn(&'g Graph, OpRef<'g>) -> Result<Vec<Output<'g>>, String> + Send + Sync;
 pub(crate) type HostFunction = dyn Fn(OpRef<'_>, &[Tensor]) -> Result<Vec<Tensor>, String> + Send + Sync;
-type DrawFor = dyn Fn(OpRef<'_>) -> Draw + Send + Sync;
 
 /// An elementwise op without attributes, as a function of its operands with their element types,
 /// and of the element type of its result.
@@ -56,7 +55,7 @@ pub struct Semantics {
     meaning: Meaning,
     pub(crate) scalar_formula: Option<Arc<ScalarFormula>>,
     /// What suits each of these operand groups.
-    pub(crate) draws: Vec<(&'static str, Arc<DrawFor>)>,
+    pub(crate) draws: Vec<(&'static str, leeway::OfOp<Draw>)>,
     pub(crate) moves_data: bool,
     pub(crate) leeway: Leeway,
 }
@@ -65,9 +64,23 @@ pub struct Semantics {
 pub(crate) enum Meaning {
     Formula(Arc<ErasedFormula>),
     Host(Arc<HostFunction>),
-    /// Runs the op's callee.
-    Call,
+    Control(Control),
     Undefined(&'static str),
+}
+
+/// How an op runs other ops. The results of the block that runs last are its own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Control {
+    /// It runs its [callee](OpRef::callee) on its operands.
+    Call,
+    /// It runs its region on its operands.
+    Once,
+    /// Its first operand picks the region that runs on the others: the first if it is true and the second
+    /// if it is false, or the one that it counts to, or the last if it counts to none.
+    Branch,
+    /// While its first region gives true for the values, which start as its operands, the second replaces them.
+    Loop,
 }
 
 impl Semantics {
@@ -129,9 +142,9 @@ impl Semantics {
 /// Gives every op of the TTIR dialect, which `registry` must hold, its meaning.
 pub fn register(registry: &Registry) -> Result<(), RegistryError> {
     let mut table = SemanticsTable::new();
-    table.call::<Call>();
-    table.call::<LoadCached>();
-    table.call::<Composite>();
+    table.control::<Call>(Control::Call);
+    table.control::<LoadCached>(Control::Call);
+    table.control::<Composite>(Control::Call);
     attention::define(&mut table);
     cache::define(&mut table);
     collective::define(&mut table);

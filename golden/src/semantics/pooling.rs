@@ -12,10 +12,10 @@ use crate::{Expr, Graph, IntoExpr, Picks, Scalar, SemanticsTable, Terms};
 const TAPS: &[usize] = &[4, 5];
 
 pub(super) fn define(table: &mut SemanticsTable) {
-    table.define(avg_pool2d);
-    table.define(max_pool2d);
+    table.define(avg_pool2d).adds(Terms::Mean);
+    table.define(max_pool2d).exact();
     table.define(max_pool2d_with_indices).picks(pixels);
-    table.define(global_avg_pool2d).adds(|_| Terms::Mean);
+    table.define(global_avg_pool2d).adds(Terms::Mean);
     table.define(upsample2d);
 }
 

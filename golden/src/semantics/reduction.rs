@@ -12,15 +12,15 @@ use crate::{DType, Draw, Expr, Graph, Picks, Scalar, SemanticsTable, Terms};
 const NEAR_ONE: Draw = Draw::Between(0.9, 1.1);
 
 pub(super) fn define(table: &mut SemanticsTable) {
-    table.define(sum).adds(|_| Terms::Sum);
-    table.define(mean).adds(|_| Terms::Mean);
+    table.define(sum).adds(Terms::Sum);
+    table.define(mean).adds(Terms::Mean);
     table.define(prod).draws("input", |op| factors(op.input().element().is_float()));
-    table.define(max);
-    table.define(min);
-    table.define(reduce_and);
-    table.define(reduce_or);
+    table.define(max).exact();
+    table.define(min).exact();
+    table.define(reduce_and).exact();
+    table.define(reduce_or).exact();
     table.define(argmax).picks(|op| Picks::along(reduced_dims(*op).unwrap_or_default()));
-    table.define(cumsum);
+    table.define(cumsum).adds(Terms::Sum);
     table.define(cumprod).draws("input", |op| factors(op.input().element().is_float()));
     table.define(sort).picks(|op| picks_along(*op, op.dim()));
     table.define(topk).picks(|op| picks_along(*op, op.dim()).ordered(op.sorted()));

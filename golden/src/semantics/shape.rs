@@ -12,9 +12,9 @@ pub(super) fn define(table: &mut SemanticsTable) {
     table.define(reshape).moves_data();
     table.define(squeeze).moves_data();
     table.define(unsqueeze).moves_data();
-    table.define(transpose).moves_data();
-    table.define(permute).moves_data();
-    table.define(rearrange).moves_data();
+    table.define(transpose).permutes(swapped);
+    table.define(permute).permutes(|op| op.order().ok());
+    table.define(rearrange).permutes(|op| Some(op.groups().ok()?.concat()));
     table.define(reverse).moves_data();
     table.define(broadcast).moves_data();
     table.define(repeat).moves_data();
@@ -38,6 +38,16 @@ fn unsqueeze<'g>(g: &'g Graph, op: Unsqueeze<'_>) -> Expr<'g> {
 fn transpose<'g>(g: &'g Graph, op: Transpose<'_>) -> Expr<'g> {
     let x = g.operand(op.input());
     x.transpose(x.axis(op.dim0()), x.axis(op.dim1()))
+}
+
+fn swapped(op: Transpose<'_>) -> Option<Vec<usize>> {
+    let rank = op.input().ty().rank();
+    let mut order: Vec<_> = (0..rank).collect();
+    order.swap(
+        op.dim0().checked_rem_euclid(rank as i64)? as usize,
+        op.dim1().rem_euclid(rank as i64) as usize,
+    );
+    Some(order)
 }
 
 fn permute<'g>(g: &'g Graph, op: Permute<'_>) -> Result<Expr<'g>, OpError> {

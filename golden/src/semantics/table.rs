@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use ttir_ir::{OpRef, Registry, RegistryError, View};
 
-use super::{Formula, IntoOutputs, Meaning, Picks, ScalarFormula, Semantics, Terms};
+use super::{Chance, Control, Formula, IntoOutputs, Meaning, Picks, ScalarFormula, Semantics, Terms};
+use crate::compare::Arithmetic;
 use crate::{DType, Draw, Expr, Graph};
 
 /// Meanings of ops, on their way into a registry.
@@ -63,9 +64,9 @@ impl SemanticsTable {
         definition
     }
 
-    /// Adds an op that runs its [callee](ttir_ir::OpRef::callee).
-    pub fn call<V: View<'static>>(&mut self) {
-        self.add::<V>(Meaning::Call);
+    /// Adds an op that runs a function or its regions.
+    pub fn control<V: View<'static>>(&mut self, control: Control) {
+        self.add::<V>(Meaning::Control(control));
     }
 
     /// Adds an op that has no values. Evaluating it is an error that says `why`.
@@ -103,25 +104,59 @@ impl<V: View<'static> + 'static> Definition<'_, V> {
         self
     }
 
-    /// Says that the op only moves or converts elements, so that what suits its result suits its operands.
+    /// Says that the elements of the operand group called `operand` must lie from 0 to below `limit`.
+    /// Generated ones do, and a check that meets others is inconclusive.
+    pub fn indexes(self, operand: &'static str, limit: for<'m> fn(V::At<'m>) -> usize) -> Self {
+        self.0.leeway.indices.push((operand, Arc::new(move |op: OpRef<'_>| limit(View::wrap(op)))));
+        self.0.draws.push((operand, Arc::new(move |op: OpRef<'_>| Draw::Indices(limit(View::wrap(op))))));
+        self
+    }
+
+    /// Says that the op only moves or converts elements. It is [exact](Self::exact), and what suits its
+    /// result suits its operands.
     pub fn moves_data(self) -> Self {
         self.0.moves_data = true;
+        self.exact()
+    }
+
+    /// Says that the op [moves data](Self::moves_data) by putting its operand's dimensions in `order`.
+    /// A compiler may move such an op, and so leave the values around it in that order too.
+    pub fn permutes(self, order: for<'m> fn(V::At<'m>) -> Option<Vec<usize>>) -> Self {
+        self.0.leeway.order = Some(Arc::new(move |op: OpRef<'_>| order(View::wrap(op))));
+        self.moves_data()
+    }
+
+    /// Says that the op only selects or compares, so that a check allows it no error.
+    pub fn exact(self) -> Self {
+        self.0.leeway.arithmetic = Arithmetic::Exact;
+        self
+    }
+
+    /// Says that each element is one rounded step, so that its error follows its own size alone.
+    pub fn rounds_once(self) -> Self {
+        self.0.leeway.arithmetic = Arithmetic::RoundedOnce;
         self
     }
 
     /// Says what the op adds up, so that a check does not take cancellation for a fault.
-    pub fn adds(self, terms: for<'m> fn(V::At<'m>) -> Terms) -> Self {
-        self.0.leeway.terms = Some(Arc::new(move |op: OpRef<'_>| terms(View::wrap(op))));
+    pub fn adds(self, terms: Terms) -> Self {
+        self.0.leeway.terms = Some(terms);
         self
     }
 
     /// Says how the op picks elements, so that a check does not take a tie for a fault.
     pub fn picks(self, picks: for<'m> fn(V::At<'m>) -> Picks) -> Self {
         self.0.leeway.picks = Some(Arc::new(move |op: OpRef<'_>| picks(View::wrap(op))));
+        self.exact()
+    }
+
+    /// Says what a check can expect of another runtime's random numbers, if the op makes any.
+    pub fn by_chance(self, chance: for<'m> fn(V::At<'m>) -> Option<Chance>) -> Self {
+        self.0.leeway.chance = Some(Arc::new(move |op: OpRef<'_>| chance(View::wrap(op))));
         self
     }
 
-    /// Says when another runtime may give any values, as for random numbers. A check takes them as given.
+    /// Says when another runtime may give any values, as for fresh memory. A check takes them as given.
     pub fn arbitrary_if(self, is_arbitrary: for<'m> fn(V::At<'m>) -> bool) -> Self {
         self.0.leeway.is_arbitrary = Some(Arc::new(move |op: OpRef<'_>| is_arbitrary(View::wrap(op))));
         self

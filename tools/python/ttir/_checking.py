@@ -48,6 +48,8 @@ def check(
     max_memory: int | None = None,
     low_fidelity: bool = False,
     narrower: bool = False,
+    partial: bool = False,
+    draws: int | None = None,
     pcc: float | None = None,
     rel_l2: float | None = None,
     atol: float | None = None,
@@ -62,14 +64,17 @@ def check(
             `"main/%7"` and `"result0"`, or a tensor file or folder.
         against: Another module with the same arguments and results.
 
-    The other keywords are the flags of `ttir check`. A difference gives a report that is false;
-    `ttir.Error` means that the check could not be made.
+    The other keywords are the flags of `ttir check`. A report that failed or is inconclusive is
+    false; `ttir.Error` means that the check could not be made.
     """
     if actual is not None and against is not None:
         raise ValueError("give either actual or against, not both")
-    if narrower and against is None:
-        raise ValueError("narrower needs against")
+    if against is None and (narrower or draws is not None):
+        raise ValueError("narrower needs against, and so does draws")
+    if draws is not None and draws < 1:
+        raise ValueError("draws must be 1 or more")
+    how = {"narrower": narrower, "partial": partial, "draws": draws}
     limits = {"low_fidelity": low_fidelity, "pcc": pcc, "rel_l2": rel_l2, "atol": atol, "rtol": rtol}
     options = {"function": function, "backend": backend, "seed": seed, "mesh": mesh}
     options |= {"no_fallback": no_fallback, "max_memory": max_memory}
-    return Report(_check(module, inputs, actual, against, narrower, limits, options))
+    return Report(_check(module, inputs, actual, against, how, limits, options))

@@ -315,7 +315,7 @@ class _Session:
     @staticmethod
     def refused(file: str, why: str) -> _Session: ...
     @staticmethod
-    def of_files(comparison: str, parts: list[_Session]) -> _Session: ...
+    def of_files(other: str | None, parts: list[_Session]) -> _Session: ...
     @staticmethod
     def origin(piece: Piece) -> Any: ...
     @staticmethod
@@ -336,7 +336,7 @@ def _check(
     inputs: Tensors | None,
     actual: Tensors | None,
     against: ModuleLike | None,
-    narrower: bool,
+    how: Mapping[str, Any],
     limits: Mapping[str, Any],
     options: Mapping[str, Any],
 ) -> _Session: ...

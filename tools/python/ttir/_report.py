@@ -2,7 +2,7 @@
 
 import html
 import json
-from typing import Any
+from typing import Any, Literal
 
 from ttir._native import _Session
 from ttir._types import Path
@@ -22,6 +22,12 @@ class Report:
         return self._session.passed
 
     @property
+    def verdict(self) -> Literal["passed", "failed", "inconclusive"]:
+        """The worst verdict on a module."""
+        verdict: Literal["passed", "failed", "inconclusive"] = self.to_dict()["verdict"]
+        return verdict
+
+    @property
     def checks(self) -> list[dict[str, Any]]:
         """For each value in program order, its entry of the JSON report."""
         return list(self.to_dict()["checks"])
@@ -29,7 +35,7 @@ class Report:
     @property
     def failures(self) -> list[dict[str, Any]]:
         """Those of `checks` that failed. The first is that of the first guilty op."""
-        return [check for check in self.checks if not check["passed"]]
+        return [check for check in self.checks if check["verdict"] == "failed"]
 
     def to_dict(self) -> dict[str, Any]:
         """The whole JSON report."""

@@ -71,14 +71,14 @@ def check(
             sessions = [
                 cluster.outcome(task, str(path)) for task, (path, _) in zip(tasks, modules, strict=True)
             ]
-    return Report(_Session.of_files(_comparison(actual, against, options), sessions))
+    return Report(_Session.of_files(_other(actual, against), sessions))
 
 
-def _comparison(actual: Tensors | None, against: Path | None, options: dict[str, Any]) -> str:
+def _other(actual: Tensors | None, against: Path | None) -> str | None:
     other = against if actual is None else actual
     if other is None:
-        return f"backend {options.get('backend', 'auto')} against the reference"
-    return f"{other if isinstance(other, str | os.PathLike) else 'actual'} against the goldens"
+        return None
+    return str(other) if isinstance(other, str | os.PathLike) else "actual"
 
 
 @dataclass

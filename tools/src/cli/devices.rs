@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::table::write_table;
+use crate::table::write_table;
 
 pub(super) fn list(out: &mut dyn Write) -> io::Result<()> {
     let adapters = ttir_wgpu::adapters();

@@ -2,18 +2,13 @@
 
 mod check;
 mod devices;
-#[doc(hidden)]
-pub mod embedded;
-mod failure;
 mod numbers;
 mod ops;
 mod options;
-mod paths;
 mod reduce;
 mod run;
 mod split;
 mod summary;
-mod table;
 #[cfg(test)]
 mod tests;
 
@@ -22,12 +17,12 @@ use std::io::{BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use failure::Failure;
 use ttir_ir::Registry;
 use ttir_ir::pass::Passes;
 
 use crate::bus_error::exit_if_an_input_shrinks;
 use crate::completions::{self, Shell};
+use crate::job::{self, Failure};
 use crate::output::{Output, notice, print_usage};
 
 /// Computes the values that a TTIR module should produce, and finds the op that does not.
@@ -37,11 +32,10 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    options: options::Options,
+    flags: options::Flags,
 }
 
-const EXIT_STATUS: &str =
-    "Exit status: 0; 1 if a check found a difference; 2 for bad usage, bad input or a failure to run.";
+const EXIT_STATUS: &str = "Exit status: 0; 1 if a check found a difference; 2 if it is inconclusive, and for bad usage, bad input or a failure to run.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -63,7 +57,7 @@ enum Command {
 
 /// Runs `ttir` with the ops of `registry` and with `passes`. The first of `arguments` is the program's name.
 ///
-/// The status is 0; 1 if a check found a difference; and 2 for bad usage, bad input or a failure to run.
+/// The status is 0; 1 if a check found a difference; and 2 if it is inconclusive, and for bad usage, bad input or a failure to run.
 ///
 /// ```
 /// let (registry, passes) = (ttir_golden::registry(), ttir_dialect::passes());
@@ -82,7 +76,7 @@ pub fn main(
         Err(usage) => return ExitCode::from(if print_usage(&usage) { 0 } else { 2 }),
     };
     let mut out = BufWriter::new(Output::Stdout);
-    let outcome = cli.options.in_thread_pool(|| cli.dispatch(registry, passes, &mut out));
+    let outcome = cli.flags.in_thread_pool(|| cli.dispatch(&cli.flags.options(), registry, passes, &mut out));
     match out.flush().map_err(Failure::from).and(outcome) {
         Ok(status) => status,
         Err(failure) => {
@@ -95,16 +89,18 @@ pub fn main(
 impl Cli {
     fn dispatch(
         &self,
+        options: &job::Options,
         registry: &Registry,
         passes: &Passes,
         out: &mut dyn Write,
     ) -> Result<ExitCode, Failure> {
-        self.options.specs.load(registry)?;
+        self.flags.specs.load(registry)?;
+        let context = &options::Context { registry, flags: &self.flags, options };
         match &self.command {
-            Command::Run(run) => run.execute(registry, &self.options, out)?,
-            Command::Split(split) => split.execute(registry, &self.options, out)?,
-            Command::Check(check) => return check.execute(registry, &self.options, out),
-            Command::Reduce(reduce) => reduce.execute(registry, passes, &self.options)?,
+            Command::Run(run) => run.execute(context, out)?,
+            Command::Split(split) => split.execute(context, out)?,
+            Command::Check(check) => return check.execute(context, out),
+            Command::Reduce(reduce) => reduce.execute(context, passes)?,
             Command::Ops(ops) => ops.execute(registry, out)?,
             Command::Devices => devices::list(out)?,
             Command::Completions { shell } => completions::write(*shell, Self::command(), out)?,

@@ -3,7 +3,7 @@
 use ttir_golden::Tensor;
 use ttir_golden::files::Key;
 
-use super::table::short_number;
+use crate::table::short_number;
 
 pub(super) const SUMMARY_COLUMNS: [&str; 8] =
     ["value", "type", "min", "max", "mean", "NaN", "inf", "elements"];

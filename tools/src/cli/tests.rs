@@ -87,8 +87,9 @@ fn run(line: &[&str], output: &str, runner: Runner) -> Result<Vec<u8>, String> {
     let module = in_folder(&"{}/m.mlir");
     std::fs::write(&module, MODEL).unwrap();
     let cli = Cli::parse_from(["ttir"].iter().chain(line).map(in_folder).chain([module]));
-    cli.options.runner.get_or_init(|| Ok(runner));
-    let status = cli.dispatch(&ttir_golden::registry(), &ttir_dialect::passes(), &mut Vec::new());
+    let options = cli.flags.options();
+    options.runner.get_or_init(|| Ok(runner));
+    let status = cli.dispatch(&options, &ttir_golden::registry(), &ttir_dialect::passes(), &mut Vec::new());
     let bytes = std::fs::read(folder.path().join(output)).ok();
     assert_eq!(bytes.is_some(), status.is_ok(), "{line:?}");
     status.map(|_| bytes.unwrap()).map_err(|failure| failure.to_string())

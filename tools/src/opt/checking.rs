@@ -1,15 +1,18 @@
 //! The options of `--check-numerics`, and what they open.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use ttir_dialect::Mesh;
 use ttir_golden::check::Checker;
 use ttir_golden::files::TensorSet;
 use ttir_golden::{Evaluator, InputSources};
+use ttir_ir::{Diagnostic, Module};
 
-use crate::machine::machine_memory;
-use crate::output::notice;
-use crate::{BackendChoice, Runner};
+use super::numerics::{NumericCheck, Rigour};
+use crate::BackendChoice;
+use crate::job::{self, Failure, Options};
+use crate::paths::tensor_file;
 
 #[derive(clap::Args)]
 pub(super) struct Checking {
@@ -22,6 +25,15 @@ pub(super) struct Checking {
     /// The seed of generated arguments [default: 0]
     #[arg(long, value_name = "N", requires = "check_numerics")]
     seed: Option<u64>,
+    /// Compare on this many sets of generated arguments [default: 8, or 64 of very small ones]
+    #[arg(long, value_name = "N", requires = "check_numerics")]
+    draws: Option<NonZeroUsize>,
+    /// Step over a function that cannot be checked, with a warning
+    #[arg(long, requires = "check_numerics")]
+    partial: bool,
+    /// Write the arguments that show a change, or else the first set, to this safetensors or .npz file
+    #[arg(long, value_name = "FILE", requires = "check_numerics", value_parser = tensor_file(), conflicts_with = "split_input_file")]
+    pub(super) save_inputs: Option<PathBuf>,
     /// The device mesh of a module that declares none [default: 1x1]
     #[arg(long, value_name = "RxC", requires = "check_numerics")]
     mesh: Option<Mesh>,
@@ -32,11 +44,13 @@ pub(super) struct Checking {
 
 /// What the checks of all parts of a file share.
 pub(super) struct Setup {
-    runner: Runner,
-    mesh: Mesh,
+    options: Options,
     files: Option<TensorSet>,
-    seed: Option<u64>,
+    rigour: Rigour,
 }
+
+/// The module after the passes, or why they stopped; and the warnings.
+type Checked = (Result<Module, Diagnostic>, Vec<Diagnostic>);
 
 impl Checking {
     /// `None` without `--check-numerics`.
@@ -44,26 +58,36 @@ impl Checking {
         if !self.check_numerics {
             return Ok(None);
         }
-        let files = self.inputs.as_ref().map(TensorSet::open).transpose()?;
-        let (runner, mesh) = (Runner::open(self.backend)?, self.mesh.unwrap_or(Mesh::SINGLE));
-        Ok(Some(Setup { runner, mesh, files, seed: self.seed }))
+        let (files, mut options) =
+            (self.inputs.as_ref().map(TensorSet::open).transpose()?, Options::default());
+        (options.backend, options.seed, options.mesh) = (self.backend, self.seed, self.mesh);
+        options.save_inputs.clone_from(&self.save_inputs);
+        Ok(Some(Setup { options, files, rigour: Rigour { partial: self.partial, draws: self.draws } }))
     }
 }
 
 impl Setup {
-    /// Gives `job` a checker. Under `auto`, a job that the GPU fails runs again on the CPU.
-    pub(super) fn run<T>(&self, mut job: impl FnMut(Checker<'_>) -> T) -> T {
-        let job = |backend| job(self.checker(&Evaluator::new(backend).with_default_mesh(self.mesh)));
-        self.runner.run(job, |why| notice(format_args!("note: {why}")))
-    }
-
-    /// A checker that refuses a function which does not fit in memory.
-    fn checker<'a>(&'a self, evaluator: &'a Evaluator) -> Checker<'a> {
-        let (sources, limit) = (InputSources::new(self.files.as_ref(), self.seed), machine_memory());
-        Checker::new(evaluator).with_arguments(move |entry| {
-            let values = entry.inputs(evaluator, sources)?.values;
-            evaluator.peak_memory(entry.function(), &values, limit)?;
-            Ok(values)
-        })
+    /// Has `passes` run on a copy of `module`, under a check.
+    pub(super) fn run(
+        &self,
+        module: &Module,
+        mut passes: impl FnMut(&mut Module, &mut NumericCheck<'_>) -> Result<(), Diagnostic>,
+    ) -> Result<Checked, Failure> {
+        let job = |evaluator: &Evaluator| {
+            let checker = Checker::new(evaluator)
+                .with_inputs(InputSources::new(self.files.as_ref(), self.options.seed));
+            let mut check = match NumericCheck::with_rigour(module, checker, self.rigour) {
+                Ok(check) => check,
+                Err(error) => return Ok(((Err(error), Vec::new()), false)),
+            };
+            let mut module = module.clone();
+            let outcome = passes(&mut module, &mut check).map(|()| module);
+            if let Some(path) = &self.options.save_inputs {
+                job::write_arguments(path, evaluator, check.telling_arguments().map(|it| Ok(it?)))?
+                    .finish()?;
+            }
+            Ok(((outcome, check.take_warnings()), check.has_blamed()))
+        };
+        Ok(self.options.with_confirmation(job, |(_, has_blamed)| *has_blamed)?.0)
     }
 }

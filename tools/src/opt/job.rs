@@ -11,9 +11,11 @@ use super::checking::Setup;
 use super::options::Options;
 use super::split::{self, Part};
 use super::timing::Timing;
-use super::{NumericCheck, Outcome, passes};
+use super::{Outcome, passes};
+use crate::job::Failure;
 use crate::outdated;
 use crate::output::{Output, notice};
+use crate::paths::refuse_clashes;
 use crate::source::Source;
 
 /// How many diagnostics of one part are shown.
@@ -44,6 +46,11 @@ impl Job<'_> {
     fn run(&mut self) -> io::Result<()> {
         let tensors = InputFiles::at(&self.options.checking.inputs);
         tensors.refuse_as_output(&self.options.output).map_err(io::Error::other)?;
+        if let Some(saved) = &self.options.checking.save_inputs {
+            let refuse = |failure: Failure| io::Error::other(failure.cause().to_owned());
+            refuse_clashes([saved, &self.options.output], None, &tensors).map_err(refuse)?;
+            refuse_clashes([saved], [&self.options.input], &tensors).map_err(refuse)?;
+        }
         let mut output = Output::create(&self.options.output)?;
         let parts = split::parts(&self.source.text(), self.options.split_input_file.as_deref());
         for (index, part) in parts.iter().enumerate() {
@@ -112,15 +119,9 @@ impl Job<'_> {
                 .map(|()| module)
                 .map_err(|error| vec![error]);
         };
-        let (outcome, warnings) = setup.run(|checker| {
-            let mut check = match NumericCheck::new(&module, checker) {
-                Ok(check) => check,
-                Err(error) => return (Err(error), Vec::new()),
-            };
-            let mut module = module.clone();
-            let outcome = passes::run(&mut module, self.options, Some(&mut check), &mut self.timing);
-            (outcome.map(|()| module), check.take_warnings())
-        });
+        let checked = setup
+            .run(&module, |module, check| passes::run(module, self.options, Some(check), &mut self.timing));
+        let (outcome, warnings) = checked.map_err(|failure| vec![Diagnostic::error(failure.cause())])?;
         warnings.iter().for_each(|warning| notice(self.source.render(warning)));
         outcome.map_err(|error| vec![error])
     }

@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use ttir_ir::Registry;
 use ttir_ir::pass::Passes;
 
-pub use self::numerics::NumericCheck;
+pub use self::numerics::{NumericCheck, Rigour};
 use self::options::Options;
 use crate::bus_error::exit_if_an_input_shrinks;
 use crate::completions;

@@ -1,14 +1,27 @@
 //! `--check-numerics`: finds the first pass that changes a result.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hasher};
 use std::io;
+use std::num::NonZeroUsize;
 
-use ttir_golden::check::{CheckError, Checker, Finding, Outcome};
-use ttir_golden::{BackendError, Entry, stored_type};
+use ttir_golden::check::{Against, CheckError, Checker, Finding, Report};
+use ttir_golden::{BackendError, Entry, Value, stored_type};
 use ttir_ir::pass::{Numerics, Pass, Pipeline};
 use ttir_ir::text::{PrintOptions, write_module};
 use ttir_ir::{Diagnostic, Module, OpRef, Position, Severity, View};
+
+use crate::machine::machine_memory;
+
+/// The flags of `--check-numerics` of the same names.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Rigour {
+    /// Whether a function that cannot be checked is a warning, and not an error.
+    pub partial: bool,
+    /// How many sets of generated arguments are tried.
+    pub draws: Option<NonZeroUsize>,
+}
 
 /// Holds passes to the results and in-place writes of a module's public functions.
 ///
@@ -32,34 +45,49 @@ use ttir_ir::{Diagnostic, Module, OpRef, Position, Severity, View};
 pub struct NumericCheck<'a> {
     checker: Checker<'a>,
     original: Module,
-    /// By name, for each function that is still checked.
-    outcomes: HashMap<String, Outcome>,
+    rigour: Rigour,
+    /// The names of the functions that are still checked.
+    checked: HashSet<String>,
     /// Of the last state that was checked.
     fingerprint: u64,
     is_lowered: bool,
+    /// The state that failed, and how.
+    blamed: Option<(Module, Report)>,
     warnings: Vec<Diagnostic>,
 }
 
 impl<'a> NumericCheck<'a> {
-    /// Evaluates the verified `module`. It is an error if no public function gives anything to compare.
+    /// Starts from the verified `module`. It is an error if a public function cannot be evaluated, or if
+    /// none gives anything to compare.
     pub fn new(module: &Module, checker: Checker<'a>) -> Result<Self, Diagnostic> {
-        let (mut outcomes, mut warnings) = (HashMap::new(), Vec::new());
-        for entry in Entry::public(module) {
-            match checker.outcome(&entry) {
-                Ok(outcome) => _ = outcomes.insert(entry.name().to_owned(), outcome),
+        Self::with_rigour(module, checker, Rigour::default())
+    }
+
+    /// As [`new`](Self::new), with other flags than the default ones.
+    pub fn with_rigour(module: &Module, checker: Checker<'a>, rigour: Rigour) -> Result<Self, Diagnostic> {
+        let (original, fingerprint, limit) = (module.clone(), fingerprint(module), machine_memory());
+        let (checked, is_lowered, blamed, warnings) = Default::default();
+        let mut check =
+            Self { checker, original, rigour, checked, fingerprint, is_lowered, blamed, warnings };
+        for entry in Entry::public(module).iter().filter(|entry| has_outputs(entry)) {
+            match check.checker.rehearse(entry, limit) {
+                Ok(()) => _ = check.checked.insert(entry.name().to_owned()),
                 Err(CheckError::Eval(why))
                     if !matches!(
                         why.backend_error(),
                         Some(BackendError::Input(_) | BackendError::Device(_))
                     ) =>
                 {
-                    warnings.push(unchecked(&entry, why.diagnostic().position, &why.diagnostic().message));
+                    let Diagnostic { position, message, .. } = why.diagnostic();
+                    check.warnings.push(step_over(
+                        rigour,
+                        format!("@{} is not checked: {message}", entry.name()),
+                        *position,
+                    )?);
                 }
                 Err(error) => return Err(diagnostic(error)),
             }
         }
-        let (original, fingerprint) = (module.clone(), fingerprint(module));
-        let mut check = Self { checker, original, outcomes, fingerprint, is_lowered: false, warnings };
         check.refuse_nothing().map(|()| check)
     }
 
@@ -81,28 +109,63 @@ impl<'a> NumericCheck<'a> {
         self.is_lowered |= lowers;
         let twins = Entry::all(module);
         let twins: HashMap<_, _> = twins.iter().map(|twin| (twin.name(), twin)).collect();
+        let (mut entries, name) = (Vec::new(), pass.name());
         for entry in Entry::public(&self.original) {
-            let Some(outcome) = self.outcomes.get(entry.name()) else { continue };
-            let (name, at) = (pass.name(), entry.function().op().position());
-            let Some(twin) = twins.get(entry.name()) else {
-                return Err(Diagnostic::error(format!("the pass '{name}' removed @{}", entry.name())).at(at));
-            };
-            if lowers && let Some(why) = lacks_arithmetic(twin) {
-                self.warnings.push(unchecked(&entry, at, &format!("after the pass '{name}', {why}")));
-                self.outcomes.remove(entry.name());
-                continue;
-            }
-            match self.checker.departure(&entry, outcome, twin, self.is_lowered) {
-                Ok(None) => {}
-                Ok(Some(finding)) => return Err(changed(pass, &entry, &finding)),
-                Err(error) => {
-                    let note = format!("so @{} cannot be checked after the pass '{name}'", entry.name());
-                    return Err(diagnostic(error).with_note(note));
+            let at = entry.function().op().position();
+            match twins.get(entry.name()) {
+                _ if !self.checked.contains(entry.name()) => {}
+                None => {
+                    return Err(
+                        Diagnostic::error(format!("the pass '{name}' removed @{}", entry.name())).at(at)
+                    );
                 }
+                Some(twin) if lowers && let Some(why) = lacks_arithmetic(twin) => {
+                    let message = format!("@{} is not checked: after the pass '{name}', {why}", entry.name());
+                    self.warnings.push(step_over(self.rigour, message, at)?);
+                    self.checked.remove(entry.name());
+                }
+                Some(_) => entries.push(entry),
             }
         }
+        if entries.is_empty() {
+            return self.refuse_nothing();
+        }
+        let how = Against::results_only().keeping_precision(!self.is_lowered).with_draws(self.rigour.draws);
+        let unchecked =
+            |error| diagnostic(error).with_note(format!("so the pass '{name}' cannot be checked"));
+        let report = self.checker.against(&entries, module, how).map_err(unchecked)?;
+        let error = report.failures().next().map(|finding| changed(pass, &self.original, finding));
+        if let Some(error) = error {
+            self.blamed = Some((module.clone(), report));
+            return Err(error);
+        }
+        for question in report.open_questions() {
+            self.warnings.push(step_over(
+                self.rigour,
+                format!("the check of the pass '{name}' is inconclusive: {question}"),
+                None,
+            )?);
+        }
         self.fingerprint = fingerprint;
-        self.refuse_nothing()
+        Ok(())
+    }
+
+    pub(super) fn has_blamed(&self) -> bool {
+        self.blamed.is_some()
+    }
+
+    /// Each checked function, with the arguments on which it failed, or else those of the first draw.
+    pub(super) fn telling_arguments(
+        &self,
+    ) -> impl Iterator<Item = Result<(Entry<'_>, Vec<Value>), CheckError>> {
+        let entries =
+            Entry::public(&self.original).into_iter().filter(|entry| self.checked.contains(entry.name()));
+        entries.map(|entry| {
+            let blamed =
+                self.blamed.as_ref().map(|(module, report)| (module, report.failed_draw(entry.name())));
+            let (other, draw) = blamed.unwrap_or((&self.original, 0));
+            self.checker.drawn_arguments(&entry, other, draw).map(|values| (entry, values))
+        })
     }
 
     /// A warning for each function that has dropped out of the check since the last call.
@@ -111,7 +174,7 @@ impl<'a> NumericCheck<'a> {
     }
 
     fn refuse_nothing(&mut self) -> Result<(), Diagnostic> {
-        if self.outcomes.values().any(|outcome| !outcome.is_empty()) {
+        if !self.checked.is_empty() {
             return Ok(());
         }
         let mut error = Diagnostic::error("nothing was compared: no public function has a result to check");
@@ -120,8 +183,20 @@ impl<'a> NumericCheck<'a> {
     }
 }
 
-fn unchecked(entry: &Entry<'_>, at: Option<Position>, why: &str) -> Diagnostic {
-    Diagnostic::new(Severity::Warning, format!("@{} is not checked: {why}", entry.name())).at(at)
+/// A warning if the check is partial, and otherwise an error.
+fn step_over(rigour: Rigour, message: String, at: Option<Position>) -> Result<Diagnostic, Diagnostic> {
+    match rigour.partial {
+        true => Ok(Diagnostic::new(Severity::Warning, message).at(at)),
+        false => {
+            Err(Diagnostic::error(message).at(at).with_note("--partial steps over what cannot be checked"))
+        }
+    }
+}
+
+/// Whether the function returns anything, or may write to an argument.
+fn has_outputs(entry: &Entry<'_>) -> bool {
+    let may_write = |op: OpRef<'_>| op.written_operands().next().is_some() || op.callee().is_some();
+    !entry.function().result_types().is_empty() || entry.function().op().walk().any(may_write)
 }
 
 /// Why some value of the function has no golden, as one of block floats has none.
@@ -129,11 +204,10 @@ fn lacks_arithmetic(entry: &Entry<'_>) -> Option<String> {
     entry.function().op().walk().flat_map(OpRef::defined_values).find_map(|value| stored_type(value).err())
 }
 
-fn changed(pass: &Pass, entry: &Entry<'_>, finding: &Finding) -> Diagnostic {
+fn changed(pass: &Pass, module: &Module, finding: &Finding) -> Diagnostic {
     let what = if finding.result.is_some() { "" } else { "an in-place write of " };
-    let function = entry.function().op();
     let line = |op: &OpRef<'_>| op.position().map(|at| at.line);
-    let op = function.walk().find(|op| line(op) == finding.site.line).unwrap_or(function);
+    let op = module.root().walk().find(|op| line(op) == finding.site.line).unwrap_or(module.root());
     let error = Diagnostic::error(format!("the pass '{}' changed {what}{finding}", pass.name()));
     let hints = finding.explanation.iter().flat_map(|explanation| &explanation.hints);
     hints.fold(error.at(op.position()), |error, hint| error.with_note(hint.to_string()))

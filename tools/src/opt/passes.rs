@@ -58,7 +58,7 @@ pub(super) fn list(passes: &Passes, out: &mut dyn Write) -> io::Result<()> {
         if pass.numerics() == Numerics::LowersPrecision {
             writeln!(
                 out,
-                "    Lowers precision: --check-numerics holds it to the tolerance of the narrower type."
+                "    Lowers precision: --check-numerics lets it round more, as long as no result is lost."
             )?;
         }
         for option in pass.options() {

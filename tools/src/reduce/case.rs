@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use ttir_golden::{Entry, Evaluator, Value};
+use ttir_golden::{Entry, Evaluator, Step, Value};
 use ttir_ir::dialects::Func;
 use ttir_ir::text::{PrintOptions, print_module};
 use ttir_ir::{Module, OpId, OpRef, ValueId, View};
@@ -102,10 +102,17 @@ impl<'a> Case<'a> {
         let mut values: HashMap<_, _> =
             argument_ids(function).zip(arguments.clone()).filter(is_wanted).collect();
         let mut execution = evaluator.start(function, arguments).ok()?;
-        while execution.next_op().is_some_and(|op| op.id() != place) {
-            let (op, outputs) = execution.step().ok()??;
-            let written = outputs.written.into_iter().map(|(index, value)| (op.operand(index).id(), value));
-            values.extend(op.results().ids().zip(outputs.results).chain(written).filter(is_wanted));
+        loop {
+            let (op, outputs) = match execution.step().ok()? {
+                Step::Op(op, _) | Step::Enter(op) if op.id() == place => break,
+                Step::Finish(_) => break,
+                Step::Enter(_) => continue,
+                Step::Op(op, operands) => (op, execution.compute(op, operands).ok()?),
+                Step::Leave(op, outputs) => (op, outputs),
+            };
+            let written = outputs.written.iter().map(|(index, _)| op.operand(*index).id());
+            values.extend(op.results().ids().chain(written).zip(outputs.values().cloned()).filter(is_wanted));
+            execution.resume(outputs).ok()?;
         }
         // As plain tensors, they give the same bits here as from a file.
         let settle = |(id, value)| Some((id, Value::per_device(&evaluator.fetch(&value).ok()?)?));

@@ -39,7 +39,7 @@ impl Compiler {
             let missing = || CheckError::Mismatch(format!("@{} cannot be evaluated", entry.name()));
             case.arguments(entry.function()).ok_or_else(missing)
         });
-        let (how, mut obstacle) = (Against::results_only().with_narrower(self.lowers_precision()), None);
+        let (how, mut obstacle) = (self.rigour(), None);
         for entry in entries {
             match checker.against(&[entry], &compiled, how).map(|report| report.failures().next().cloned()) {
                 Ok(Some(finding)) => return Ok(Verdict::Interesting(format!("the passes change {finding}"))),
@@ -55,7 +55,8 @@ impl Compiler {
         Ok(Verdict::Dull(obstacle.map_or("the passes change no result".into(), |error| error.to_string())))
     }
 
-    fn compile(&self, case: &Case<'_>) -> Result<Result<Module, String>, ReduceError> {
+    /// The compiled module, or why there is none.
+    pub(crate) fn compile(&self, case: &Case<'_>) -> Result<Result<Module, String>, ReduceError> {
         Ok(match self {
             Self::Passes(pipeline) => {
                 let mut module = case.module().clone();
@@ -69,8 +70,10 @@ impl Compiler {
         })
     }
 
-    fn lowers_precision(&self) -> bool {
-        let Self::Passes(pipeline) = self else { return false };
-        pipeline.steps.iter().any(|step| step.pass().numerics() == Numerics::LowersPrecision)
+    /// Only of our own passes is it known whether they should keep the precision.
+    pub(crate) fn rigour(&self) -> Against {
+        let keeps =
+            |pipeline: &Pipeline| pipeline.steps.iter().all(|step| step.pass().numerics() == Numerics::Kept);
+        Against::results_only().keeping_precision(matches!(self, Self::Passes(pipeline) if keeps(pipeline)))
     }
 }

@@ -1,10 +1,10 @@
 //! The JSON report. `docs/checking.md` describes its fields.
 
 use serde::Serialize;
-use ttir_golden::check::{Finding, Site};
+use ttir_golden::check::{Finding, Site, Verdict};
 use ttir_golden::compare::{HeatMap, Limits, Metrics, Offender};
 
-use super::{Checked, Session};
+use super::session::{Checked, Session};
 
 /// Rises when a field is removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
@@ -12,6 +12,7 @@ const FORMAT_VERSION: u32 = 1;
 #[derive(Serialize)]
 pub(super) struct Document<'a> {
     format_version: u32,
+    verdict: Verdict,
     passed: bool,
     comparison: &'a str,
     files: Vec<File<'a>>,
@@ -21,7 +22,10 @@ pub(super) struct Document<'a> {
 #[derive(Serialize)]
 struct File<'a> {
     file: &'a str,
+    verdict: Verdict,
     passed: bool,
+    backend: Option<&'a str>,
+    open_questions: Vec<String>,
     error: Option<&'a str>,
     unmatched: &'a [String],
     ambiguous: &'a [String],
@@ -34,7 +38,9 @@ struct Check<'a> {
     #[serde(flatten)]
     site: &'a Site,
     types: &'a str,
+    verdict: Verdict,
     passed: bool,
+    lost: bool,
     decides: bool,
     #[serde(flatten)]
     isolated: Figures,
@@ -43,6 +49,8 @@ struct Check<'a> {
     ops: usize,
     result: Option<usize>,
     device: Option<usize>,
+    draw: Option<usize>,
+    rounding: Option<[f64; 2]>,
     fused_through: Option<&'a str>,
     notes: &'a [String],
     #[serde(flatten)]
@@ -80,6 +88,7 @@ impl<'a> Document<'a> {
         };
         Self {
             format_version: FORMAT_VERSION,
+            verdict: session.verdict(),
             passed: session.passed(),
             comparison: &session.comparison,
             files: session.files.iter().map(File::new).collect(),
@@ -93,7 +102,10 @@ impl<'a> File<'a> {
         let report = checked.outcome.as_ref().ok();
         Self {
             file: &checked.file,
-            passed: checked.passed(),
+            verdict: checked.verdict(),
+            passed: checked.verdict() == Verdict::Passed,
+            backend: report.map(|report| report.backend.as_str()),
+            open_questions: report.iter().flat_map(|report| report.open_questions()).collect(),
             error: checked.outcome.as_ref().err().map(String::as_str),
             unmatched: report.map_or(&[], |report| &report.unmatched),
             ambiguous: report.map_or(&[], |report| &report.ambiguous),
@@ -116,7 +128,9 @@ impl<'a> Check<'a> {
             file,
             site: &finding.site,
             types: &finding.types,
-            passed: finding.passed,
+            verdict: finding.verdict,
+            passed: finding.verdict == Verdict::Passed,
+            lost: finding.is_lost,
             decides: finding.decides,
             isolated: Figures::new(&finding.isolated),
             accumulated: Figures::new(&finding.accumulated),
@@ -124,6 +138,8 @@ impl<'a> Check<'a> {
             ops: finding.ops,
             result: finding.result,
             device: finding.device,
+            draw: finding.draw,
+            rounding: finding.rounding,
             fused_through: finding.fused_through.as_deref(),
             notes: &finding.notes,
             failure,

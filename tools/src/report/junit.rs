@@ -1,63 +1,53 @@
 //! The JUnit report: a suite for each module, and a case for each value.
 
-use std::fmt::{self, Display, Formatter, Write};
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use ttir_golden::check::{Finding, Verdict};
 
-use ttir_golden::check::Finding;
-
-use super::{Checked, Session, describe, details, remarks};
+use super::session::{Checked, Session};
+use super::wording::{describe, details, remarks};
+use crate::table::printable;
 
 pub(super) fn render(session: &Session) -> String {
-    let suites: String = session.files.iter().map(suite).collect();
-    let counts = counts(&session.files);
-    format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"ttir check\" {counts}>\n{suites}</testsuites>\n"
-    )
+    let mut report = Report::new("ttir check");
+    report.add_test_suites(session.files.iter().map(suite));
+    report.to_string().expect("writing to a string cannot fail")
 }
 
-fn counts(files: &[Checked]) -> String {
-    let findings = || files.iter().flat_map(Checked::findings);
-    let errors = files.iter().filter(|checked| checked.outcome.is_err()).count();
-    let failures = findings().filter(|finding| !finding.passed).count();
-    format!(r#"tests="{}" failures="{failures}" errors="{errors}""#, findings().count() + errors)
-}
-
-fn suite(checked: &Checked) -> String {
-    let file = Escaped(&checked.file);
-    let cases: String = match &checked.outcome {
-        Ok(report) => report.findings.iter().map(|finding| case(&file, finding)).collect(),
-        Err(why) => {
-            let (message, why) = (Escaped(why.lines().next().unwrap_or_default()), Escaped(why));
-            format!(
-                "    <testcase classname=\"{file}\" name=\"check\"><error message=\"{message}\">{why}</error></testcase>\n"
-            )
-        }
+/// What is inconclusive counts as an error: it has neither passed nor failed.
+fn suite(checked: &Checked) -> TestSuite {
+    let whole = |why: &str| {
+        let lines: Vec<_> = why.lines().map(String::from).collect();
+        ("check".to_owned(), trouble(NonSuccessKind::Error, lines.first().map_or("", String::as_str), &lines))
     };
-    format!(
-        "  <testsuite name=\"{file}\" {}>\n{cases}  </testsuite>\n",
-        counts(std::slice::from_ref(checked))
-    )
+    let cases: Vec<_> = match &checked.outcome {
+        Ok(report) => {
+            report.findings.iter().map(case).chain(report.doubts.iter().map(|why| whole(why))).collect()
+        }
+        Err(why) => vec![whole(why)],
+    };
+    let mut suite = TestSuite::new(printable(&checked.file));
+    for (name, status) in cases {
+        let mut case = TestCase::new(printable(&name), status);
+        case.set_classname(printable(&checked.file));
+        suite.add_test_case(case);
+    }
+    suite
 }
 
-fn case(file: &Escaped<'_>, finding: &Finding) -> String {
+fn case(finding: &Finding) -> (String, TestCaseStatus) {
     let name = format!("@{} {} = {}", finding.site.function, finding.site.value, finding.site.op);
-    let start = format!("    <testcase classname=\"{file}\" name=\"{}\"", Escaped(&name));
-    if finding.passed {
-        return start + "/>\n";
-    }
+    let kind = match finding.verdict {
+        Verdict::Passed => return (name, TestCaseStatus::success()),
+        Verdict::Inconclusive => NonSuccessKind::Error,
+        Verdict::Failed => NonSuccessKind::Failure,
+    };
     let lines = [vec![describe(&finding.site), finding.types.clone()], remarks(finding), details(finding)];
-    let (message, text) = (finding.to_string(), lines.concat().join("\n"));
-    format!("{start}><failure message=\"{}\">{}</failure></testcase>\n", Escaped(&message), Escaped(&text))
+    (name, trouble(kind, &finding.to_string(), &lines.concat()))
 }
 
-/// Text for an element or a quoted attribute. Characters that XML cannot hold are spelled out.
-struct Escaped<'a>(&'a str);
-
-impl Display for Escaped<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '<' | '>' | '&' | '"' | '\'' | '\t' | '\n' | '\r' => write!(f, "&#{};", u32::from(c)),
-            '\0'..' ' | '\u{FFFE}' | '\u{FFFF}' => write!(f, "{}", c.escape_unicode()),
-            _ => f.write_char(c),
-        })
-    }
+fn trouble(kind: NonSuccessKind, message: &str, lines: &[String]) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(kind);
+    let lines: Vec<_> = lines.iter().map(|line| printable(line)).collect();
+    status.set_message(printable(message)).set_description(lines.join("\n"));
+    status
 }

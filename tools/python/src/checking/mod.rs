@@ -11,11 +11,12 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 use session::Session;
-use settings::{Limits, Options};
+use settings::{How, Limits, Options};
 use ttir_golden::compare::Comparison;
 use ttir_golden::files::{InputFiles, TensorSet};
 use ttir_golden::{Storage, Tensor};
-use ttir_tools::cli::embedded::{self, Job, Refusal};
+use ttir_tools::job::{self, Check, Failure, Other, Program};
+use ttir_tools::report::{self, Checked};
 
 use crate::error::{OrRaise, Raise, error};
 use crate::ir::Module;
@@ -33,11 +34,11 @@ pub(crate) fn add_to(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(_find_modules, module)?)
 }
 
-impl Raise for Refusal {
+impl Raise for Failure {
     fn raise(self, source: Option<&Source>) -> PyErr {
-        match self.diagnostic {
-            Some(diagnostic) => diagnostic.raise(source),
-            None => error(self.text.strip_prefix("error: ").unwrap_or(&self.text)),
+        match self.diagnostic() {
+            Some(diagnostic) => diagnostic.clone().raise(source),
+            None => error(self.cause()),
         }
     }
 }
@@ -105,9 +106,11 @@ fn addresses(tensor: &Tensor) -> Range<usize> {
 fn _run<'py>(module: &Any<'py>, inputs: Option<&Any<'py>>, options: Options) -> PyResult<Vec<Any<'py>>> {
     let (py, loaded, mut loans) = (module.py(), module_from(module)?, Loans::default());
     let inputs = loans.borrow(inputs, "inputs")?;
-    let results = options.perform(py, move |settings| {
-        let source = embedded::Source::from_text(admit(&loaded)?, "");
-        let results = settings.run(&source, &loaded.0, inputs.as_ref()).or_raise_in(loaded.1.as_deref())?;
+    let results = options.perform(py, move |options, function| {
+        let source = job::Source::from_text(admit(&loaded)?, "");
+        let results =
+            job::run(options, Program { source: &source, module: &loaded.0 }, function, inputs.as_ref())
+                .or_raise_in(loaded.1.as_deref())?;
         loans.files.refuse_shrunk().or_raise()?;
         let apart = |shards: Vec<Tensor>| shards.into_iter().map(|shard| loans.apart(shard)).collect();
         results.into_iter().map(apart).collect::<PyResult<Vec<Vec<Tensor>>>>()
@@ -121,7 +124,7 @@ fn _check(
     inputs: Option<&Any<'_>>,
     actual: Option<&Any<'_>>,
     against: Option<&Any<'_>>,
-    narrower: bool,
+    how: How,
     limits: Limits,
     options: Options,
 ) -> PyResult<Session> {
@@ -129,16 +132,24 @@ fn _check(
         (module_from(module)?, against.map(module_from).transpose()?, Loans::default());
     let (inputs, actual) = (loans.borrow(inputs, "inputs")?, loans.borrow(actual, "actual")?);
     let tolerance = limits.tolerance()?;
-    options.perform(module.py(), move |settings| {
-        let source = embedded::Source::from_text(admit(&loaded)?, "");
+    options.perform(module.py(), move |options, function| {
+        let source = job::Source::from_text(admit(&loaded)?, "");
         let with_text = |twin: &Loaded| {
             let text = twin.1.as_ref().map(|source| source.text().into_owned()).unwrap_or_default();
-            admit(twin).map(|name| embedded::Source::from_text(name, text))
+            admit(twin).map(|name| job::Source::from_text(name, text))
         };
         let twin_source = twin.as_ref().map(with_text).transpose()?;
-        let against = twin_source.as_ref().zip(twin.as_ref().map(|(module, _)| &**module));
-        let job = Job { inputs: inputs.as_ref(), actual: actual.as_ref(), against, tolerance, narrower };
-        let session = settings.check(&source, &loaded.0, &job).or_raise_in(loaded.1.as_deref())?;
+        let against =
+            twin_source.as_ref().zip(twin.as_ref()).map(|(source, (module, _))| Program { source, module });
+        let mut check = Check::default();
+        (check.function, check.inputs, check.tolerance) = (function, inputs.as_ref(), tolerance);
+        (check.narrower, check.partial, check.draws) = (how.narrower, how.partial, how.draws);
+        check.other = actual.as_ref().map(Other::Dump).or(against.map(Other::Module)).unwrap_or_default();
+        let report = job::check(options, Program { source: &source, module: &loaded.0 }, &check);
+        let checked = Checked::new(source.name(), Ok(report.or_raise_in(loaded.1.as_deref())?));
+        let dump = actual.as_ref().map(|dump| dump.path().to_string_lossy());
+        let session =
+            report::Session::of(dump.as_deref().or(against.map(|twin| twin.source.name())), vec![checked]);
         loans.files.refuse_shrunk().or_raise()?;
         Ok(Session(session, loans.files))
     })
@@ -177,5 +188,5 @@ fn _explain(
 /// The modules that `ttir check PATHS` takes, each with its path inside the folder that was named.
 #[pyfunction]
 fn _find_modules(paths: Vec<PathBuf>) -> PyResult<Vec<(PathBuf, PathBuf)>> {
-    embedded::find_modules(&paths).or_raise()
+    Ok(job::find_modules(&paths).or_raise()?.into_iter().map(|found| (found.path, found.relative)).collect())
 }

@@ -8,7 +8,6 @@ use pyo3::types::{PyBytes, PyType};
 use ttir_golden::check::Report;
 use ttir_golden::files::InputFiles;
 use ttir_ir::dialects::Func;
-use ttir_tools::cli::embedded;
 use ttir_tools::report::{self, Checked, Format};
 
 use crate::builder::Piece;
@@ -26,8 +25,9 @@ pub(super) struct Session(pub(super) report::Session, pub(super) InputFiles);
 
 impl From<Parts> for Session {
     fn from((comparison, files): Parts) -> Self {
-        let mut session = report::Session::new(comparison);
-        session.files.extend(files.into_iter().map(|(file, outcome)| Checked::new(file, outcome)));
+        let files = files.into_iter().map(|(file, outcome)| Checked::new(file, outcome));
+        let mut session = report::Session::of(None, files.collect());
+        session.comparison = comparison;
         Self(session, InputFiles::default())
     }
 }
@@ -55,11 +55,11 @@ impl Session {
         (String::new(), vec![(file, Err(why))]).into()
     }
 
-    /// The files of all `parts`, in order.
+    /// The files of all `parts` in order, which were compared with `other`, or else with a backend.
     #[staticmethod]
-    fn of_files(comparison: String, parts: Vec<PyRef<'_, Self>>) -> Self {
+    fn of_files(other: Option<&str>, parts: Vec<PyRef<'_, Self>>) -> Self {
         let files = parts.iter().flat_map(|part| &part.0.files);
-        (comparison, files.map(|checked| (checked.file.clone(), checked.outcome.clone())).collect()).into()
+        Self(report::Session::of(other, files.cloned().collect()), InputFiles::default())
     }
 
     /// Where `piece` comes from, for `of_pieces`.
@@ -89,6 +89,7 @@ impl Session {
                     Ok(report) => report,
                     Err(why) => return Self::refused(file, why.clone()),
                 };
+                whole.backend.clone_from(&report.backend);
                 // A piece returns what it wrote in place, and that return is no op of the model.
                 for mut finding in report.findings.iter().filter(|it| it.site.value.starts_with('%')).cloned()
                 {
@@ -114,10 +115,8 @@ impl Session {
         self.0.passed()
     }
 
-    fn text(&self) -> PyResult<String> {
-        let mut text = Vec::new();
-        embedded::write_session(&mut text, &self.0)?;
-        Ok(String::from_utf8_lossy(&text).trim_end().to_owned())
+    fn text(&self) -> String {
+        self.0.to_string()
     }
 
     fn json(&self) -> String {
@@ -132,6 +131,6 @@ impl Session {
         let format = Format::of(&path)
             .ok_or_else(|| PyValueError::new_err("a report's name must end in .json, .xml or .html"))?;
         self.1.refuse_as_output(&path).or_raise()?;
-        py.detach(|| embedded::save_session(&path, &self.0, format)).map_err(PyErr::from)
+        py.detach(|| self.0.save(&path, format)).map_err(PyErr::from)
     }
 }

@@ -1,5 +1,6 @@
 //! The keywords of `ttir.run` and `ttir.check` that the commands have as flags.
 
+use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::exceptions::PyValueError;
@@ -7,7 +8,7 @@ use pyo3::prelude::*;
 use ttir_golden::compare::Tolerance;
 use ttir_golden::{Backend, BackendError};
 use ttir_tools::BackendChoice;
-use ttir_tools::cli::embedded::{Host, Settings};
+use ttir_tools::job::{self, Host};
 
 use crate::runtime::{backend_named, mesh_of, open, warn};
 use crate::work::{Cancellation, interruptible};
@@ -40,6 +41,14 @@ impl Limits {
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
+pub(super) struct How {
+    pub(super) narrower: bool,
+    pub(super) partial: bool,
+    pub(super) draws: Option<NonZeroUsize>,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
 pub(super) struct Options {
     backend: String,
     no_fallback: bool,
@@ -54,21 +63,16 @@ impl Options {
     pub(super) fn perform<T: Send + 'static>(
         self,
         py: Python<'_>,
-        job: impl FnOnce(&Settings) -> PyResult<T> + Send + 'static,
+        job: impl FnOnce(&job::Options, Option<&str>) -> PyResult<T> + Send + 'static,
     ) -> PyResult<T> {
         let Self { backend, no_fallback, seed, mesh, max_memory, function } = self;
         let (backend, mesh) = (backend_named(&backend)?, mesh.map(mesh_of).transpose()?);
         let (outcome, notices) = interruptible(py, move |cancellation| {
             let caller = Arc::new(Caller { cancellation: cancellation.clone(), notices: Mutex::default() });
-            let outcome = job(&Settings {
-                backend,
-                no_fallback,
-                seed,
-                mesh,
-                max_memory,
-                function,
-                host: caller.clone(),
-            })?;
+            let mut options = job::Options::hosted(caller.clone());
+            (options.backend, options.no_fallback, options.seed) = (backend, no_fallback, seed);
+            (options.mesh, options.max_memory) = (mesh, max_memory);
+            let outcome = job(&options, function.as_deref())?;
             let notices = std::mem::take(&mut *caller.notices.lock().unwrap_or_else(PoisonError::into_inner));
             Ok((outcome, notices))
         })?;

@@ -7,7 +7,7 @@ use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use ttir_dialect::upgrade::{find_misread_op, is_outdated, parse_upgraded};
 use ttir_ir::text::{ParseOptions, PrintOptions, UnknownOps, parse_module, print_module};
-use ttir_tools::cli::embedded::refuse_headed_stages;
+use ttir_tools::job::refuse_headed_stages;
 
 use super::{Block, Operation};
 use crate::error::{OrRaise, Raise, error};

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyMapping, PyTuple};
 use ttir_golden::files::TensorSet;
 use ttir_golden::{DType, Number, Tensor};
-use ttir_tools::cli::embedded::exit_if_an_input_shrinks;
+use ttir_tools::job::exit_if_an_input_shrinks;
 
 use super::{PyTensor, buffer, dlpack, tensor_error};
 use crate::error::OrRaise;

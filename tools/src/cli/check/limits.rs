@@ -10,7 +10,7 @@ pub(super) struct Limits {
     /// Take the looser defaults for hardware that multiplies with few bits, or in block floats
     #[arg(long)]
     low_fidelity: bool,
-    /// Judge --against at the tolerance of its narrowest float type, for a pass that lowers precision
+    /// Judge --against at the tolerance of its narrowest float type, for a pass that puts in approximations
     #[arg(long, requires = "against")]
     pub(super) narrower: bool,
     /// The least correlation

@@ -1,30 +1,25 @@
 //! `ttir check`.
 
-pub(super) mod job;
 mod limits;
-pub(super) mod modules;
 mod reproducer;
-pub(super) mod terminal;
 
 use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::ValueHint;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
-use job::Job;
 use limits::Limits;
-use modules::{Found, Shard};
-use ttir_golden::check::Report;
-use ttir_golden::files::{InputFiles, TensorSet};
-use ttir_ir::Registry;
+use ttir_golden::check::{Report, Verdict};
+use ttir_golden::files::InputFiles;
 
-use super::options::{Options, select_functions};
-use super::paths::refuse_clashes;
-use super::{Failure, notice};
-use crate::output::Output;
-use crate::report::{Checked, Format, Session};
+use super::options::{Context, open_tensors};
+use crate::job::{self, Failure, Found, Other, Shard};
+use crate::output::{Output, notice};
+use crate::paths::refuse_clashes;
+use crate::report::{Checked, Format, Session, terminal};
 
 #[derive(clap::Args)]
 pub(super) struct Check {
@@ -40,6 +35,12 @@ pub(super) struct Check {
     /// Check another module with the same arguments and results, or a folder of such, in place of the backend
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
+    /// Accept a dump that lacks results, and judge what it holds
+    #[arg(long)]
+    partial: bool,
+    /// Compare with --against on this many sets of generated arguments [default: 8, or 64 of very small ones]
+    #[arg(long, value_name = "N", requires = "against")]
+    draws: Option<NonZeroUsize>,
     /// Check only this function, which may be private
     #[arg(long, value_name = "NAME")]
     function: Option<String>,
@@ -54,17 +55,10 @@ pub(super) struct Check {
 }
 
 impl Check {
-    pub(super) fn execute(
-        &self,
-        registry: &Registry,
-        options: &Options,
-        out: &mut dyn Write,
-    ) -> Result<ExitCode, Failure> {
-        let modules = modules::find(&self.paths, self.shard)?;
+    pub(super) fn execute(&self, context: &Context<'_>, out: &mut dyn Write) -> Result<ExitCode, Failure> {
+        let (modules, options) = (job::find_shard(&self.paths, self.shard)?, context.options);
         if modules.len() > 1 && options.save_inputs.is_some() {
-            return Err(Failure::Message(
-                "--save-inputs takes the arguments of one module, not of several".into(),
-            ));
+            return Err(Failure::new("--save-inputs takes the arguments of one module, not of several"));
         }
         // A report that cannot be written is better known before a long run than after it.
         let reports = self.report.iter().map(|(path, _)| path);
@@ -72,21 +66,21 @@ impl Check {
         let tensors = InputFiles::at(self.inputs.iter().chain(&self.actual));
         refuse_clashes(reports.clone().chain(&options.save_inputs), kept, &tensors)?;
         let mut drafts = reports.map(|path| Output::create(path)).collect::<Result<Vec<_>, _>>()?;
-        let mut session =
-            Session::new(job::comparison(self.actual.as_deref().or(self.against.as_deref()), options));
-        let mut printed = Ok(());
+        let (mut files, mut printed) = (Vec::new(), Ok(()));
         for (position, module) in modules.iter().enumerate() {
             let bar = progress_bar(position, modules.len(), &module.path);
-            let outcome = self.check(module, registry, options, &bar);
+            let outcome = self.check(module, context, &bar);
             let outcome =
                 tensors.refuse_shrunk().map_err(Failure::from).and(outcome).map_err(|it| it.to_string());
             bar.finish_and_clear();
             let reproducer =
-                outcome.as_ref().ok().and_then(|report| self.reproducer(module, report, options));
+                outcome.as_ref().ok().and_then(|report| self.reproducer(module, report, context));
             let checked = Checked { file: module.path.display().to_string(), outcome, reproducer };
             printed = printed.and_then(|()| print(out, &checked, modules.len() == 1));
-            session.files.push(checked);
+            files.push(checked);
         }
+        let other = self.actual.as_ref().or(self.against.as_ref()).map(|path| path.to_string_lossy());
+        let session = Session::of(other.as_deref(), files);
         for ((_, format), draft) in self.report.iter().zip(&mut drafts) {
             draft.fill(session.render(*format))?;
         }
@@ -95,53 +89,50 @@ impl Check {
         conclude(out, &session)
     }
 
-    fn check(
-        &self,
-        found: &Found,
-        registry: &Registry,
-        options: &Options,
-        bar: &ProgressBar,
-    ) -> Result<Report, Failure> {
-        let (source, module) = options.load(&found.path, registry)?;
-        let entries = select_functions(&module, self.function.as_deref())?;
-        let [inputs, actual] =
-            [&self.inputs, &self.actual].map(|path| path.as_ref().map(TensorSet::open).transpose());
-        let (inputs, actual) = (inputs?, actual?);
+    fn check(&self, found: &Found, context: &Context<'_>, bar: &ProgressBar) -> Result<Report, Failure> {
+        let loaded = context.load(&found.path)?;
+        let (inputs, actual) = (open_tensors(&self.inputs)?, open_tensors(&self.actual)?);
         let twin = self
             .against
             .as_ref()
             .map(|path| if path.is_dir() { path.join(&found.relative) } else { path.clone() });
-        let twin = twin.map(|path| options.load(&path, registry)).transpose()?;
-        let job = Job {
-            inputs: inputs.as_ref(),
-            actual: actual.as_ref(),
-            against: twin.as_ref().map(|(source, module)| (source, module)),
-            tolerance: self.limits.tolerance(),
-            narrower: self.limits.narrower,
-        };
+        let twin = twin.map(|path| context.load(&path)).transpose()?;
         let progress = |done: usize, total: usize| {
             bar.set_length(total as u64);
             bar.set_position(done as u64);
         };
-        options.with_evaluator(|evaluator| {
-            job.run(&entries, options, evaluator, &progress).map_err(|failure| failure.located(&source))
-        })
+        let other =
+            actual.as_ref().map(Other::Dump).or(twin.as_ref().map(|twin| Other::Module(twin.program())));
+        let how = job::Check {
+            function: self.function.as_deref(),
+            inputs: inputs.as_ref(),
+            other: other.unwrap_or_default(),
+            tolerance: self.limits.tolerance(),
+            narrower: self.limits.narrower,
+            partial: self.partial,
+            draws: self.draws,
+            progress: Some(&progress),
+        };
+        job::check(context.options, loaded.program(), &how)
     }
 }
 
 fn print(out: &mut dyn Write, checked: &Checked, is_alone: bool) -> std::io::Result<()> {
-    match &checked.outcome {
-        Err(why) if is_alone || why.contains(&checked.file) => notice(why),
-        Err(why) => notice(format_args!("{}: {why}", checked.file)),
-        Ok(_) => terminal::write_outcome(out, checked, is_alone)?,
+    match terminal::refusal(checked, is_alone) {
+        Some(why) => notice(why),
+        None => terminal::write_outcome(out, checked, is_alone)?,
     }
     out.flush()
 }
 
 fn conclude(out: &mut dyn Write, session: &Session) -> Result<ExitCode, Failure> {
     terminal::write_totals(out, session)?;
-    let has_errors = session.files.iter().any(|checked| checked.outcome.is_err());
-    Ok(ExitCode::from(if has_errors { 2 } else { u8::from(!session.passed()) }))
+    Ok(ExitCode::from(match session.verdict() {
+        _ if session.files.iter().any(|checked| checked.outcome.is_err()) => 2,
+        Verdict::Passed => 0,
+        Verdict::Failed => 1,
+        Verdict::Inconclusive => 2,
+    }))
 }
 
 /// It draws only on a terminal.
@@ -150,7 +141,7 @@ fn progress_bar(position: usize, modules: usize, path: &Path) -> ProgressBar {
         .expect("the template is valid");
     let bar = ProgressBar::new(0).with_style(style.progress_chars("=> "));
     bar.with_prefix(format!("{}/{modules}", position + 1))
-        .with_message(super::table::printable(&path.to_string_lossy()))
+        .with_message(crate::table::printable(&path.to_string_lossy()))
 }
 
 /// Reads the name of a report, and the format that it asks for.

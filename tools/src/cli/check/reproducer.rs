@@ -5,15 +5,19 @@ use std::ffi::{OsStr, OsString};
 use ttir_golden::check::Report;
 
 use super::Check;
-use super::modules::Found;
-use crate::cli::options::Options;
+use crate::cli::options::Context;
+use crate::job::Found;
 
 impl Check {
     /// The `ttir split` command for the ops of the first failure, if any op is at fault.
-    pub(super) fn reproducer(&self, found: &Found, report: &Report, options: &Options) -> Option<String> {
+    pub(super) fn reproducer(&self, found: &Found, report: &Report, context: &Context<'_>) -> Option<String> {
         /// For a longer span, the whole module is split.
         const MOST_VALUES: usize = 8;
-        let span = &report.failures().next().filter(|finding| finding.site.value.starts_with('%'))?.span;
+        let first = report
+            .failures()
+            .next()
+            .filter(|finding| finding.site.value.starts_with('%') && !finding.is_lost)?;
+        let (span, options) = (&first.span, context.options);
         let mut sites = report.findings.iter().map(|finding| &finding.site).chain(span);
         let is_one_function = sites.all(|site| site.function == span[0].function);
         let values = span.iter().filter(|_| span.len() <= MOST_VALUES).map(|site| match is_one_function {
@@ -21,6 +25,9 @@ impl Check {
             false => ("--value", Some(format!("{}/{}", site.function, site.value).into())),
         });
         let inputs = self.inputs.as_ref().or(self.actual.as_ref().filter(|_| options.seed.is_none()));
+        // Only a file holds the arguments of a later draw.
+        let is_drawn = report.failures().any(|finding| finding.draw > Some(0));
+        let inputs = if is_drawn { Some(options.save_inputs.as_ref()?) } else { inputs };
         let flags = [("--inputs", inputs.map(OsString::from))].into_iter().chain(values).chain([
             ("--actual", self.actual.as_ref().map(Into::into)),
             ("--function", self.function.as_ref().map(Into::into)),
@@ -28,7 +35,7 @@ impl Check {
             ("--mesh", options.mesh.map(|mesh| mesh.to_string().into())),
         ]);
         let flags: String = flags
-            .chain(options.specs.given().map(|spec| ("--ops", Some(spec.into()))))
+            .chain(context.flags.specs.given().map(|spec| ("--ops", Some(spec.into()))))
             .filter_map(|(flag, value)| Some(format!(" {flag} {}", quoted(&value?))))
             .collect();
         Some(format!("ttir split {} -o repro{flags}", quoted(found.path.as_os_str())))

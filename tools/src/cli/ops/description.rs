@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use ttir_golden::SEMANTICS;
 use ttir_ir::{AttrSpec, AttrValue, Count, OpDef, Registry, ValueSpec};
 
-use crate::cli::table::write_table;
+use crate::table::write_table;
 
 #[derive(Serialize)]
 pub(super) struct Description {

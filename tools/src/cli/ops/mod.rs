@@ -9,7 +9,7 @@ use serde::Serialize;
 use ttir_ir::{OpDef, Registry};
 
 use super::Failure;
-use super::table::write_table;
+use crate::table::write_table;
 
 #[derive(clap::Args)]
 pub(super) struct Ops {
@@ -51,7 +51,7 @@ fn find(registry: &Registry, name: &str) -> Result<OpDef, Failure> {
     let full_name = if name.contains('.') { name.into() } else { format!("ttir.{name}") };
     registry.get(&full_name).ok_or_else(|| {
         let hint = registry.nearest_name(&full_name).map(|nearest| format!("; did you mean '{nearest}'?"));
-        Failure::Message(format!("there is no op '{full_name}'{}", hint.unwrap_or_default()))
+        Failure::new(format!("there is no op '{full_name}'{}", hint.unwrap_or_default()))
     })
 }
 

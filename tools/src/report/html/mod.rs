@@ -1,7 +1,7 @@
 //! The HTML report: one page that holds the JSON report, and the script that draws it.
 
-use super::Session;
 use super::json::Document;
+use super::session::Session;
 
 const PAGE: &str = include_str!("page.html");
 

@@ -4,7 +4,8 @@
 const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId("data").textContent);
 const checks = report.checks.map((check, index) => ({ ...check, index }));
-const failures = checks.filter((check) => !check.passed);
+const failures = checks.filter((check) => !check.passed).sort((a, b) => (b.verdict === "failed") - (a.verdict === "failed"));
+const VERDICTS = { passed: "ok", inconclusive: "UNSURE", failed: "FAILED" };
 const hasSeveral = (field) => checks.some((check) => check[field] !== checks[0][field]);
 const view = { selected: failures[0], sortedBy: null, direction: 1, page: 0 };
 
@@ -29,6 +30,7 @@ function remarks(check) {
     check.result !== null && `result ${check.result}`,
     check.fused_through && `fused through ${check.fused_through}`,
     check.ops > 1 && `spans ${check.ops} ops`,
+    check.draw !== null && !check.passed && `on draw ${check.draw}`,
     check.device !== null && !check.passed && `on device ${check.device}`,
     ...check.notes,
   ].filter(Boolean).join("; ");
@@ -43,17 +45,18 @@ function select(check) {
 
 function drawHeader() {
   const errors = report.files.filter((file) => file.error).length;
-  byId("verdict").textContent = report.passed ? "PASSED" : "FAILED";
-  byId("verdict").classList.toggle("failed", !report.passed);
-  byId("headline").textContent = failures.length ? describe(failures[0]) : `${checks.length} values match their goldens`;
+  byId("verdict").textContent = report.verdict.toUpperCase();
+  byId("verdict").classList.add(report.verdict);
+  byId("headline").textContent = failures.length ? (failures[0].lost ? "no op is guilty, but this value is lost: " : "") + describe(failures[0])
+    : report.passed ? `${checks.length} values match their goldens` : "the evidence cannot tell";
   const subject = report.files.length === 1 ? report.files[0].file : `${report.files.length} modules`;
-  byId("comparison").textContent = `${subject}: ${report.comparison}. ${failures.length} of ${checks.length} values failed.` +
+  byId("comparison").textContent = `${subject}: ${report.comparison}. ${failures.length} of ${checks.length} values did not pass.` +
     (errors ? ` Modules that could not be checked: ${errors}.` : "");
   for (const file of report.files) {
-    const lists = [["could not be checked", file.error ? [file.error] : []], ["unmatched tensors", file.unmatched], ["ambiguous tensors", file.ambiguous]];
+    const lists = [["could not be checked", file.error ? [file.error] : []], ["what would settle it", file.open_questions], ["unmatched tensors", file.unmatched], ["ambiguous tensors", file.ambiguous]];
     for (const [title, lines] of lists.filter(([, lines]) => lines.length)) {
       const notice = element("details", "card", element("summary", "", `${file.file}: ${title}`), element("pre", "", lines.join("\n")));
-      notice.open = Boolean(file.error);
+      notice.open = Boolean(file.error) || lines === file.open_questions;
       byId("notices").append(notice);
     }
   }
@@ -133,12 +136,13 @@ function drawDetail() {
   const text = element("div", "",
     element("h2", "", `@${check.function}: ${describe(check)}`),
     element("p", "", element("code", "", check.types), " ", remarks(check)),
-    check.violations && element("p", "", `Failed: ${check.violations.join("; ")}.`),
+    check.violations?.length && element("p", "", `Past its limits: ${check.violations.join("; ")}.`),
     ...(check.hints ?? []).map((hint) => element("p", "hint", `Hint: ${hint}.`)),
     list(check.worst?.map((worst) => `[${worst.index.join(", ")}] is ${worst.actual}, expected ${worst.golden}`), "code"),
     figures("Isolated", check),
     figures("Accumulated", check.accumulated),
-    check.span?.length > 1 && element("details", "", element("summary", "", `Any of these ${check.span.length} ops may be at fault`), list(check.span.map(describe), "code")),
+    check.rounding && element("p", "quiet", `Rounding costs this module ${brief(check.rounding[0])}, and the other ${brief(check.rounding[1])}`),
+    check.span?.length > 1 && !check.lost && element("details", "", element("summary", "", `Any of these ${check.span.length} ops may be at fault`), list(check.span.map(describe), "code")),
     reproducer && element("pre", "", reproducer));
   byId("detail").replaceChildren(text, ...(check.heat_map ? [heatMap(check.heat_map)] : []));
 }
@@ -152,11 +156,11 @@ const COLUMNS = [
   { title: "value", key: (check) => check.value },
   { title: "op", key: (check) => check.op },
   { title: "location", key: (check) => check.loc ?? "" },
-  { title: "verdict", key: (check) => (check.passed ? "ok" : "FAILED") },
+  { title: "verdict", key: (check) => (check.lost ? "LOST" : VERDICTS[check.verdict]) },
   { title: "isolated", key: (check) => check.rel_l2, show: brief },
   { title: "accumulated", key: (check) => check.accumulated.rel_l2, show: brief },
   { title: "max abs", key: (check) => check.max_abs, show: brief },
-  { title: "PCC", key: (check) => check.pcc, show: (pcc) => pcc.toFixed(6) },
+  { title: "PCC", key: (check) => check.accumulated.pcc, show: (pcc) => pcc.toFixed(6) },
   { title: "notes", key: remarks },
 ].filter(Boolean);
 const collator = new Intl.Collator("en", { numeric: true });

@@ -1,0 +1,127 @@
+//! What a function's results say beyond the verdict on each op: whether all were seen, and none is lost.
+
+use ttir_ir::{ValueRef, View};
+
+use super::origin::Slot;
+use super::ruling::{compare, is_all_nan};
+use super::side::{fetch, on_device};
+use super::walk::Walk;
+use super::{CheckError, Finding, Report, Verdict};
+use crate::compare::{Arithmetic, Brief, Comparison, LOST_REL_L2, Tolerance};
+use crate::{Outputs, Tensor};
+
+impl<'m> Walk<'_, 'm> {
+    /// Judges the `results` that are left. Unless the check `is_partial`, one that was never seen is a doubt.
+    pub(super) fn conclude(
+        mut self,
+        outputs: Outputs<Slot<'m>>,
+        is_partial: bool,
+    ) -> Result<Report, CheckError> {
+        let exit = self
+            .entry
+            .function()
+            .op()
+            .body()
+            .and_then(|body| body.terminator())
+            .expect("the function has run");
+        let mut results: Vec<_> = exit.operands().iter().zip(outputs.results).collect();
+        for (index, (declared, slot)) in results.iter_mut().enumerate() {
+            if !self.sought_results.contains(&index)
+                && let Some(observed) = self.side.result(index, *declared, &slot.replay)?
+            {
+                self.mark_at_exit(slot, *declared, format!("result{index}"));
+                self.settle(slot, &observed, Some(index))?;
+            }
+        }
+        let is_any_guilty = self.report.failures().next().is_some();
+        let mut missing = Vec::new();
+        for (index, (declared, slot)) in results.iter().enumerate() {
+            match slot.origin.known_at {
+                Some(step) => self.weigh(index, *declared, slot, step, is_any_guilty)?,
+                None => missing.push(index.to_string()),
+            }
+        }
+        let name = self.entry.name();
+        if !missing.is_empty() && !is_partial {
+            let (plural, missing) = (if missing.len() > 1 { "s" } else { "" }, missing.join(", "));
+            self.report.doubts.push(format!(
+                "the dump lacks result{plural} {missing} of @{name}; dump every result on every device, \
+                 or give --partial to judge only what is there"
+            ));
+        }
+        self.report.doubts.extend(self.stray_index.map(|stray| format!("in @{name}, {stray}")));
+        Ok(self.report)
+    }
+
+    /// Looks at result `index` as a whole. The finding at `step` is the verdict on its op.
+    fn weigh(
+        &mut self,
+        index: usize,
+        declared: ValueRef<'_>,
+        slot: &Slot<'_>,
+        step: usize,
+        is_any_guilty: bool,
+    ) -> Result<(), CheckError> {
+        let op = declared.defining_op().unwrap_or(self.entry.function().op());
+        let goldens = fetch(self.judge.evaluator, &slot.golden, op)?;
+        if goldens.iter().all(is_all_nan) {
+            self.report.doubts.push(format!(
+                "the golden of result {index} of @{} is NaN everywhere; arguments that give numbers would settle it",
+                self.entry.name()
+            ));
+        }
+        let position = self.report.findings.iter().rposition(|finding| finding.step == step);
+        let position = position.expect("a value is known by a finding");
+        self.report.findings[position].result.get_or_insert(index);
+        if is_any_guilty || !slot.origin.has_diverged {
+            return Ok(());
+        }
+        let (found, tolerance) = (fetch(self.judge.evaluator, &slot.replay, op)?, self.judge.tolerance);
+        // One flipped index or flag is a large error, so such results are lost only with the floats behind them.
+        let are_sources_lost = slot.origin.inherited > tolerance.rel_l2.unwrap_or(0.0).max(LOST_REL_L2);
+        let devices = goldens.len().max(found.len());
+        let lost = (0..devices).find_map(|device| {
+            let (golden, found) = (on_device(&goldens, device), on_device(&found, device));
+            let loss = match golden.dtype().is_float() {
+                true => loss(golden, found, tolerance),
+                false => Some(compare(golden, found, &tolerance, None))
+                    .filter(|it| are_sources_lost && !it.passed()),
+            };
+            Some((device, loss?.explain()))
+        });
+        let Some((device, explanation)) = lost else { return Ok(()) };
+        let growth = steepest(&self.report.findings);
+        let finding = &mut self.report.findings[position];
+        finding.notes.extend(growth);
+        (finding.verdict, finding.is_lost, finding.decides) = (Verdict::Failed, true, true);
+        (finding.device, finding.accumulated) =
+            ((devices > 1).then_some(device), explanation.metrics.clone());
+        finding.explanation = Some(explanation);
+        Ok(())
+    }
+}
+
+/// The comparison that shows `found` to be lost, unless the limits that were given admit it.
+pub(super) fn loss<'a>(golden: &'a Tensor, found: &'a Tensor, given: Tolerance) -> Option<Comparison<'a>> {
+    let comparison = compare(golden, found, &Tolerance::isolated().by(Arithmetic::Unknown), None);
+    let is_admitted = || given.is_custom() && compare(golden, found, &given, None).passed();
+    (!comparison.passed() && !is_admitted()).then_some(comparison)
+}
+
+/// Says at which value the accumulated error is multiplied most.
+fn steepest(findings: &[Finding]) -> Option<String> {
+    /// An error below this is harmless, however much it has grown.
+    const HARMLESS: f64 = 0.005;
+    let growth = |finding: &&Finding| finding.accumulated.rel_l2 / finding.inherited.max(HARMLESS);
+    let floats =
+        findings.iter().filter(|finding| finding.limits.rel_l2.is_some() || finding.limits.pcc.is_some());
+    let Finding { site, inherited, accumulated, .. } =
+        floats.max_by(|a, b| growth(a).total_cmp(&growth(b)))?;
+    Some(format!(
+        "the accumulated error grows most at {} = {}, from {} to {}",
+        site.value,
+        site.op,
+        Brief(*inherited),
+        Brief(accumulated.rel_l2)
+    ))
+}

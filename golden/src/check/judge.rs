@@ -1,0 +1,231 @@
+//! The verdict on one value, with the limits that suit the way in which it came about.
+
+use ttir_ir::OpRef;
+
+use super::lineage::Lineage;
+use super::origin::{Origin, Slot};
+use super::ranking::Ranking;
+use super::ruling::{Ruling, Subject, compare};
+use super::side::{fetch, on_device, tensor_on};
+use super::trail::Trail;
+use super::{CheckError, Finding, Verdict, chance};
+use crate::compare::{Brief, Comparison, Hint, Metrics, Tolerance, coarser};
+use crate::{Chance, DType, EvalError, Evaluator, Tensor, Value};
+
+/// Two runs that round differently each stray about as far as the one that was measured.
+const MARGIN: f64 = 3.0;
+/// The most that rounding may multiply a limit by. Past that, the limit would no longer show a fault.
+const MOST_ROOM: f64 = 2.0;
+
+pub(super) struct Judge<'a, 'm> {
+    pub(super) evaluator: &'a Evaluator,
+    pub(super) tolerance: Tolerance,
+    pub(super) trail: Trail<'m>,
+    pub(super) is_foreign: bool,
+}
+
+/// One device's tensor, and what it is judged by.
+struct Case<'a, 'm> {
+    judge: &'a Judge<'a, 'm>,
+    op: OpRef<'m>,
+    slot: &'a Slot<'m>,
+    device: usize,
+    tolerance: Tolerance,
+    expected: &'a Tensor,
+    actual: &'a Tensor,
+}
+
+impl<'m> Judge<'_, 'm> {
+    /// Compares `observed`, in any shape, with a value that has its mark.
+    pub(super) fn judge(&self, slot: &Slot<'m>, observed: &[Option<Tensor>]) -> Result<Finding, CheckError> {
+        let step = slot.origin.mark.expect("a value is marked before it is judged");
+        let (op, tolerance) = (self.trail.get(step).op, slot.origin.tolerance(self.tolerance));
+        let expected = fetch(self.evaluator, &slot.replay, op)?;
+        let shaped = |device| on_device(observed, device).as_ref().map(|it| it.reshaped(slot.replay.shape()));
+        let shaped = |device| shaped(device).transpose().map_err(|why| EvalError::at(op, why));
+        let (devices, mut rulings) = (expected.len().max(observed.len()), Vec::new());
+        for device in 0..devices {
+            let Some(actual) = &shaped(device)? else { continue };
+            let case = Case {
+                judge: self,
+                op,
+                slot,
+                device,
+                tolerance,
+                expected: on_device(&expected, device),
+                actual,
+            };
+            rulings.push((device, case.rule()?));
+        }
+        let (device, mut ruling) = Ruling::worst(rulings).expect("a device has a tensor");
+        if self.trail.get(step).is_arbitrary && ruling.verdict != Verdict::Passed {
+            let why = "another runtime may give any values here, so they are taken as given";
+            ruling = ruling.but(Verdict::Passed, why).freely();
+        }
+        let mut finding = ruling.about(Subject::at(&self.trail, step), (devices > 1).then_some(device));
+        finding.decides = !self.trail.get(step).is_arbitrary;
+        finding.inherited = slot.origin.inherited;
+        if slot.origin.has_diverged
+            && !finding.is_free
+            && let Some(actual) = shaped(device)?
+        {
+            let golden = tensor_on(self.evaluator, &slot.golden, device, op)?;
+            finding.accumulated =
+                compare(&golden, &actual, &Tolerance::accumulated(), None).metrics().clone();
+        }
+        Ok(finding)
+    }
+
+    /// Has the replay go on with `observed`, on which `finding` is the verdict.
+    pub(super) fn adopt(
+        &self,
+        slot: &mut Slot<'m>,
+        observed: &[Option<Tensor>],
+        finding: &Finding,
+    ) -> Result<(), CheckError> {
+        let (op, dtype) = (self.trail.get(finding.step).op, slot.replay.dtype());
+        let mut shards = Vec::new();
+        for (device, tensor) in observed.iter().enumerate() {
+            shards.push(match tensor {
+                Some(tensor) => {
+                    let tensor = tensor.reshaped(slot.replay.shape()).and_then(|tensor| tensor.cast(dtype));
+                    Value::from(tensor.map_err(|why| EvalError::at(op, why))?)
+                }
+                None => Value::new(dtype, vec![slot.replay.shard(device).clone()]),
+            });
+        }
+        let floats =
+            observed.iter().flatten().map(Tensor::dtype).filter(|other| other.is_float() && dtype.is_float());
+        let is_identical = finding.accumulated == Metrics::identical(finding.accumulated.elements);
+        let has_diverged = !finding.is_free && (!is_identical || finding.device.is_some());
+        let inherited = if dtype.is_float() { finding.accumulated.rel_l2 } else { slot.origin.inherited };
+        let origin = match observed.iter().all(Option::is_some) {
+            true => Origin {
+                known_at: Some(finding.step),
+                roundings: usize::from(floats.clone().any(|other| !dtype.holds(other))),
+                through: floats.filter(|&other| other != dtype).reduce(coarser),
+                has_diverged,
+                inherited,
+                is_constant: slot.origin.is_constant,
+                ..Origin::default()
+            },
+            false => Origin { has_diverged, inherited, lineage: None, ..slot.origin.clone() },
+        };
+        slot.replace(Value::join(shards).expect("the tensors were made alike"), origin);
+        if finding.is_free {
+            slot.golden = slot.replay.clone();
+        }
+        Ok(())
+    }
+}
+
+impl Case<'_, '_> {
+    fn rule(&self) -> Result<Ruling, EvalError> {
+        let origin = &self.slot.origin;
+        let lineage = origin.lineage.as_ref();
+        let chance = lineage.and_then(|it| Some((it, it.recipe.leeway.chance(it.recipe.op)?)));
+        let ruling = match chance.filter(|_| self.judge.is_foreign) {
+            Some((lineage, chance)) => self.by_chance(lineage, chance)?,
+            None => self.by_limits(lineage)?,
+        };
+        // Its own random numbers excuse nothing that their rule forbids.
+        let doubt =
+            origin.doubt.as_ref().filter(|_| chance.is_none_or(|(it, _)| it.recipe.has_doubtful_operand));
+        Ok(match doubt {
+            Some(doubt) if ruling.verdict != Verdict::Passed => {
+                ruling.but(Verdict::Inconclusive, &**doubt).freely()
+            }
+            _ => ruling,
+        })
+    }
+
+    fn by_chance(&self, lineage: &Lineage<'_>, chance: Chance) -> Result<Ruling, EvalError> {
+        let ruling = match chance {
+            Chance::Uniform(low, high) => chance::uniform(self.actual, low, high, &self.tolerance),
+            Chance::Drop { share, scale } => {
+                let evaluator = self.judge.evaluator;
+                let kept = evaluator.map(&lineage.recipe.operands[0], self.expected.dtype(), |x| x * scale);
+                chance::dropped(
+                    self.actual,
+                    &self.tensor(&lineage.moved(evaluator, kept)?)?,
+                    share,
+                    &self.tolerance,
+                )
+            }
+        };
+        ruling.map_err(|why| EvalError::at(self.op, why))
+    }
+
+    /// Each allowance takes work, so it is made only for a tensor that has failed so far.
+    fn by_limits(&self, lineage: Option<&Lineage<'_>>) -> Result<Ruling, EvalError> {
+        let (evaluator, tolerance) = (self.judge.evaluator, &self.tolerance);
+        let first = compare(self.expected, self.actual, tolerance, None);
+        if first.passed() {
+            return Ok(Ruling::of(&first));
+        }
+        let ranking = lineage.map(|lineage| Ranking::of(evaluator, lineage, self.device, self.expected));
+        if let Some(ranking) = ranking.transpose()?.flatten() {
+            let ruling = Ruling::on_picks(&ranking, [self.expected, self.actual], tolerance);
+            if ranking.has_positions || ruling.verdict == Verdict::Passed {
+                return Ok(ruling);
+            }
+        }
+        let terms = lineage.filter(|_| !tolerance.is_custom()).map(|lineage| lineage.terms(evaluator));
+        let terms = terms.transpose()?.flatten().map(|terms| self.tensor(&terms)).transpose()?;
+        let last = if terms.is_some() {
+            compare(self.expected, self.actual, tolerance, terms.as_ref())
+        } else {
+            first
+        };
+        match self.slot.probe.as_ref().filter(|_| self.slot.origin.roundings > 0) {
+            // Most products have some such element, which is not worth a note.
+            _ if last.passed() => Ok(Ruling::of(&last)),
+            Some(probe) => Ok(self.by_sensitivity(&last, &self.tensor(probe)?)),
+            None => Ok(Ruling::of(&last)),
+        }
+    }
+
+    /// Rules on a tensor that `failed`, by how far it is from `probe`, the same value without rounding.
+    fn by_sensitivity(&self, failed: &Comparison<'_>, probe: &Tensor) -> Ruling {
+        let (ruling, found) = (Ruling::of(failed), failed.metrics());
+        let tolerance = self.tolerance.through(self.actual.dtype()).through(self.expected.dtype());
+        let moved = compare(self.expected, probe, &tolerance, None);
+        let figures = moved.metrics();
+        if figures.max_abs == 0.0 && figures.bad_elements == 0 {
+            return ruling;
+        }
+        if compare(probe, self.actual, &tolerance, None).passed() {
+            return ruling.but(Verdict::Passed, "it is what the ops give without rounding in between");
+        }
+        let (is_explained, is_small) = if probe.dtype().is_float() && self.actual.dtype().is_float() {
+            let oddities = |it: &Metrics| it.nan_mismatches + it.infinity_mismatches;
+            let pairs = failed.overshoot().into_iter().zip(moved.overshoot());
+            let is_explained = pairs.clone().all(|(found, moved)| found <= (MARGIN * moved).max(1.0));
+            (
+                is_explained && oddities(found) as f64 <= MARGIN * oddities(figures) as f64,
+                pairs.clone().all(|(found, _)| found <= MOST_ROOM) && oddities(found) == 0,
+            )
+        } else {
+            let is_few = found.bad_elements as f64 <= MARGIN * figures.bad_elements as f64;
+            let limit = Tolerance::accumulated().limits(DType::BF16, DType::BF16).rel_l2;
+            let is_near = probe.dtype() != DType::Bool && Some(found.rel_l2) <= limit;
+            (is_few && found.max_abs <= MARGIN * figures.max_abs && found.nan_mismatches == 0, is_near)
+        };
+        // Rounding is noise, which has none of these forms.
+        let has_form = |hint: &Hint| matches!(hint, Hint::Scale(_) | Hint::Offset(_) | Hint::Tiles { .. });
+        let is_noise = !ruling.explanation.iter().flat_map(|it| &it.hints).any(has_form);
+        let note = format!("rounding alone moves this value by {} in relative L2", Brief(figures.rel_l2));
+        match is_explained {
+            true if is_small && is_noise => ruling.but(Verdict::Passed, note),
+            true => ruling.but(
+                Verdict::Inconclusive,
+                note + ", which could hide a fault; the values before it would settle it",
+            ),
+            false => ruling.noting(note),
+        }
+    }
+
+    fn tensor(&self, value: &Value) -> Result<Tensor, EvalError> {
+        tensor_on(self.judge.evaluator, value, self.device, self.op)
+    }
+}

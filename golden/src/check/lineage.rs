@@ -1,0 +1,101 @@
+//! The op that computed a value's elements, where later ops only moved them.
+
+use std::rc::Rc;
+
+use ttir_ir::OpRef;
+
+use super::origin::Slot;
+use crate::lazy::count;
+use crate::semantics::Leeway;
+use crate::{DType, EvalError, Evaluator, Semantics, Terms, Value};
+
+/// The most moves that are followed.
+const MOST_MOVES: usize = 32;
+
+#[derive(Clone)]
+pub(super) struct Lineage<'m> {
+    pub(super) recipe: Rc<Recipe<'m>>,
+    /// Each op on the way, and which of its results.
+    moves: Vec<(OpRef<'m>, usize)>,
+}
+
+/// One run of an op whose [`Leeway`] depends on its operands.
+pub(super) struct Recipe<'m> {
+    pub(super) op: OpRef<'m>,
+    pub(super) leeway: Leeway,
+    pub(super) operands: Vec<Value>,
+    /// The first operand without rounding.
+    pub(super) probed: Option<Value>,
+    /// Whether the other side had these very operands, and not ones that it rounded in its own way.
+    pub(super) is_exact: bool,
+    /// Whether it may rightly have had quite other ones.
+    pub(super) has_doubtful_operand: bool,
+    /// Which of the op's results the value comes from.
+    pub(super) index: usize,
+    pub(super) result: Value,
+}
+
+impl<'m> Lineage<'m> {
+    /// That of output `index` of `op`.
+    pub(super) fn after(
+        op: OpRef<'m>,
+        semantics: &Semantics,
+        operands: &[Slot<'m>],
+        (index, result): (usize, &Value),
+    ) -> Option<Self> {
+        let leeway = &semantics.leeway;
+        if leeway.terms.is_none() && leeway.picks.is_none() && leeway.chance(op).is_none() {
+            let [source] = operands else { return None };
+            let earlier = source.origin.lineage.as_ref().filter(|_| semantics.moves_data())?;
+            let moves = earlier.moves.iter().copied().chain([(op, index)]).collect();
+            return (earlier.moves.len() < MOST_MOVES)
+                .then(|| Self { recipe: earlier.recipe.clone(), moves });
+        }
+        let recipe = Recipe {
+            op,
+            leeway: leeway.clone(),
+            operands: operands.iter().map(|slot| slot.replay.clone()).collect(),
+            probed: operands.first().and_then(|slot| slot.probe.clone()),
+            is_exact: operands.iter().all(|slot| slot.origin.roundings == 0),
+            has_doubtful_operand: operands.iter().any(|slot| slot.origin.doubt.is_some()),
+            index,
+            result: result.clone(),
+        };
+        Some(Self { recipe: Rc::new(recipe), moves: Vec::new() })
+    }
+
+    /// `value`, which is shaped as the recipe's result, moved as that was. It keeps its type.
+    pub(super) fn moved(&self, evaluator: &Evaluator, value: Value) -> Result<Value, EvalError> {
+        self.moves.iter().try_fold(value, |value, &(op, index)| {
+            let dtype = value.dtype();
+            Ok(evaluator.eval_as(op, vec![value], dtype)?.swap_remove(index))
+        })
+    }
+
+    /// For each element, the root of the sum of the squares of the terms that were added up for it.
+    /// The op gives that sum itself, when it runs on the squares of its operands.
+    pub(super) fn terms(&self, evaluator: &Evaluator) -> Result<Option<Value>, EvalError> {
+        let Recipe { op, leeway, operands, index, result, .. } = &*self.recipe;
+        let Some(terms) = leeway.terms.filter(|_| result.dtype().is_float()) else { return Ok(None) };
+        let float = result.dtype().scalar().dtype();
+        let square = |operand: &Value| match operand.dtype() {
+            dtype if dtype.is_float() => evaluator.map(operand, float, |x| x.square()),
+            _ => operand.clone(),
+        };
+        let squares =
+            evaluator.eval_as(*op, operands.iter().map(square).collect(), float)?.swap_remove(*index);
+        let divisor = match terms {
+            Terms::Sum => 1,
+            Terms::Mean => (count(operands[0].shape()) / count(result.shape()).max(1)).max(1),
+        };
+        self.moved(evaluator, evaluator.map(&squares, float, |x| (x / divisor).sqrt())).map(Some)
+    }
+
+    /// For each element, its row-major position in the recipe's result.
+    pub(super) fn sources(&self, evaluator: &Evaluator) -> Result<Value, EvalError> {
+        self.moved(
+            evaluator,
+            evaluator.map(&self.recipe.result, DType::I64, |x| x.graph().positions(&x.shape())),
+        )
+    }
+}

@@ -1,0 +1,140 @@
+//! The verdict on one device's tensor, and the finding that the worst device's makes.
+
+use super::ranking::Ranking;
+use super::trail::Trail;
+use super::{Finding, Site, Verdict};
+use crate::Tensor;
+use crate::compare::{Arithmetic, Comparison, Explanation, Limits, Metrics, Tolerance};
+
+pub(super) struct Ruling {
+    pub(super) verdict: Verdict,
+    pub(super) metrics: Metrics,
+    limits: Limits,
+    /// Set unless the tensor passed.
+    pub(super) explanation: Option<Explanation>,
+    notes: Vec<String>,
+    /// Whether the other side was free to choose these values, so that the goldens must follow it.
+    is_free: bool,
+}
+
+/// A value that is judged.
+#[derive(Clone)]
+pub(super) struct Subject {
+    site: Site,
+    types: String,
+    step: usize,
+    span: Vec<Site>,
+}
+
+/// Compares tensors of one shape.
+pub(super) fn compare<'a>(
+    expected: &'a Tensor,
+    actual: &'a Tensor,
+    tolerance: &Tolerance,
+    terms: Option<&'a Tensor>,
+) -> Comparison<'a> {
+    Comparison::with_terms(expected, actual, tolerance, terms).expect("the shapes were made equal")
+}
+
+/// Whether a tensor has elements, and all are NaN.
+pub(super) fn is_all_nan(tensor: &Tensor) -> bool {
+    !tensor.is_empty() && tensor.values().all(|value| value.to_f64().is_nan())
+}
+
+impl Ruling {
+    pub(super) fn of(comparison: &Comparison<'_>) -> Self {
+        let explanation = (!comparison.passed()).then(|| comparison.explain());
+        let verdict = if comparison.passed() { Verdict::Passed } else { Verdict::Failed };
+        let (metrics, limits) = (comparison.metrics().clone(), *comparison.limits());
+        Self { verdict, metrics, limits, explanation, notes: Vec::new(), is_free: false }
+    }
+
+    /// Overrules the limits, and says `why`.
+    pub(super) fn but(mut self, verdict: Verdict, why: impl Into<String>) -> Self {
+        self.explanation.take_if(|_| verdict == Verdict::Passed);
+        Self { verdict, ..self.noting(why) }
+    }
+
+    pub(super) fn noting(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub(super) fn freely(self) -> Self {
+        Self { is_free: true, ..self }
+    }
+
+    /// Rules on picks that differ from the golden's. The figures stay those of the tensor as it was found.
+    pub(super) fn on_picks(
+        ranking: &Ranking,
+        [expected, actual]: [&Tensor; 2],
+        tolerance: &Tolerance,
+    ) -> Self {
+        let found = Self::of(&compare(expected, actual, tolerance, None));
+        let mut of_scores = match tolerance.arithmetic {
+            Arithmetic::Unrounded => *tolerance,
+            _ => tolerance.by(Arithmetic::Approximate),
+        };
+        of_scores.accumulated = false;
+        let rtol = of_scores.limits(ranking.dtype(), ranking.dtype()).rel_l2.unwrap_or(0.0);
+        let untied = match ranking.untie(actual, rtol) {
+            Ok(untied) => untied,
+            Err(why) => return found.noting(why),
+        };
+        let ruling =
+            Self { metrics: found.metrics, ..Self::of(&compare(expected, &untied.tensor, tolerance, None)) };
+        match ruling.verdict {
+            Verdict::Passed if untied.is_telling => ruling.noting("ties were broken in another way").freely(),
+            Verdict::Passed => Self { explanation: found.explanation, ..ruling }.but(
+                Verdict::Inconclusive,
+                "rounding could make most of the scores tie; the operand of the op that picks would settle it",
+            ),
+            _ => ruling,
+        }
+    }
+
+    /// The worst of `rulings` with its device, the first of equally bad ones.
+    pub(super) fn worst(rulings: Vec<(usize, Self)>) -> Option<(usize, Self)> {
+        rulings.into_iter().rev().max_by_key(|(_, ruling)| (ruling.verdict, ruling.metrics.rel_l2.to_bits()))
+    }
+
+    /// The finding, in which nothing has accumulated.
+    pub(super) fn about(self, subject: Subject, device: Option<usize>) -> Finding {
+        let Self { verdict, metrics, limits, explanation, notes, is_free } = self;
+        let Subject { site, types, step, span } = subject;
+        Finding {
+            site,
+            types,
+            result: None,
+            device,
+            draw: None,
+            verdict,
+            is_lost: false,
+            decides: true,
+            accumulated: metrics.clone(),
+            isolated: metrics,
+            rounding: None,
+            limits,
+            ops: span.len(),
+            span: if verdict == Verdict::Passed { Vec::new() } else { span },
+            fused_through: None,
+            notes,
+            explanation,
+            step,
+            inherited: 0.0,
+            is_free,
+        }
+    }
+}
+
+impl Subject {
+    pub(super) fn at(trail: &Trail<'_>, step: usize) -> Self {
+        let mark = trail.get(step);
+        Self {
+            site: mark.site.clone(),
+            types: mark.types(),
+            step,
+            span: trail.span(step).into_iter().cloned().collect(),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! What running an op needs beside its operands: its meaning, and the mesh.
+
+use ttir_dialect::Mesh;
+use ttir_ir::{ColumnSnapshot, OpRef, ValueRef};
+
+use super::op::Job;
+use super::{Evaluator, Outputs, Rounding, Value, stored_type};
+use crate::semantics::{Control, Meaning};
+use crate::{BackendError, DType, EvalError, SEMANTICS, Semantics};
+
+pub(super) struct Scope {
+    semantics: ColumnSnapshot<Semantics>,
+    mesh: Mesh,
+}
+
+impl Scope {
+    /// The scope of `op` and of all that it holds or calls.
+    pub(super) fn new(evaluator: &Evaluator, op: OpRef<'_>) -> Result<Self, EvalError> {
+        Ok(Self { semantics: op.module().registry().snapshot(&SEMANTICS), mesh: evaluator.mesh_of(op)? })
+    }
+
+    pub(super) fn semantics(&self, op: OpRef<'_>) -> Option<&Semantics> {
+        self.semantics.get(op.def()?)
+    }
+
+    pub(super) fn control(&self, op: OpRef<'_>) -> Option<Control> {
+        if let Meaning::Control(control) = self.semantics(op)?.meaning() { Some(*control) } else { None }
+    }
+
+    /// Runs an op that has no [control](Self::control).
+    pub(super) fn eval(
+        &self,
+        evaluator: &Evaluator,
+        op: OpRef<'_>,
+        operands: Vec<Value>,
+    ) -> Result<Outputs, EvalError> {
+        self.eval_as(evaluator, op, operands, None)
+    }
+
+    /// The same, with outputs of type `dtype` whatever the op declares.
+    pub(super) fn eval_as(
+        &self,
+        evaluator: &Evaluator,
+        op: OpRef<'_>,
+        mut operands: Vec<Value>,
+        dtype: Option<DType>,
+    ) -> Result<Outputs, EvalError> {
+        if evaluator.is_interrupted.as_ref().is_some_and(|is_interrupted| is_interrupted()) {
+            return Err(EvalError::backend(op, BackendError::Interrupted));
+        }
+        let semantics = self.semantics(op).ok_or_else(|| EvalError::at(op, "it has no semantics"))?;
+        let mut job = || {
+            let mut job = Job::new(evaluator, op, self.mesh)?;
+            match (dtype, evaluator.rounding) {
+                (Some(dtype), _) => job.retype(dtype),
+                (None, Rounding::Never(float)) => job.widen(float.dtype(), semantics, &mut operands),
+                (None, Rounding::Declared) => {}
+            }
+            Ok::<_, EvalError>(job)
+        };
+        match semantics.meaning() {
+            Meaning::Formula(formula) => job()?.run_formula(&**formula, operands),
+            Meaning::Host(function) => job()?.run_on_host(&**function, &operands),
+            Meaning::Control(_) => Err(EvalError::at(op, "it must be stepped through")),
+            Meaning::Undefined(why) => Err(EvalError::at(op, why)),
+        }
+    }
+
+    /// Refuses a `given` value that `declared` cannot take. Without rounding, a float may be any float.
+    pub(super) fn check_fit(
+        &self,
+        evaluator: &Evaluator,
+        declared: ValueRef<'_>,
+        given: &Value,
+    ) -> Result<(), String> {
+        let (dtype, shape) = stored_type(declared)?;
+        let is_free =
+            evaluator.rounding != Rounding::Declared && dtype.is_float() && given.dtype().is_float();
+        if given.dtype() != dtype && !is_free || given.shape() != &shape[..] {
+            return Err(format!("is {}{:?}, not {dtype}{shape:?}", given.dtype(), given.shape()));
+        }
+        match given.shard_count() {
+            count if count == 1 || count == self.mesh.device_count() => Ok(()),
+            count => Err(format!("has {count} tensors, but the mesh is {}", self.mesh)),
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! The draws after the first. One tame draw cannot tell `relu` from nothing, or `>` from `>=`.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use ttir_ir::{AttrKind, Module, OpRef, ValueRef};
+
+use super::stream::{Stream, deferred};
+use super::wishes::Wishes;
+use super::{Draw, own_seed};
+use crate::compare::epsilon;
+use crate::{DType, Expr, Number, Scalar, Tensor, Value, stored_type};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Style {
+    /// Both signs, around zero.
+    Signed,
+    /// Halves and whole numbers, with many zeros and ties.
+    Grid,
+    /// The modules' own constants, and the values beside them.
+    NearConstants,
+    Large,
+    Small,
+}
+
+/// The styles in turn, and whether each leaves alone an argument that [is confined](Wishes::is_confined).
+/// Changing such a one may give nothing but NaNs, and never changing it may hide a fault.
+const STYLES: [(Style, bool); 7] = [
+    (Style::Signed, true),
+    (Style::Grid, false),
+    (Style::NearConstants, false),
+    (Style::Large, false),
+    (Style::Small, true),
+    (Style::Signed, false),
+    (Style::Large, true),
+];
+
+/// The most constants that arguments are drawn around, and the most elements that one is read from.
+const MOST_CONSTANTS: usize = 64;
+/// A larger constant is a mask or a limit, and would only make sums overflow.
+const LARGEST_CONSTANT: f64 = (1 << 24) as f64;
+
+/// Makes the arguments that may tell two modules apart.
+pub(crate) struct Variety {
+    wishes: Wishes,
+    constants: Arc<[f64]>,
+    /// The bits of a large integer. Where one module has narrower integers, products must still fit those.
+    integer_bits: u32,
+}
+
+impl Variety {
+    /// How many draws, with the first, have every style.
+    pub(crate) const ROUND: usize = STYLES.len() + 1;
+
+    /// For arguments that suit `module`.
+    pub(crate) fn new(module: &Module, other: &Module) -> Self {
+        let [ours, theirs] = [module, other].map(constants);
+        // One that only a single module has is the likeliest to tell them apart.
+        let all = ours.symmetric_difference(&theirs).chain(ours.intersection(&theirs));
+        let constants =
+            all.take(MOST_CONSTANTS).map(|&bits| f64::from_bits(bits)).chain([0.0, 1.0]).collect();
+        let integer_bits = if integer_types(module) == integer_types(other) { 28 } else { 15 };
+        Self { wishes: Wishes::new(module), constants, integer_bits }
+    }
+
+    /// Whether the draw with this number is the first, or has values that a narrow type may not hold.
+    pub(crate) fn strains_precision(number: usize) -> bool {
+        number.checked_sub(1).is_none_or(|turn| STYLES[turn % STYLES.len()].0 == Style::Large)
+    }
+
+    /// The value of `argument` in the draw with this number, from 1 on. Weights keep that of the first.
+    pub(crate) fn argument(
+        &self,
+        argument: ValueRef<'_>,
+        seed: u64,
+        number: usize,
+    ) -> Result<Option<Value>, String> {
+        let (dtype, shape) = stored_type(argument)?;
+        let (draw, (style, is_careful)) =
+            (self.wishes.for_value(argument), STYLES[(number - 1) % STYLES.len()]);
+        if matches!(draw, Draw::Weights(_)) && dtype.is_float() {
+            return Ok(None);
+        }
+        let seed = own_seed(argument, seed) ^ (number as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        if is_careful && draw == Draw::Any && self.wishes.is_confined(argument) {
+            return Ok(Some(deferred(dtype, &shape, seed, move |stream| stream.values(draw, dtype))));
+        }
+        let varied =
+            Varied { style, dtype, constants: self.constants.clone(), integer_bits: self.integer_bits };
+        Ok(Some(deferred(dtype, &shape, seed, move |stream| varied.within(draw, stream))))
+    }
+}
+
+struct Varied {
+    style: Style,
+    dtype: DType,
+    constants: Arc<[f64]>,
+    integer_bits: u32,
+}
+
+impl Varied {
+    fn within<'g>(&self, draw: Draw, stream: Stream<'g>) -> Expr<'g> {
+        let not_zero = |x: Expr<'g>| x.cast(self.dtype).ne(0).select(x, 1);
+        match draw {
+            Draw::Any | Draw::Weights(_) => self.free(stream),
+            Draw::Positive => not_zero(self.free(stream).abs()),
+            Draw::Divisor => not_zero(self.free(stream)),
+            Draw::Exponent => stream.below(4),
+            Draw::Shift => stream.below(8 * self.dtype.size()),
+            // The ends of a range are where an index is most often off by one.
+            Draw::Indices(limit @ 1..=256) if self.style == Style::Grid && self.dtype.size() > 1 => {
+                stream.next().below(2).select(stream.below(2) * (limit - 1), stream.below(limit))
+            }
+            _ => stream.values(draw, self.dtype),
+        }
+    }
+
+    fn free<'g>(&self, stream: Stream<'g>) -> Expr<'g> {
+        match self.dtype {
+            DType::Bool => match self.style {
+                Style::Small => stream.below(32).eq(0),
+                Style::Large => stream.below(32).ne(0),
+                _ => stream.below(2).eq(0),
+            },
+            dtype if dtype.is_float() => self.floats(stream),
+            dtype if dtype.scalar().is_signed() => self.integers(stream),
+            _ => self.integers(stream).abs(),
+        }
+    }
+
+    fn floats<'g>(&self, stream: Stream<'g>) -> Expr<'g> {
+        match self.style {
+            Style::Signed => stream.bell(1.5),
+            Style::Grid => stream.next().below(4).select((stream.below(13) - 6) * 0.5, 0.0),
+            Style::NearConstants => {
+                let step = epsilon(self.dtype).max(epsilon(DType::F32));
+                let near = |c: f64| {
+                    [c, c, -c, c * (1.0 + step), c * (1.0 - step), 2.0 * c, c / 2.0, c + 0.5, c - 0.5]
+                };
+                stream.next().below(4).select(self.one_of(stream, near), stream.bell(1.0))
+            }
+            // The squares of these still fit f16.
+            Style::Large => {
+                signed(stream, stream.between(0.0, if self.dtype == DType::F16 { 7.0 } else { 10.0 }).exp2())
+            }
+            Style::Small => stream.bell(2f64.powi(-9)),
+        }
+    }
+
+    fn integers<'g>(&self, stream: Stream<'g>) -> Expr<'g> {
+        let bits = self.integer_bits.min(8 * self.dtype.size() as u32 - 1);
+        match self.style {
+            Style::Signed => stream.below(17) - 8,
+            Style::Grid => stream.below(5) - 2,
+            Style::NearConstants => {
+                self.one_of(stream, |c| [c, -c, c + 1.0, c - 1.0, 2.0 * c]).cast(Scalar::I32)
+            }
+            Style::Large => {
+                signed(stream, stream.below(1 << bits) >> stream.next().next().below(bits as usize))
+            }
+            Style::Small => stream.below(2),
+        }
+    }
+
+    /// Each element is one of the values `near` one of the constants.
+    fn one_of<'g, const N: usize>(&self, stream: Stream<'g>, near: impl Fn(f64) -> [f64; N]) -> Expr<'g> {
+        let is_finite = |value: &f64| Number::F64(*value).cast(self.dtype).to_f64().is_finite();
+        let values: Vec<_> = self.constants.iter().copied().flat_map(near).filter(is_finite).collect();
+        let table = Tensor::from_values(DType::F32, &[values.len()], values.iter().copied());
+        match table {
+            Ok(table) => stream.graph.tensor(&table).take(0, stream.below(values.len())),
+            Err(_) => stream.bell(1.0),
+        }
+    }
+}
+
+fn signed<'g>(stream: Stream<'g>, size: Expr<'g>) -> Expr<'g> {
+    stream.next().below(2).select(size, -size)
+}
+
+/// The bits of the numbers in a module's attributes.
+fn constants(module: &Module) -> BTreeSet<u64> {
+    let context = module.root().context();
+    let numbers = |op: OpRef<'_>| {
+        let entries =
+            [op.properties(), op.attributes()].into_iter().flat_map(|all| context.dict_entries(all));
+        let numbers = |entry: &ttir_ir::NamedAttr| match context.attr_kind(entry.value) {
+            AttrKind::Int { value, .. } => vec![value as f64],
+            AttrKind::Dense { elements, .. } if elements.is_splat() || elements.len() <= MOST_CONSTANTS => {
+                let is_number = crate::dtype_of(elements.ty().element()).is_some();
+                let count = if elements.is_splat() { 1 } else { MOST_CONSTANTS };
+                is_number.then(|| elements.f64s().take(count).collect()).unwrap_or_default()
+            }
+            _ => context.as_float(entry.value).into_iter().collect(),
+        };
+        entries.flat_map(numbers).collect::<Vec<_>>()
+    };
+    let numbers = module.root().walk().flat_map(numbers);
+    numbers.filter(|number| number.abs() <= LARGEST_CONSTANT).map(f64::to_bits).collect()
+}
+
+/// The sizes of a module's integers.
+fn integer_types(module: &Module) -> BTreeSet<usize> {
+    let values = module.root().walk().flat_map(OpRef::defined_values);
+    let dtypes = values.filter_map(|value| crate::dtype_of(value.tensor_type()?.element()));
+    dtypes.filter(|&dtype| !dtype.is_float() && dtype != DType::Bool).map(DType::size).collect()
+}
