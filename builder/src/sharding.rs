@@ -1,6 +1,7 @@
 //! Arguments that are spread over a mesh.
 
 use ttir_dialect::Mesh;
+use ttir_dialect::kinds::{LocalShape, ShardStatus};
 use ttir_golden::{Storage, Tensor, TensorError};
 use ttir_ir::{Attr, Context, Dims, TensorType, Type};
 
@@ -69,11 +70,8 @@ fn chunk(whole: &Tensor, dim: usize, part: usize, parts: usize) -> Result<Tensor
 pub(crate) fn presharded(context: &mut Context, dictionary: Attr, local: Type) -> Result<Attr> {
     let plain = context.as_tensor(local).map(|ty| TensorType::with_encoding(ty, None));
     let local = plain.map_or(local, |ty| context.tensor_type(&ty));
-    let shape = format!("#ttcore<local_shape local_shape = {}>", context.display(local));
-    let marks =
-        [("ttcore.local_shape", &*shape), ("ttcore.shard_status", "#ttcore.shard_status<presharded>")];
-    marks.into_iter().try_fold(dictionary, |dictionary, (name, text)| {
-        let mark = context.parse_attr(text)?;
-        Ok(context.dict_with(dictionary, name, Some(mark)))
-    })
+    let shape = context.intern(&LocalShape { local_shape: local })?;
+    let status = context.intern(&ShardStatus::Presharded)?;
+    let dictionary = context.dict_with(dictionary, "ttcore.local_shape", Some(shape));
+    Ok(context.dict_with(dictionary, "ttcore.shard_status", Some(status)))
 }

@@ -27,6 +27,7 @@ pub mod ops;
 mod passes;
 mod quantized;
 pub mod shapes;
+mod ttcore;
 pub mod upgrade;
 pub mod window;
 
@@ -43,9 +44,14 @@ pub mod prelude {
     pub use crate::ops::builders::*;
 }
 
-/// Adds the ops of [`ops`] to `registry`, and makes any other `ttir.` op an error.
+/// Adds the ops of [`ops`] and the types and attributes of [`kinds`] to `registry`,
+/// and makes any other `ttir.` op an error.
 pub fn register(registry: &Registry) -> Result<(), RegistryError> {
     ops::register(registry)?;
+    ttcore::register(registry)?;
+    registry.declare::<Quantized>()?;
+    // Older dumps spell some of these differently, and `upgrade` must get to see them.
+    ["ttir", "ttcore", "quant"].into_iter().for_each(|dialect| registry.keep_misfits_as_text(dialect));
     registry.close_dialect("ttir");
     registry.alias_attributes("#ttcore.metal_layout<", "layout");
     registry.alias_attributes("#ttnn.ttnn_layout<", "ttnn_layout");

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use ttir_ir::kinds::opaque_body;
-use ttir_ir::{Attr, AttrKind, Context, Module, OpError, OpId, OpRef, op_error};
+use ttir_ir::{Attr, Context, Module, OpError, OpId, OpRef, op_error};
+
+use crate::kinds::{Meshes, NamedMesh};
 
 /// A grid of devices, which are numbered row by row. It reads and prints as `2x4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,8 +35,9 @@ impl Mesh {
 
     /// Makes this the mesh of the `builtin.module` called `op`.
     pub fn declare(self, module: &mut Module, op: OpId) {
-        let text = format!("#ttcore.meshes<[<\"mesh\" = {self}>]>");
-        let attr = module.context_mut().intern_attr(AttrKind::Opaque(&text));
+        let shape = [self.rows, self.columns].into_iter().map(i64::from).collect();
+        let meshes = Meshes { meshes: vec![NamedMesh { name: "mesh".to_owned(), shape }] };
+        let attr = module.context_mut().intern(&meshes).expect("no rule restricts a list of meshes");
         module.set_attr(op, Self::ATTRIBUTE, attr);
     }
 
@@ -65,15 +67,16 @@ impl Mesh {
     fn first_of(context: &Context, attr: Attr) -> Result<Option<Self>, OpError> {
         let malformed =
             || op_error!("needs '{}' in the form #ttcore.meshes<[<\"name\" = 2x4>]>", Self::ATTRIBUTE);
-        let body = opaque_body(context, attr, "#ttcore.meshes").ok_or_else(malformed)?;
-        let list = body.strip_prefix('[').and_then(|body| body.strip_suffix(']')).ok_or_else(malformed)?;
-        if list.trim().is_empty() {
-            return Ok(None);
-        }
-        // The name is skipped by its quotes, since it may hold any of the other marks.
-        let after_name = list.splitn(3, '"').nth(2).and_then(|rest| rest.trim_start().strip_prefix('='));
-        let (shape, _) = after_name.and_then(|rest| rest.split_once('>')).ok_or_else(malformed)?;
-        shape.parse().map(Some)
+        let Meshes { meshes } = context.read(attr).ok_or_else(malformed)?;
+        let Some(NamedMesh { shape, .. }) = meshes.first() else { return Ok(None) };
+        let mesh = match shape[..] {
+            [rows, columns] => {
+                rows.try_into().ok().zip(columns.try_into().ok()).and_then(|(r, c)| Self::new(r, c))
+            }
+            _ => None,
+        };
+        mesh.map(Some)
+            .ok_or_else(|| bad_shape(&shape.iter().map(i64::to_string).collect::<Vec<_>>().join("x")))
     }
 }
 
@@ -84,10 +87,12 @@ impl FromStr for Mesh {
         let side = |size: &str| size.trim().parse().ok();
         let mesh =
             text.split_once(['x', 'X']).and_then(|(rows, columns)| Self::new(side(rows)?, side(columns)?));
-        mesh.ok_or_else(|| {
-            op_error!("needs a mesh of two sizes from 1 to 65535, such as 2x4, not {:?}", text.trim())
-        })
+        mesh.ok_or_else(|| bad_shape(text.trim()))
     }
+}
+
+fn bad_shape(text: &str) -> OpError {
+    op_error!("needs a mesh of two sizes from 1 to 65535, such as 2x4, not {text:?}")
 }
 
 impl fmt::Display for Mesh {
@@ -115,8 +120,8 @@ mod tests {
     #[test]
     fn the_first_of_several_meshes_counts() {
         let read = |text: &str| {
-            let mut context = Context::new();
-            let attr = context.intern_attr(AttrKind::Opaque(text));
+            let mut context = Context::with_registry(&crate::registry());
+            let attr = context.parse_attr(text).unwrap();
             Mesh::first_of(&context, attr)
         };
         assert_eq!(read(r#"#ttcore.meshes<[<"a=>" = 1x8>, <"b" = 2x2>]>"#), Ok(Mesh::new(1, 8)));

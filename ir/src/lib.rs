@@ -1,7 +1,8 @@
 //! An arena-allocated SSA IR with an open op registry and MLIR's text format.
 //!
 //! A [`Module`] holds ops, values, blocks and regions. Its [`Registry`] says what each op is; [`ops!`]
-//! declares more. [`Build`] makes ops by name, and [`Module::verify`] checks them.
+//! declares more, and [`types!`] and [`attrs!`] a dialect's types and attributes.
+//! [`Build`] makes ops by name, and [`Module::verify`] checks them.
 //!
 //! ```
 //! use ttir_ir::dialects::FuncOps;

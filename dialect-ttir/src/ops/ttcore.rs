@@ -2,8 +2,7 @@
 
 use ttir_ir::dialects::ModuleOp;
 use ttir_ir::kinds::{Dictionary, Str, Symbol};
-use ttir_ir::text::{OP_SYNTAX, OpParser, OpPrinter, OpSyntax, ParseResult};
-use ttir_ir::{OpError, OpRef, ensure, ops};
+use ttir_ir::{OpError, ensure, ops};
 
 ops! {
     /// Builders of the `ttcore` dialect.
@@ -12,7 +11,7 @@ ops! {
     /// Wraps the module whose functions run on the device.
     DeviceModule = device_module() -> () {}
         [ISOLATED_FROM_ABOVE | NO_REGION_ARGUMENTS | NO_TERMINATOR | SINGLE_BLOCK | SYMBOL_TABLE]
-        => regions(1), check(holds_one_module), column(&OP_SYNTAX, OpSyntax::new(parse_device, print_device));
+        => region("body"), check(holds_one_module), format("attr-dict-with-keyword $body");
 
     /// A named operation that a device may implement directly. It means a call of `decomposition`.
     Composite = composite(inputs: variadic) -> (results: variadic) {
@@ -23,7 +22,8 @@ ops! {
 
     /// A call of `callee` whose results may be computed once and kept.
     LoadCached = load_cached(inputs: variadic) -> (results: variadic) { callee: Symbol } [PURE]
-        => calls("callee"), column(&OP_SYNTAX, OpSyntax::new(parse_load, print_load));
+        => calls("callee"),
+        format("`(` $callee `,` `[` $inputs `]` `)` attr-dict `:` functional-type(operands, results)");
 }
 
 impl<'m> DeviceModule<'m> {
@@ -39,33 +39,6 @@ fn holds_one_module(op: DeviceModule<'_>) -> Result<(), OpError> {
         "must hold one 'builtin.module' and no more"
     );
     Ok(())
-}
-
-fn parse_device(parser: &mut OpParser<'_, '_>) -> ParseResult<()> {
-    parser.attr_dict_with_keyword()?;
-    parser.region(&[])
-}
-
-fn print_device(printer: &mut OpPrinter<'_>, _: OpRef<'_>) {
-    printer.attr_dict_with_keyword(&[]).text(" ").region(0);
-}
-
-fn parse_load(parser: &mut OpParser<'_, '_>) -> ParseResult<()> {
-    parser.expect("(")?;
-    parser.symbol_ref("callee")?;
-    parser.expect(",")?;
-    parser.expect("[")?;
-    let inputs = parser.operands()?;
-    parser.expect("]")?;
-    parser.expect(")")?;
-    parser.attr_dict()?;
-    parser.expect(":")?;
-    parser.signature(&inputs)
-}
-
-fn print_load(printer: &mut OpPrinter<'_>, op: OpRef<'_>) {
-    printer.text("(").property("callee").text(", [").values(op.operands()).text("])");
-    printer.attr_dict(&["callee"]).text(" : ").signature();
 }
 
 #[cfg(test)]

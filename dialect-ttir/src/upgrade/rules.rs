@@ -5,7 +5,7 @@ use ttir_ir::{AttrValue, Dims, OPERAND_SEGMENT_SIZES, OpError, OpRef, Traits, Va
 use super::dims::sorting_order;
 use super::old_op::{OldOp, Rule, any_attr};
 use super::{destinations, indexing, renames, windows};
-use crate::kinds::{ReduceType, ShardType, opaque_body};
+use crate::kinds::{ReduceType, ShardType};
 use crate::passes::support::*;
 use crate::prelude::*;
 use crate::shapes::forward_axes;
@@ -83,8 +83,8 @@ fn broadcast_in_dim(op: &mut OldOp<'_>) -> Result<Vec<ValueId>, OpError> {
 }
 
 fn is_presharded(op: OpRef<'_>) -> bool {
-    let kind = op.attr("shard_type").and_then(|attr| opaque_body(op.context(), attr, "#ttcore.shard_type"));
-    matches!(kind, Some("identity" | "manual"))
+    let kind = op.attr("shard_type").and_then(|attr| op.context().as_opaque(attr));
+    matches!(kind, Some("#ttcore.shard_type<identity>" | "#ttcore.shard_type<manual>"))
 }
 
 /// The host cut or joined such a tensor, as the op's attributes describe. Today the op does so itself.

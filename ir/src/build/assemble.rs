@@ -6,8 +6,8 @@ use super::{Cursor, OpRequest, Options, OutputType};
 use crate::registry::schema::{GroupSizes, deal, describe_total};
 use crate::verify::OpRules;
 use crate::{
-    Attr, DYNAMIC, InsertPoint, Module, NamedAttr, OPERAND_SEGMENT_SIZES, OpDef, OpError, OpId, OpState,
-    ResultType, Type, ValueId, bail, ensure, op_error,
+    Attr, DYNAMIC, InsertPoint, Instance, Module, NamedAttr, OPERAND_SEGMENT_SIZES, OpDef, OpError, OpId,
+    OpState, ResultType, Type, TypeKind, ValueId, bail, ensure, op_error,
 };
 
 type Types = SmallVec<[Type; 2]>;
@@ -86,9 +86,7 @@ impl Module {
             }
             let value = match rules.and_then(|rules| rules.attribute_specs().find(|spec| spec.name == *name))
             {
-                Some(spec) => spec.kind.make(context, value).ok_or_else(|| {
-                    op_error!("needs {} for attribute '{name}', but was given {value}", spec.kind)
-                })?,
+                Some(spec) => spec.make(context, value)?,
                 None => value.intern(context),
             };
             entries.push(NamedAttr { name: key, value });
@@ -127,6 +125,18 @@ impl Module {
         let op = self.op(op);
         rules.check_results(op)?;
         if op.regions().len() == 0 { rules.check_meaning(op) } else { Ok(()) }
+    }
+
+    /// Gives `op`, which has none yet, the results that its rules infer, and says how many.
+    pub(crate) fn infer_results(&mut self, op: OpId) -> Result<usize, OpError> {
+        let rules = self.op(op).def().map(|def| OpRules::new(self.registry(), def));
+        if let Some(rules) = &rules {
+            rules.check_operands(self.op(op))?;
+            rules.check_attributes(self.op(op))?;
+        }
+        let types = self.result_types(op, rules.as_ref(), &[])?;
+        self.give_results(op, &types);
+        Ok(types.len())
     }
 
     fn result_types(
@@ -168,7 +178,13 @@ impl Module {
                     None => context.element_type(*element),
                 })
             }
-            (_, None) => bail!("needs a whole result type, since it has no shape to infer"),
+            (None, Some(ResultType::Declared(definition, value))) => {
+                let parameters = definition.parameters_from(context, value)?;
+                Ok(context.intern_type(TypeKind::Declared(Instance::new(*definition, &parameters))))
+            }
+            (_, None | Some(ResultType::Declared(..))) => {
+                bail!("needs a whole result type, since it has no shape to infer")
+            }
         }
     }
 }

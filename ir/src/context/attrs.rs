@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::{Attr, Context, DenseElements, ElementType, FloatKind, Loc, Name, ResourceValue, Type};
+use super::{Attr, Context, DenseElements, ElementType, FloatKind, Instance, Loc, Name, ResourceValue, Type};
+use crate::Definition;
 
 /// An entry of a dictionary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,7 +47,9 @@ pub enum AttrKind<'a> {
     DenseResource { key: Name, ty: Type },
     /// `loc(...)`.
     Loc(Loc),
-    /// Any other attribute as its whole text, with aliases expanded: `#ttcore.reduce_type<sum>`,
+    /// An attribute that a dialect declares.
+    Declared(Instance<'a>),
+    /// Any other attribute as its whole text, with aliases expanded: `#my.unknown<a>`,
     /// `affine_map<(d0) -> (d0)>`.
     Opaque(&'a str),
 }
@@ -68,6 +71,7 @@ pub(super) enum AttrNode {
     Dense(Type, u32),
     DenseResource(Name, Type),
     Loc(Loc),
+    Declared(Definition, u32),
     Opaque(Name),
 }
 
@@ -119,6 +123,9 @@ impl Context {
             AttrKind::Dense { ty, elements } => AttrNode::Dense(ty, self.pools.elements.intern(elements)),
             AttrKind::DenseResource { key, ty } => AttrNode::DenseResource(key, ty),
             AttrKind::Loc(loc) => AttrNode::Loc(loc),
+            AttrKind::Declared(it) => {
+                AttrNode::Declared(it.definition(), self.pools.parameters.intern(it.parameters()))
+            }
             AttrKind::Opaque(text) => AttrNode::Opaque(self.name(text)),
         };
         Attr(self.pools.attrs.intern(&node))
@@ -155,6 +162,9 @@ impl Context {
             AttrNode::Dense(ty, elements) => AttrKind::Dense { ty, elements: pools.elements.get(elements) },
             AttrNode::DenseResource(key, ty) => AttrKind::DenseResource { key, ty },
             AttrNode::Loc(loc) => AttrKind::Loc(loc),
+            AttrNode::Declared(definition, list) => {
+                AttrKind::Declared(Instance::new(definition, pools.parameters.get(list)))
+            }
             AttrNode::Opaque(text) => AttrKind::Opaque(self.str(text)),
         }
     }

@@ -3,8 +3,8 @@
 use hashbrown::HashMap;
 
 use super::{
-    Attr, AttrKind, Context, DenseElements, ElementType, Loc, LocKind, Name, NamedAttr, Resource, TensorType,
-    Type, TypeKind,
+    Attr, AttrKind, Context, DenseElements, ElementType, Instance, Loc, LocKind, Name, NamedAttr, Resource,
+    TensorType, Type, TypeKind,
 };
 
 /// Copies types, attributes and locations out of one context, each only once.
@@ -34,6 +34,7 @@ impl<'a> Importer<'a> {
         if let Some(&copy) = self.types.get(&ty) {
             return copy;
         }
+        let parameters;
         let kind = match self.from.type_kind(ty) {
             TypeKind::Complex(part) => TypeKind::Complex(self.ty(to, part)),
             TypeKind::Function { inputs, results } => {
@@ -49,9 +50,17 @@ impl<'a> Importer<'a> {
                 layout: layout.map(|layout| self.attr(to, layout)),
                 space: space.map(|space| self.attr(to, space)),
             },
+            TypeKind::Declared(it) => {
+                parameters = self.parameters(to, it);
+                TypeKind::Declared(Instance::new(it.definition(), &parameters))
+            }
             leaf => leaf,
         };
         *self.types.entry(ty).or_insert(to.intern_type(kind))
+    }
+
+    fn parameters(&mut self, to: &mut Context, instance: Instance<'_>) -> Vec<Option<Attr>> {
+        instance.parameters().iter().map(|slot| slot.map(|attr| self.attr(to, attr))).collect()
     }
 
     fn types(&mut self, to: &mut Context, types: &[Type]) -> Vec<Type> {
@@ -72,6 +81,7 @@ impl<'a> Importer<'a> {
         if let Some(&copy) = self.attrs.get(&attr) {
             return copy;
         }
+        let parameters;
         let kind = match self.from.attr_kind(attr) {
             AttrKind::Int { value, ty } => AttrKind::Int { value, ty: self.ty(to, ty) },
             AttrKind::SymbolRef(path) => {
@@ -89,6 +99,10 @@ impl<'a> Importer<'a> {
                 AttrKind::DenseResource { key: self.resource(to, key), ty: self.ty(to, ty) }
             }
             AttrKind::Loc(loc) => AttrKind::Loc(self.loc(to, loc)),
+            AttrKind::Declared(it) => {
+                parameters = self.parameters(to, it);
+                AttrKind::Declared(Instance::new(it.definition(), &parameters))
+            }
             leaf => leaf,
         };
         *self.attrs.entry(attr).or_insert(to.intern_attr(kind))

@@ -1,6 +1,7 @@
 //! Interned types, attributes, locations and names.
 
 mod attrs;
+mod declared;
 mod dense;
 mod element;
 mod float;
@@ -13,6 +14,8 @@ mod types;
 use hashbrown::HashMap;
 
 pub use self::attrs::{AttrKind, NamedAttr};
+pub(crate) use self::declared::Handle;
+pub use self::declared::Instance;
 pub(crate) use self::dense::little_endian;
 pub use self::dense::{Bytes, DenseElements};
 pub use self::element::{ElementType, Signedness};
@@ -23,7 +26,9 @@ pub(crate) use self::pool::Lookup;
 use self::pool::{AscendingPool, ListPool, Pool, StringPool};
 pub use self::tensor::{DYNAMIC, Dims, TensorType};
 pub use self::types::TypeKind;
+use crate::Registry;
 use crate::handle::handle;
+use crate::registry::Definitions;
 
 /// An interned type. Within one [`Context`], equal types have equal handles.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -79,6 +84,9 @@ struct Pools {
     attr_lists: ListPool<Attr>,
     loc_lists: ListPool<Loc>,
     entries: ListPool<NamedAttr>,
+    parameters: ListPool<Option<Attr>>,
+    /// What the parser reads by its declaration.
+    definitions: Option<Definitions>,
     resources: Vec<Resource>,
     /// The index in `resources` of each key of the `builtin` dialect.
     dense_resources: HashMap<Name, usize>,
@@ -113,12 +121,25 @@ pub(crate) enum ResourceValue {
 
 impl Context {
     /// A context that holds only the constant handles, such as [`Type::F32`] and [`Loc::UNKNOWN`].
+    /// It parses every dialect's types and attributes as text.
     pub fn new() -> Self {
         let mut context = Self { pools: Box::default() };
         context.intern_constant_types();
         context.intern_constant_attrs();
         context.intern_loc(LocKind::Unknown);
         context
+    }
+
+    /// As [`new`](Self::new), but it parses the types and attributes that `registry` declares, as the
+    /// context of a module does.
+    pub fn with_registry(registry: &Registry) -> Self {
+        let mut context = Self::new();
+        context.pools.definitions = Some(registry.definitions().clone());
+        context
+    }
+
+    pub(crate) fn definitions(&self) -> Option<&Definitions> {
+        self.pools.definitions.as_ref()
     }
 
     /// Interns a string.

@@ -1,6 +1,7 @@
 //! Making and reading types.
 
-use super::{Attr, Context, ElementType, FloatKind, Name, Signedness, TensorType, Type};
+use super::{Attr, Context, ElementType, FloatKind, Instance, Name, Signedness, TensorType, Type};
+use crate::Definition;
 
 /// What a [`Type`] is. [`Context::type_kind`] reads one, and [`Context::intern_type`] makes one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +30,9 @@ pub enum TypeKind<'a> {
     UnrankedTensor(Type),
     /// `memref<2xf32, #layout, #space>`. An unranked one has no shape.
     MemRef { shape: Option<&'a [i64]>, element: Type, layout: Option<Attr>, space: Option<Attr> },
-    /// A dialect's type as its whole text, such as `!quant.uniform<i8:f32, 0.5>`.
+    /// A type that a dialect declares.
+    Declared(Instance<'a>),
+    /// Any other type of a dialect as its whole text, such as `!my.unknown<a>`.
     Opaque(&'a str),
 }
 
@@ -47,6 +50,7 @@ pub(super) enum TypeNode {
     Tensor(u32),
     UnrankedTensor(Type),
     MemRef(Option<u32>, Type, Option<Attr>, Option<Attr>),
+    Declared(Definition, u32),
     Opaque(Name),
 }
 
@@ -98,6 +102,9 @@ impl Context {
             TypeKind::MemRef { shape, element, layout, space } => {
                 TypeNode::MemRef(shape.map(|shape| pools.ints.intern(shape)), element, layout, space)
             }
+            TypeKind::Declared(it) => {
+                TypeNode::Declared(it.definition(), pools.parameters.intern(it.parameters()))
+            }
             TypeKind::Opaque(text) => TypeNode::Opaque(Name(pools.names.intern(text))),
         };
         Type(pools.types.intern(&node))
@@ -122,6 +129,9 @@ impl Context {
             TypeNode::UnrankedTensor(element) => TypeKind::UnrankedTensor(element),
             TypeNode::MemRef(shape, element, layout, space) => {
                 TypeKind::MemRef { shape: shape.map(|shape| pools.ints.get(shape)), element, layout, space }
+            }
+            TypeNode::Declared(definition, list) => {
+                TypeKind::Declared(Instance::new(definition, pools.parameters.get(list)))
             }
             TypeNode::Opaque(text) => TypeKind::Opaque(self.str(text)),
         }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Attr, AttrValue, Context};
+use crate::{Attr, AttrValue, Context, Spelling};
 
 /// A kind of attribute. [`kinds`](crate::kinds) has the common ones, and a dialect can add its own.
 pub trait AttrConstraint: 'static {
@@ -13,6 +13,9 @@ pub trait AttrConstraint: 'static {
 
     /// The cases, if it is an enum.
     const CASES: &'static [&'static str] = &[];
+
+    /// How it is written where an op's format has `$name`.
+    const SPELLING: Spelling = Spelling::Attribute;
 
     /// What a view's accessor returns.
     type Value<'m>;
@@ -32,6 +35,7 @@ pub trait AttrConstraint: 'static {
 pub struct ConstraintInfo {
     name: Cow<'static, str>,
     cases: &'static [&'static str],
+    spelling: Spelling,
     accepts: Arc<Accepts>,
     make: Arc<Make>,
 }
@@ -43,7 +47,9 @@ impl ConstraintInfo {
     /// The value that stands for `K`.
     pub fn of<K: AttrConstraint>() -> Self {
         let accepts = |context: &Context, attr| K::read(context, attr).is_some();
-        Self { cases: K::CASES, ..Self::custom(K::NAME, accepts, K::make) }
+        let definition = K::SPELLING.definition().filter(|definition| definition.name() == K::NAME);
+        let name = definition.map_or(Cow::Borrowed(K::NAME), |definition| definition.outline().into());
+        Self { cases: K::CASES, spelling: K::SPELLING, ..Self::custom(name, accepts, K::make) }
     }
 
     /// A kind that is only known at run time. `make` is as in [`AttrConstraint::make`].
@@ -52,7 +58,13 @@ impl ConstraintInfo {
         accepts: impl Fn(&Context, Attr) -> bool + Send + Sync + 'static,
         make: impl Fn(&mut Context, &AttrValue) -> Option<Attr> + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), cases: &[], accepts: Arc::new(accepts), make: Arc::new(make) }
+        Self {
+            name: name.into(),
+            cases: &[],
+            spelling: Spelling::Attribute,
+            accepts: Arc::new(accepts),
+            make: Arc::new(make),
+        }
     }
 
     /// See [`AttrConstraint::NAME`].
@@ -63,6 +75,10 @@ impl ConstraintInfo {
     /// See [`AttrConstraint::CASES`].
     pub fn cases(&self) -> &'static [&'static str] {
         self.cases
+    }
+
+    pub(crate) fn spelling(&self) -> Spelling {
+        self.spelling
     }
 
     /// Whether `attr` is of this kind.

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use crate::dialects::{callee_results, matches_callee};
 use crate::registry::schema::flexible_groups;
 use crate::sealed::Sealed;
+use crate::text::format::{OpDirective, OpFormatSource, Part};
+use crate::text::{OP_SYNTAX, OpParser, OpPrinter, OpSyntax, ParseResult, Variable};
 use crate::{
-    Column, INFER, Inference, IntoResultTypes, OpDef, OpError, OpRef, OpSchema, Registry, RegistryError,
-    Strictness, Traits, VERIFY, VERIFY_SYMBOLS, Verifier, View,
+    Column, Count, INFER, Inference, IntoResultTypes, OpDef, OpError, OpRef, OpSchema, Registry,
+    RegistryError, Spelling, Strictness, Traits, VERIFY, VERIFY_SYMBOLS, Verifier, View,
 };
 
 /// A function that takes the view `V` of an op and may refuse it. Any such `fn` item is one.
@@ -42,6 +44,7 @@ pub struct OpDeclaration {
     checks: Vec<Verifier>,
     column_values: Vec<SetColumn>,
     handles_dynamic_shapes: bool,
+    format: OpFormatSource,
 }
 
 impl OpDeclaration {
@@ -56,6 +59,7 @@ impl OpDeclaration {
             checks: Vec::new(),
             column_values: Vec::new(),
             handles_dynamic_shapes: false,
+            format: OpFormatSource::default(),
         }
     }
 
@@ -96,10 +100,69 @@ impl OpDeclaration {
         self.check_symbols(matches_callee)
     }
 
-    /// The op has `value` in `column`, such as its custom syntax.
+    /// The op has `value` in `column`, such as a hand-written [`OpSyntax`].
     pub fn column<T: Clone + Send + Sync + 'static>(mut self, column: &Column<T>, value: T) -> Self {
         let column = column.clone();
         self.column_values.push(Box::new(move |registry, def| registry.set_attr(def, &column, value)));
+        self
+    }
+
+    /// The op has a custom form, in which `text` describes what follows its name. The manual's page on
+    /// extending the IR lists what a format can hold. [`register`](Self::register) refuses a wrong one.
+    pub fn format(mut self, text: &'static str) -> Self {
+        self.format.text = Some(text);
+        self
+    }
+
+    /// An op that `can_print` refuses is printed in the generic form. The printer also gets ops that do
+    /// not verify, so this is where a directive says what it relies on beyond the schema.
+    pub fn format_only_if(mut self, can_print: fn(OpRef<'_>) -> bool) -> Self {
+        self.format.only_if = Some(can_print);
+        self
+    }
+
+    /// The format may hold `custom<name>(..)` with `N` arguments, which these functions read and print.
+    ///
+    /// ```
+    /// use ttir_ir::text::{OpParser, OpPrinter, ParseResult, Variable, parse_module};
+    /// use ttir_ir::{OpRef, Registry, kinds::I64, ops};
+    ///
+    /// ops! {
+    ///     trait MyOps in "my";
+    ///
+    ///     /// Does nothing for `cycles` cycles.
+    ///     Wait = wait() -> () { cycles: I64 } []
+    ///         => format("custom<Cycles>($cycles) attr-dict"), directive("Cycles", parse_cycles, print_cycles);
+    /// }
+    ///
+    /// fn parse_cycles(parser: &mut OpParser<'_, '_>, [cycles]: [Variable; 1]) -> ParseResult<()> {
+    ///     if parser.eat("once") { parser.set(cycles, 1) } else { parser.variable(cycles) }
+    /// }
+    ///
+    /// fn print_cycles(printer: &mut OpPrinter<'_>, op: OpRef<'_>, [cycles]: [Variable; 1]) {
+    ///     if op.read::<I64>("cycles") == Some(1) { printer.text("once") } else { printer.variable(cycles) };
+    /// }
+    ///
+    /// let registry = Registry::new();
+    /// register(&registry)?;
+    /// let module = parse_module(&registry, "my.wait 1 my.wait 2", &Default::default())?;
+    /// assert_eq!(module.to_string(), "module {\n  my.wait once\n  my.wait 2\n}\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn directive<const N: usize>(
+        mut self,
+        name: &'static str,
+        parse: fn(&mut OpParser<'_, '_>, [Variable; N]) -> ParseResult<()>,
+        print: fn(&mut OpPrinter<'_>, OpRef<'_>, [Variable; N]),
+    ) -> Self {
+        self.format.directives.push(OpDirective {
+            name,
+            arity: N,
+            parse: Box::new(move |parser, all| parse(parser, std::array::from_fn(|index| all[index]))),
+            print: Box::new(move |printer, op, all| {
+                print(printer, op, std::array::from_fn(|index| all[index]))
+            }),
+        });
         self
     }
 
@@ -112,6 +175,27 @@ impl OpDeclaration {
     pub fn regions(mut self, count: usize) -> Self {
         self.schema.regions = count;
         self
+    }
+
+    /// The op holds one more region, which its format calls `$name`.
+    pub fn region(mut self, name: &'static str) -> Self {
+        self.format.regions.push((name, block_variable(Part::Regions, self.schema.regions, Count::Single)));
+        self.schema.regions += 1;
+        self
+    }
+
+    /// The op holds any number of regions after its others, which its format calls `$name`.
+    pub fn variadic_regions(mut self, name: &'static str) -> Self {
+        self.format.regions.push((name, block_variable(Part::Regions, self.schema.regions, Count::Variadic)));
+        self.schema.has_variadic_regions = true;
+        self
+    }
+
+    /// The op names one more successor block, which its format calls `$name`.
+    pub fn successor(mut self, name: &'static str) -> Self {
+        let index = self.schema.successors.unwrap_or(0);
+        self.format.successors.push((name, block_variable(Part::Successors, index, Count::Single)));
+        self.successors(index + 1)
     }
 
     /// The op names `count` successor blocks, or any number for `None`.
@@ -128,8 +212,16 @@ impl OpDeclaration {
 
     /// Adds the op and its rules to `registry`.
     pub fn register(self, registry: &Registry) -> Result<OpDef, RegistryError> {
-        let Self { schema, inference, checks, column_values, handles_dynamic_shapes } = self;
+        let Self { schema, inference, checks, column_values, handles_dynamic_shapes, format } = self;
+        // A callee may come later in the text than its call.
+        let can_infer = inference.is_some() && schema.callee_attribute.is_none();
+        let bad_format = |reason| RegistryError::BadFormat { name: schema.name.to_string(), reason };
+        let only_if = format.only_if;
+        let format = format.compile(&schema, can_infer).map_err(bad_format)?;
         let def = registry.register(schema)?;
+        if let Some(format) = format {
+            registry.set_attr(&def, &OP_SYNTAX, OpSyntax::of_format(format, only_if))?;
+        }
         if let Some(inference) = inference {
             let inference = if handles_dynamic_shapes { inference.with_dynamic_shapes() } else { inference };
             registry.set_attr(&def, &INFER, inference)?;
@@ -158,4 +250,8 @@ impl OpDeclaration {
         let name = &self.schema.name;
         assert!(view.is_empty() || view == name, "a rule of '{name}' takes the view of '{view}'");
     }
+}
+
+fn block_variable(part: Part, index: usize, count: Count) -> Variable {
+    Variable::new(part, index, count, Spelling::Attribute)
 }

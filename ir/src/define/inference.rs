@@ -5,7 +5,10 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 
 use crate::sealed::Sealed;
-use crate::{Column, OpError, OpRef, TensorType, Type, ValueRef, ensure, op_error};
+use crate::{
+    AttrValue, Column, Context, Definition, OpError, OpRef, TensorType, Type, TypeKind, ValueRef, ensure,
+    op_error,
+};
 
 /// How an op's result types follow from its operands and attributes.
 pub static INFER: Column<Inference> = Column::new("infer");
@@ -90,6 +93,13 @@ impl Inference {
                 result.context().as_tensor(*ty).ok_or_else(|| result.context().display(*ty))?
             }
             ResultType::Tensor(tensor) => tensor,
+            ResultType::Declared(..) if inferred.is(result.context(), result.type_id()) => return Ok(()),
+            ResultType::Declared(definition, value) => {
+                // Spelling it takes interning it, and the verifier only reads the module's context.
+                let mut scratch = result.context().clone();
+                let made = definition.make(&mut scratch, value);
+                return Err(made.map_or_else(|why| format!("a valid type ({why})"), |ty| scratch.display(ty)));
+            }
         };
         let actual = result.tensor_type().ok_or_else(|| wanted.to_string())?;
         let element = if self.strictness == Strictness::Exact { wanted.element() } else { actual.element() };
@@ -123,6 +133,22 @@ pub enum ResultType {
     Tensor(TensorType),
     /// Any type.
     Interned(Type),
+    /// A type of [`types!`](crate::types), which converts into this, and its fields.
+    Declared(Definition, AttrValue),
+}
+
+impl ResultType {
+    /// Whether interning it would give `ty`.
+    pub(crate) fn is(&self, context: &Context, ty: Type) -> bool {
+        match (self, context.type_kind(ty)) {
+            (ResultType::Interned(own), _) => *own == ty,
+            (ResultType::Tensor(own), TypeKind::Tensor(tensor)) => own == tensor,
+            (ResultType::Declared(definition, value), TypeKind::Declared(instance)) => {
+                instance.definition() == *definition && instance.is_described_by(context, value)
+            }
+            _ => false,
+        }
+    }
 }
 
 impl From<TensorType> for ResultType {
@@ -140,8 +166,8 @@ impl From<Type> for ResultType {
 /// The inferred types of all results.
 pub type ResultTypes = SmallVec<[ResultType; 1]>;
 
-/// What an inference function may return: a [`TensorType`] or a [`Type`], or an array or `Vec` of them.
-/// This trait is sealed.
+/// What an inference function may return: a [`TensorType`], a [`Type`] or a declared type, or an array or
+/// `Vec` of them. This trait is sealed.
 pub trait IntoResultTypes {
     #[doc(hidden)]
     fn into_result_types(self, _: Sealed) -> ResultTypes;

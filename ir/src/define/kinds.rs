@@ -5,7 +5,8 @@
 use std::ops::RangeInclusive;
 
 use crate::{
-    Attr, AttrKind, AttrValue, Context, DenseElements, Dims, ElementType, FloatKind, Type, attr_kinds,
+    Attr, AttrKind, AttrValue, Context, DenseElements, Dims, ElementType, FloatKind, Spelling, Type,
+    attr_kinds,
 };
 
 const I32_RANGE: RangeInclusive<i64> = i32::MIN as i64..=i32::MAX as i64;
@@ -18,57 +19,62 @@ attr_kinds! {
     |context, value| Some(value.intern(context));
 
     /// An attribute without a value.
-    Unit = "unit", reads (), takes AttrValue,
+    Unit = "unit", reads (), takes AttrValue, spelled Spelling::Unit,
     |_, attr| (attr == Attr::UNIT).then_some(()),
     |_, value| matches!(value, AttrValue::Unit | AttrValue::Bool(true)).then_some(Attr::UNIT);
 
     /// `true` or `false`.
-    Bool = "bool", reads bool, takes bool,
+    Bool = "bool", reads bool, takes bool, spelled Spelling::Bool,
     |context, attr| context.as_bool(attr),
     |context, value| Some(value.intern(context));
 
     /// `1 : i32`.
-    I32 = "i32", reads i64, takes i64,
+    I32 = "i32", reads i64, takes i64, spelled Spelling::Int(ElementType::I32),
     |context, attr| read_int(context, attr, Type::I32),
     |context, value| make_int(context, value, Type::I32, I32_RANGE);
 
     /// `1 : si32`.
-    Si32 = "si32", reads i64, takes i64,
+    Si32 = "si32", reads i64, takes i64, spelled Spelling::Int(ElementType::SI32),
     |context, attr| read_int(context, attr, Type::SI32),
     |context, value| make_int(context, value, Type::SI32, I32_RANGE);
 
     /// `1 : ui32`.
-    Ui32 = "ui32", reads i64, takes i64,
+    Ui32 = "ui32", reads i64, takes i64, spelled Spelling::Int(ElementType::UI32),
     |context, attr| read_int(context, attr, Type::UI32),
     |context, value| make_int(context, value, Type::UI32, 0..=u32::MAX.into());
 
     /// `1 : i64`, or just `1`.
-    I64 = "i64", reads i64, takes i64,
+    I64 = "i64", reads i64, takes i64, spelled Spelling::Int(ElementType::I64),
     |context, attr| read_int(context, attr, Type::I64),
     |context, value| make_int(context, value, Type::I64, I64_RANGE);
 
     /// `1 : si64`.
-    Si64 = "si64", reads i64, takes i64,
+    Si64 = "si64", reads i64, takes i64, spelled Spelling::Int(ElementType::SI64),
     |context, attr| read_int(context, attr, Type::SI64),
     |context, value| make_int(context, value, Type::SI64, I64_RANGE);
 
     /// `0.5 : f32`.
-    F32 = "f32", reads f64, takes f64,
+    F32 = "f32", reads f64, takes f64, spelled Spelling::Float(FloatKind::F32),
     |context, attr| read_float(context, attr, FloatKind::F32),
     |context, value| Some(context.float_attr(value.as_float()?, FloatKind::F32));
 
     /// `0.5 : f64`, or just `0.5`.
-    F64 = "f64", reads f64, takes f64,
+    F64 = "f64", reads f64, takes f64, spelled Spelling::Float(FloatKind::F64),
     |context, attr| read_float(context, attr, FloatKind::F64),
     |context, value| Some(context.float_attr(value.as_float()?, FloatKind::F64));
 
     /// `"text"`.
-    Str = "string", reads &'a str, takes &'a str,
+    Str = "string", reads &'a str, takes &'a str, spelled Spelling::String,
     |context, attr| context.as_string(attr),
     |context, value| Some(context.string_attr(value.as_str()?));
 
+    /// A string that an op's format writes as `@name`, such as the name of a symbol that the op defines.
+    SymbolName = "string", reads &'a str, takes &'a str, spelled Spelling::SymbolName,
+    |context, attr| Str::read(context, attr),
+    |context, value| Str::make(context, value);
+
     /// `@name`, read and given without its `@`.
-    Symbol = "symbol", reads &'a str, takes &'a str,
+    Symbol = "symbol", reads &'a str, takes &'a str, spelled Spelling::Symbol,
     |context, attr| context.as_symbol(attr),
     |context, value| Some(context.symbol_attr(value.as_str()?));
 
@@ -81,12 +87,12 @@ attr_kinds! {
     };
 
     /// `array<i32: 1, 2>`.
-    I32Array = "array<i32>", reads &'a [i64], takes &'a [i64],
+    I32Array = "array<i32>", reads &'a [i64], takes &'a [i64], spelled Spelling::IntArray(ElementType::I32),
     |context, attr| read_array(context, attr, ElementType::I32),
     |context, value| make_array(context, value, ElementType::I32, I32_RANGE);
 
     /// `array<i64: 1, 2>`.
-    I64Array = "array<i64>", reads &'a [i64], takes &'a [i64],
+    I64Array = "array<i64>", reads &'a [i64], takes &'a [i64], spelled Spelling::IntArray(ElementType::I64),
     |context, attr| read_array(context, attr, ElementType::I64),
     |context, value| make_array(context, value, ElementType::I64, I64_RANGE);
 
@@ -123,19 +129,14 @@ attr_kinds! {
     |context, value| Some(context.intern_attr(AttrKind::Opaque(value.as_str()?)));
 
     /// A type.
-    TypeAttr = "type", reads Type, takes Type,
+    TypeAttr = "type", reads Type, takes Type, spelled Spelling::Type,
     |context, attr| context.as_type(attr),
     |context, value| Some(value.intern(context));
 
     /// `(i32) -> f32`, read as its inputs and its results.
-    FunctionType = "function type", reads (&'a [Type], &'a [Type]), takes Type,
+    FunctionType = "function type", reads (&'a [Type], &'a [Type]), takes Type, spelled Spelling::Type,
     |context, attr| context.as_function(context.as_type(attr)?),
     |context, value| Some(value.intern(context));
-}
-
-/// The text between the brackets of a dialect attribute that is written `prefix<...>`.
-pub fn opaque_body<'a>(context: &'a Context, attr: Attr, prefix: &str) -> Option<&'a str> {
-    Some(context.as_opaque(attr)?.strip_prefix(prefix)?.strip_prefix('<')?.strip_suffix('>')?.trim())
 }
 
 fn read_int(context: &Context, attr: Attr, wanted: Type) -> Option<i64> {
@@ -152,7 +153,7 @@ fn read_float(context: &Context, attr: Attr, wanted: FloatKind) -> Option<f64> {
     (kind == wanted).then(|| kind.decode(bits))
 }
 
-fn read_array(context: &Context, attr: Attr, wanted: ElementType) -> Option<&[i64]> {
+pub(super) fn read_array(context: &Context, attr: Attr, wanted: ElementType) -> Option<&[i64]> {
     let AttrKind::DenseArray { element, values } = context.attr_kind(attr) else { return None };
     (element == wanted).then_some(values)
 }

@@ -44,13 +44,15 @@
 /// - **Names.** Where the text format's name is no Rust name, give both: `where_ as "where"`,
 ///   `numeric_stable as "numericStable": Bool`.
 /// - **Operands** are ranked tensors: `x`, `x: optional`, `x: variadic`, or `x: written` for one that is
-///   changed in place. `any`, `optional_any` and `variadic_any` take values of any type.
+///   changed in place. `any`, `optional_any` and `variadic_any` take values of any type, and
+///   `any<Token>` and so on take those of a type that [`types!`](crate::types) declares.
 /// - **Results** are written like operands. Without `-> (...)` there is one tensor, called `result`.
 /// - **Attributes** are `name: Kind`, `name: Kind = default` or `name: Option<Kind>`, where `Kind` is
 ///   an [`AttrConstraint`](crate::AttrConstraint) in scope.
 /// - **Traits** are the constants of [`Traits`](crate::Traits), joined by `|`.
 /// - **Rules** are calls of the methods of [`OpDeclaration`](crate::OpDeclaration), joined by commas:
-///   `infer(f)`, `shape(f)`, `suggest(f)`, `check(f)`, `dynamic_shapes()`, `regions(1)`, `calls("callee")` and so on.
+///   `infer(f)`, `shape(f)`, `suggest(f)`, `check(f)`, `dynamic_shapes()`, `regions(1)`, `calls("callee")`,
+///   `format("..")` and so on.
 ///
 /// The view has an accessor per operand and attribute, and dereferences to [`OpRef`](crate::OpRef).
 /// The builder method takes the operands and then the required attributes, and returns the result, a
@@ -64,8 +66,8 @@ macro_rules! ops {
         $(
             $(#[doc = $doc:literal])*
             $view:ident = $method:ident $(as $spelled:literal)?
-            ($($operand:ident $(: $count:ident)?),* $(,)?)
-            $(-> ($($result:ident $(: $result_count:ident)?),* $(,)?))?
+            ($($operand:ident $(: $count:ident $(<$operand_type:ident>)?)?),* $(,)?)
+            $(-> ($($result:ident $(: $result_count:ident $(<$result_type:ident>)?)?),* $(,)?))?
             {$($attr:ident $(as $attr_spelled:literal)? : $kind:ident $(<$inner:ident>)? $(= $default:expr)?),* $(,)?}
             [$($flag:ident)|*]
             $(=> $($rule:ident($($argument:expr),*)),+)?;
@@ -133,8 +135,8 @@ macro_rules! ops {
                 $crate::support::declare(
                     <$view<'_> as $crate::View<'_>>::NAME,
                     &[$($doc),*],
-                    &[$((stringify!($operand), $crate::__ops!(@group $($count)?))),*],
-                    $crate::__ops!(@results $(($($result [$($result_count)?])*))?),
+                    &[$($crate::__ops!(@group $operand $($count $($operand_type)?)?)),*],
+                    $crate::__ops!(@results $(($($result [$($result_count $($result_type)?)?])*))?),
                     &[$(
                         $crate::__ops!(@spec $crate::__ops!(@name $attr $($attr_spelled)?), $kind $($inner)?)
                             $(.with_default($default))?
@@ -155,13 +157,14 @@ macro_rules! __ops {
     (@name $name:ident) => { stringify!($name) };
     (@name $name:ident $spelled:literal) => { $spelled };
 
-    (@group) => { $crate::support::Group::single };
-    (@group $count:ident) => { $crate::support::Group::$count };
-
-    (@results) => { &[("result", $crate::support::Group::single)] };
-    (@results ($($result:ident [$($count:ident)?])*)) => {
-        &[$((stringify!($result), $crate::__ops!(@group $($count)?))),*]
+    (@group $name:ident) => { $crate::__ops!(@group $name single) };
+    (@group $name:ident $count:ident) => { (stringify!($name), $crate::support::Group::$count, None) };
+    (@group $name:ident $count:ident $declared:ident) => {
+        (stringify!($name), $crate::support::Group::$count, $crate::support::type_definition::<$declared>())
     };
+
+    (@results) => { &[$crate::__ops!(@group result)] };
+    (@results ($($result:ident [$($kind:ident)*])*)) => { &[$($crate::__ops!(@group $result $($kind)*)),*] };
 
     (@operand_type $m:lifetime $(written)?) => { $crate::TensorRef<$m> };
     (@operand_type $m:lifetime optional) => { Option<$crate::TensorRef<$m>> };

@@ -1,9 +1,13 @@
-//! What the expansion of `ops!` calls. None of it is meant for direct use.
+//! What the expansions of `ops!`, `attrs!` and their relatives call. None of it is meant for direct use.
 #![allow(missing_docs)]
 
+pub use bitflags::bitflags;
+
+pub use super::definition::Details;
+pub use super::parameter::Field;
 use crate::{
-    AttrConstraint, AttrSpec, Count, OpDeclaration, OpId, OpRef, OpSchema, TensorRef, Tensors, Traits,
-    ValueId, ValueRef, ValueSpec, Values,
+    Attr, AttrConstraint, AttrSpec, AttrValue, Context, Count, Declared, Definition, OpDeclaration, OpId,
+    OpRef, OpSchema, TensorRef, Tensors, Traits, ValueId, ValueRef, ValueSpec, Values,
 };
 
 /// The words that may follow an operand's or result's name.
@@ -19,8 +23,10 @@ pub enum Group {
     variadic_any,
 }
 
-fn value_spec(&(name, group): &(&'static str, Group)) -> ValueSpec {
-    match group {
+type NamedGroup = (&'static str, Group, Option<Definition>);
+
+fn value_spec(&(name, group, declared_type): &NamedGroup) -> ValueSpec {
+    let spec = match group {
         Group::single => ValueSpec::tensor(name, Count::Single),
         Group::written => ValueSpec::tensor(name, Count::Single).written(),
         Group::optional => ValueSpec::tensor(name, Count::Optional),
@@ -28,14 +34,27 @@ fn value_spec(&(name, group): &(&'static str, Group)) -> ValueSpec {
         Group::any => ValueSpec::any(name, Count::Single),
         Group::optional_any => ValueSpec::any(name, Count::Optional),
         Group::variadic_any => ValueSpec::any(name, Count::Variadic),
-    }
+    };
+    ValueSpec { declared_type, ..spec }
+}
+
+pub fn type_definition<T: Declared<Handle = crate::Type>>() -> Option<Definition> {
+    Some(T::DEFINITION)
+}
+
+pub fn read_declared<T: Declared>(context: &Context, attr: Attr) -> Option<T> {
+    context.read_instance(context.instance_in(attr)?)
+}
+
+pub fn fields<const N: usize>(fields: [(&str, Option<AttrValue>); N]) -> AttrValue {
+    AttrValue::Dict(fields.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect())
 }
 
 pub fn declare(
     name: &'static str,
     doc_lines: &[&str],
-    operands: &[(&'static str, Group)],
-    results: &[(&'static str, Group)],
+    operands: &[NamedGroup],
+    results: &[NamedGroup],
     attributes: &[AttrSpec],
     traits: &[Traits],
 ) -> OpDeclaration {

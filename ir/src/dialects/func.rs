@@ -24,7 +24,7 @@ ops! {
 
     /// Ends a function, and gives its results.
     Return = return_ as "return" (values: variadic_any) -> () {} [PURE | TERMINATOR]
-        => check(matches_function), dynamic_shapes();
+        => check(matches_function), dynamic_shapes(), format("attr-dict ($values^ `:` type($values))?");
 
     /// Calls a function of the nearest module.
     Call = call(arguments: variadic_any) -> (results: variadic_any) {
@@ -32,7 +32,7 @@ ops! {
         arg_attrs: Option<Array>,
         res_attrs: Option<Array>,
         no_inline: Option<Unit>,
-    } [] => calls("callee");
+    } [] => calls("callee"), format("$callee `(` $arguments `)` attr-dict `:` functional-type(operands, results)");
 }
 
 impl<'m> Func<'m> {

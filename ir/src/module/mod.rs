@@ -71,7 +71,7 @@ impl Module {
     /// An empty `builtin.module`.
     pub fn new(registry: &Registry) -> Self {
         let mut module = Self {
-            context: Context::new(),
+            context: Context::with_registry(registry),
             registry: registry.clone(),
             root: OpId::new(0),
             kinds: PrimaryMap::new(),

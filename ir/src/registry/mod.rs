@@ -1,6 +1,7 @@
 //! The set of known ops, and the open columns in which any crate attaches facts to them.
 
 mod column;
+mod definitions;
 mod expose;
 pub(crate) mod schema;
 mod signature;
@@ -15,6 +16,7 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Wea
 use hashbrown::{HashMap, HashSet};
 
 pub use column::{Column, ColumnSnapshot, ColumnView};
+pub(crate) use definitions::Definitions;
 pub use expose::ApiDestination;
 pub use schema::{AttrSpec, Count, OPERAND_SEGMENT_SIZES, OpSchema, ValueSpec};
 pub use signature::{ArgInfo, Arguments, Signature};
@@ -34,6 +36,12 @@ pub enum RegistryError {
     /// The schema contradicts itself.
     #[error("op '{op}' cannot be registered: {reason}")]
     BadSchema { op: String, reason: &'static str },
+    /// The format of an op, a type or an attribute is wrong.
+    #[error("the format of '{name}' is wrong: {reason}")]
+    BadFormat { name: String, reason: String },
+    /// Another type or attribute has that name already.
+    #[error("'{0}' is already declared")]
+    DuplicateDefinition(String),
     /// The op has a value in that column already.
     #[error("column '{column}' of op '{op}' is already set")]
     AlreadySet { op: String, column: String },
@@ -97,6 +105,7 @@ pub struct Registry(Arc<Shared>);
 struct Shared {
     state: RwLock<State>,
     op_count: AtomicUsize,
+    definitions: Definitions,
 }
 
 #[derive(Default)]
@@ -125,7 +134,7 @@ impl Registry {
         registry
     }
 
-    /// Adds an op. A name that is taken is an error.
+    /// Adds an op, and [declares](Self::declare) the types and attributes that it names. A name that is taken is an error.
     pub fn register(&self, schema: OpSchema) -> Result<OpDef, RegistryError> {
         if let Some(reason) = flaw(&schema) {
             return Err(RegistryError::BadSchema { op: schema.name.into_owned(), reason });
@@ -134,6 +143,8 @@ impl Registry {
         if state.by_name.contains_key(&schema.name) {
             return Err(RegistryError::DuplicateOp(schema.name.into_owned()));
         }
+        let types = schema.operands.iter().chain(&schema.results).filter_map(|group| group.declared_type);
+        self.definitions().add(types.chain(definitions::definitions_of(&schema.attributes)))?;
         let index = state.ops.len();
         let def = OpDef(Arc::new((index, schema)));
         state.by_name.insert(def.name.clone(), index);
@@ -170,8 +181,8 @@ impl Registry {
         self.write().closed_dialects.insert(dialect.to_owned());
     }
 
-    /// Makes the printer give an alias, `#name`, `#name1` and so on, to each attribute that is kept as
-    /// text and starts with `start`, such as `#my.layout<`.
+    /// Makes the printer give an alias, `#name`, `#name1` and so on, to each dialect's attribute whose
+    /// text starts with `start`, such as `#my.layout<`.
     pub fn alias_attributes(&self, start: &str, name: &str) {
         self.write().attribute_aliases.push((start.to_owned(), name.to_owned()));
     }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::Traits;
 use crate::define::counted;
-use crate::{AttrConstraint, AttrValue, ConstraintInfo};
+use crate::{Attr, AttrConstraint, AttrValue, ConstraintInfo, Context, Definition, OpError, op_error};
 
 /// The attribute that holds the size of each operand group.
 pub const OPERAND_SEGMENT_SIZES: &str = "operandSegmentSizes";
@@ -57,12 +57,14 @@ pub struct ValueSpec {
     pub is_tensor: bool,
     /// Whether the op changes it in place.
     pub is_written: bool,
+    /// The type of [`types!`](crate::types) that its values must have, with any parameters.
+    pub declared_type: Option<Definition>,
 }
 
 impl ValueSpec {
     /// A group of ranked tensors.
     pub fn tensor(name: impl Into<Cow<'static, str>>, count: Count) -> Self {
-        Self { name: name.into(), count, is_tensor: true, is_written: false }
+        Self { name: name.into(), count, is_tensor: true, is_written: false, declared_type: None }
     }
 
     /// A group of values of any type.
@@ -111,6 +113,17 @@ impl AttrSpec {
         Self { default: Some(value.into()), ..self }
     }
 
+    /// Coerces `value` to the attribute's kind, or says why that cannot be done.
+    pub(crate) fn make(&self, context: &mut Context, value: &AttrValue) -> Result<Attr, OpError> {
+        let Self { name, kind, .. } = self;
+        kind.make(context, value).ok_or_else(|| match (value, kind.spelling().definition()) {
+            (AttrValue::Dict(_), Some(definition)) if let Err(why) = definition.make(context, value) => {
+                op_error!("cannot take its attribute '{name}': {why}")
+            }
+            _ => op_error!("needs {kind} for attribute '{name}', but was given {value}"),
+        })
+    }
+
     /// Whether a builder's caller must give it.
     pub fn is_required(&self) -> bool {
         !self.is_optional && self.default.is_none()
@@ -133,6 +146,8 @@ pub struct OpSchema {
     pub attributes: Vec<AttrSpec>,
     /// How many regions it holds.
     pub regions: usize,
+    /// Whether any number of regions may follow those.
+    pub has_variadic_regions: bool,
     /// How many successor blocks it names; `None` for any number.
     pub successors: Option<usize>,
     /// Its traits.
@@ -153,6 +168,7 @@ impl OpSchema {
             results: Vec::new(),
             attributes: Vec::new(),
             regions: 0,
+            has_variadic_regions: false,
             successors: Some(0),
             traits: Traits::empty(),
             is_open: false,
@@ -202,6 +218,10 @@ impl OpSchema {
     /// The part of the name after the first dot.
     pub fn short_name(&self) -> &str {
         self.name.split_once('.').map_or(&self.name, |(_, short)| short)
+    }
+
+    pub(crate) fn allows_regions(&self, count: usize) -> bool {
+        self.is_open || count == self.regions || self.has_variadic_regions && count > self.regions
     }
 
     /// The position of the operand group called `name`.

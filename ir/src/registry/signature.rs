@@ -109,6 +109,7 @@ impl Registry {
         if state.attr_schemas.contains_key(key) {
             return Err(RegistryError::DuplicateAttrSchema(key.to_owned()));
         }
+        self.definitions().add(super::definitions::definitions_of(&attributes))?;
         state.attr_schemas.insert(key.to_owned(), attributes.into());
         Ok(())
     }

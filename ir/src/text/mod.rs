@@ -12,6 +12,7 @@
 
 mod expected;
 mod foreign;
+pub(crate) mod format;
 pub mod limits;
 mod parse;
 mod print;
@@ -19,10 +20,12 @@ mod syntax;
 
 pub use expected::check_expected;
 pub use foreign::describe_foreign;
+pub use format::Variable;
+pub(crate) use parse::is_word_byte;
 pub use parse::{
-    Argument, OpParser, Operand, Operands, ParseError, ParseOptions, ParseResult, Types, UnknownOps,
-    parse_module, parse_module_releasing,
+    Argument, AttrParser, OpParser, Operand, Operands, ParseError, ParseOptions, ParseResult, Types,
+    UnknownOps, parse_module, parse_module_releasing,
 };
-pub use print::{OpPrinter, PrintOptions, Printable, print_module, print_op, write_module};
+pub use print::{AttrPrinter, OpPrinter, PrintOptions, Printable, print_module, print_op, write_module};
 pub(crate) use syntax::register as register_builtin_syntax;
 pub use syntax::{OP_SYNTAX, OpSyntax};

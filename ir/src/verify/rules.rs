@@ -6,7 +6,7 @@ use crate::define::counted;
 use crate::registry::schema::{GroupSizes, deal, describe_total, group_range};
 use crate::{
     AttrSpec, INFER, Inference, OPERAND_SEGMENT_SIZES, OpDef, OpError, OpRef, Registry, Signature, Traits,
-    VERIFY, VERIFY_SYMBOLS, ValueSpec, Values, Verifier, bail, ensure, op_error,
+    TypeKind, VERIFY, VERIFY_SYMBOLS, ValueSpec, Values, Verifier, bail, ensure, op_error,
 };
 
 /// The array attribute that holds an op's type arguments.
@@ -49,16 +49,12 @@ impl OpRules {
     pub(crate) fn check_operands(&self, op: OpRef<'_>) -> Result<(), OpError> {
         let def = &self.def;
         let sizes = op.group_sizes().ok_or_else(|| explain_misfit(op, def))?;
-        check_tensors("operand", &def.operands, &sizes, op.operands())?;
+        check_types("operand", &def.operands, &sizes, op.operands())?;
         if let Some(signature) = &self.signature {
             signature.args.check("operand", op.operands().len()).map_err(OpError::new)?;
         }
         let (regions, successors) = (op.regions().len(), op.successors().len());
-        ensure!(
-            def.is_open || regions == def.regions,
-            "needs {}, but has {regions}",
-            counted(def.regions, "region")
-        );
+        ensure!(def.allows_regions(regions), "needs {}, but has {regions}", counted(def.regions, "region"));
         let wanted = def.successors.unwrap_or(successors);
         ensure!(successors == wanted, "needs {}, but has {successors}", counted(wanted, "successor"));
         Ok(())
@@ -84,7 +80,7 @@ impl OpRules {
     pub(crate) fn check_results(&self, op: OpRef<'_>) -> Result<(), OpError> {
         let (groups, count) = (&self.def.results, op.results().len());
         let wrong = || op_error!("needs {}, but has {count}", describe_total(groups, "result"));
-        check_tensors("result", groups, &deal(groups, count).ok_or_else(wrong)?, op.results())
+        check_types("result", groups, &deal(groups, count).ok_or_else(wrong)?, op.results())
     }
 
     /// Runs the op's own rules. It must have passed the checks above.
@@ -98,17 +94,25 @@ impl OpRules {
     }
 }
 
-fn check_tensors(
+fn check_types(
     role: &str,
     groups: &[ValueSpec],
     sizes: &GroupSizes,
     values: Values<'_>,
 ) -> Result<(), OpError> {
-    for (index, group) in groups.iter().enumerate().filter(|(_, group)| group.is_tensor) {
+    for (index, group) in groups.iter().enumerate() {
         let mut members = values.slice(group_range(sizes, index)).iter();
-        if let Some(value) = members.find(|value| value.tensor_type().is_none()) {
+        let misfit = match group.declared_type {
+            Some(wanted) => members.find(|value| {
+                !matches!(value.context().type_kind(value.type_id()), TypeKind::Declared(it) if it.definition() == wanted)
+            }),
+            None if group.is_tensor => members.find(|value| value.tensor_type().is_none()),
+            None => None,
+        };
+        if let Some(value) = misfit {
+            let wanted = group.declared_type.map_or("a ranked tensor".to_owned(), |wanted| wanted.outline());
             let ty = value.context().display(value.type_id());
-            bail!("needs a ranked tensor for {role} '{}', but has {ty}", group.name);
+            bail!("needs {wanted} for {role} '{}', but has {ty}", group.name);
         }
     }
     Ok(())

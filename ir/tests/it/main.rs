@@ -1,8 +1,11 @@
 //! Tests of the crate through its public API, with a module per topic.
 
 mod builder;
+mod declared;
 mod edits;
 mod fixture;
+mod formats;
+mod lookalikes;
 mod pipelines;
 mod registry;
 mod resize;

@@ -84,11 +84,6 @@ fn attributes_and_types_take_their_canonical_spelling() {
         ),
         ("tensor<0 x 1xf32>", "tensor<0x1xf32>"),
         ("(tensor<*xindex>) -> (none)", "(tensor<*xindex>) -> none"),
-        ("!quant.uniform<i8<-128:127>:f32,0.5:0>", "!quant.uniform<i8:f32, 5.000000e-01>"),
-        (
-            "!quant.uniform<ui8<1:9>:f32:0, {0.5:1, 2.0}>",
-            "!quant.uniform<u8<1:9>:f32:0, {5.000000e-01:1,2.000000e+00}>",
-        ),
         ("#my<words (a) -> b>", "#my<words (a) -> b>"),
         (r#"loc(fused["a", fused["a", "b"]])"#, r#"loc(fused["a", "b"])"#),
     ];

@@ -1,18 +1,19 @@
 //! `ttir-global-data-format-conversion`.
 
 use ttir_ir::pass::{Numerics, Pass};
-use ttir_ir::{ElementType, OpRef, TypeKind};
+use ttir_ir::{ElementType, OpRef};
 
 use super::retyping::{Plan, retype};
+use crate::kinds::{DataType, Tile};
 use crate::ops::{BitcastConvert, Embedding, EmbeddingBackward, Gather, Scatter};
 
 pub(in crate::passes) fn pass() -> Pass {
     let summary = "Computes all floats in one format. Signatures and integers stay, with casts at the edges.";
     Pass::new("ttir-global-data-format-conversion", summary, |module, options| {
-        let name = options.text("target-format");
-        let format = ElementType::from_name(name).unwrap_or_else(|| {
-            let tile = format!("!ttcore.tile<32x32, {name}>");
-            ElementType::Other(module.context_mut().intern_type(TypeKind::Opaque(&tile)))
+        // The one choice that is no builtin type is `bfp_bf8`.
+        let format = ElementType::from_name(options.text("target-format")).unwrap_or_else(|| {
+            let tile = Tile { shape: [32, 32][..].into(), data_type: DataType::BfpBf8 };
+            ElementType::Other(module.context_mut().intern(&tile).expect("no rule restricts a tile"))
         });
         retype(module, |op, _| convert(op, format))
     })

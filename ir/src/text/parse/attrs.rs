@@ -127,11 +127,19 @@ impl Reader<'_> {
     }
 
     fn dialect_attr(&mut self, cx: &mut Context) -> ParseResult<Attr> {
+        let start = self.cursor.at;
         match self.dialect_item(cx)? {
+            // No declaration has a place for a type.
+            DialectItem::Known(Aliased::Attr(attr))
+                if self.cursor.peek() == b':' && self.cursor.since(start).ends_with(b">") =>
+            {
+                let text = cx.spell(attr);
+                self.text_with_optional_type(cx, text)
+            }
             DialectItem::Text(text) => self.text_with_optional_type(cx, text),
-            DialectItem::Alias(Aliased::Attr(attr)) => Ok(attr),
-            DialectItem::Alias(Aliased::Loc(loc)) => Ok(cx.intern_attr(AttrKind::Loc(loc))),
-            DialectItem::Alias(Aliased::Type(ty)) => Ok(cx.type_attr(ty)),
+            DialectItem::Known(Aliased::Attr(attr)) => Ok(attr),
+            DialectItem::Known(Aliased::Loc(loc)) => Ok(cx.intern_attr(AttrKind::Loc(loc))),
+            DialectItem::Known(Aliased::Type(ty)) => Ok(cx.type_attr(ty)),
         }
     }
 

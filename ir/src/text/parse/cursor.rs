@@ -71,7 +71,7 @@ impl<'s> Lines<'s> {
 }
 
 /// Whether `byte` may follow the first letter of a bare identifier.
-pub(in crate::text) const fn is_word_byte(byte: u8) -> bool {
+pub(crate) const fn is_word_byte(byte: u8) -> bool {
     const TABLE: [bool; 256] = {
         let mut table = [false; 256];
         let mut byte = 0_u8;

@@ -1,63 +1,55 @@
 //! The parser as an op's custom syntax sees it.
 
-use super::cursor::{ParseError, ParseResult, is_word_start};
+use super::cursor::{Cursor, ParseError, ParseResult};
+use super::op_format::Gathered;
 use super::ops::{Draft, Parser};
-use super::{Argument, Operand, Operands, Types};
-use crate::{Attr, AttrKind, Context, Traits, Type};
+use super::reader::Reader;
+use super::tokens::token_methods;
+use super::{Argument, Operand, Operands};
+use crate::text::syntax::Form;
+use crate::{Attr, AttrKind, Context, Module, OpDef, RegionId, Traits, Type};
 
-/// Reads the text after an op's name, and collects the op's parts. See [`OpSyntax`](crate::text::OpSyntax).
+impl Parser<'_> {
+    /// Not inlined, so that the generic form does without its frame.
+    #[inline(never)]
+    pub(super) fn custom_body(&mut self, draft: &mut Draft, syntax: usize) -> ParseResult<()> {
+        let (def, syntax) = &*self.syntaxes[syntax].clone();
+        let mut parser =
+            OpParser { parser: self, draft, def, form: &syntax.form, gathered: Gathered::default() };
+        match &syntax.form {
+            Form::Functions { parse, .. } => parse(&mut parser),
+            Form::Format(format) => parser.parse_format(format),
+        }
+    }
+}
+
+/// Reads the text after an op's name, and collects the op's parts, for a
+/// [directive](crate::OpDeclaration::directive) or a whole [`OpSyntax`](crate::text::OpSyntax).
 pub struct OpParser<'p, 's> {
     pub(super) parser: &'p mut Parser<'s>,
     pub(super) draft: &'p mut Draft,
+    pub(super) def: &'p OpDef,
+    pub(super) form: &'p Form,
+    pub(super) gathered: Gathered,
 }
 
-impl OpParser<'_, '_> {
-    /// The context, for interning.
-    pub fn context(&mut self) -> &mut Context {
-        self.parser.module.context_mut()
+impl<'s> OpParser<'_, 's> {
+    token_methods!();
+
+    pub(super) fn parts(&mut self) -> (&mut Reader<'s>, &mut Context) {
+        (&mut self.parser.reader, self.parser.module.context_mut())
     }
 
-    /// An error at the next token.
-    pub fn error(&self, message: impl Into<String>) -> ParseError {
-        self.parser.reader.cursor.error(message)
+    fn ahead(&self) -> Cursor<'s> {
+        self.parser.reader.cursor
     }
 
-    /// Whether the next token starts with `text`.
-    pub fn is_next(&self, text: &str) -> bool {
-        self.parser.reader.cursor.rest().starts_with(text.as_bytes())
+    pub(super) fn op_error(&self, message: &str) -> ParseError {
+        self.parser.op_error(self.draft, message)
     }
 
-    /// Takes `token`, which is punctuation or a keyword, if it is next.
-    pub fn eat(&mut self, token: &str) -> bool {
-        let cursor = &mut self.parser.reader.cursor;
-        if token.bytes().next().is_some_and(is_word_start) {
-            cursor.eat_word(token)
-        } else {
-            cursor.eat(token)
-        }
-    }
-
-    /// Takes `token`, which is punctuation or a keyword.
-    pub fn expect(&mut self, token: &str) -> ParseResult<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.parser.reader.cursor.expected(&format!("'{token}'"))) }
-    }
-
-    /// Parses any number of items between `open` and `close`, with commas between.
-    pub fn list(
-        &mut self,
-        open: &str,
-        close: &str,
-        mut item: impl FnMut(&mut Self) -> ParseResult<()>,
-    ) -> ParseResult<()> {
-        self.expect(open)?;
-        let mut first = true;
-        while self.parser.reader.cursor.next_item(&mut first, close)? {
-            item(self)?;
-        }
-        Ok(())
-    }
-
-    /// Parses `%x`. It becomes an operand through [`add_operands`](Self::add_operands).
+    /// Parses `%x`. It becomes an operand through [`add_operands`](Self::add_operands), or in a directive
+    /// through [`set_operands`](Self::set_operands).
     pub fn operand(&mut self) -> ParseResult<Operand> {
         self.parser.operand()
     }
@@ -78,24 +70,9 @@ impl OpParser<'_, '_> {
         self.draft.results.extend_from_slice(types);
     }
 
-    /// Parses a type.
-    pub fn ty(&mut self) -> ParseResult<Type> {
-        self.parser.reader.ty(self.parser.module.context_mut())
-    }
-
-    /// Parses one type or more, with commas between.
-    pub fn types(&mut self) -> ParseResult<Types> {
-        self.parser.reader.type_list(self.parser.module.context_mut())
-    }
-
     /// Parses `(types) -> types`, and gives the op `operands` and results of those types.
     pub fn signature(&mut self, operands: &[Operand]) -> ParseResult<()> {
         self.parser.signature(self.draft, operands)
-    }
-
-    /// Parses an attribute.
-    pub fn attr(&mut self) -> ParseResult<Attr> {
-        self.parser.reader.attr(self.parser.module.context_mut())
     }
 
     /// Parses a dictionary if one is next, and else gives the empty one.
@@ -155,6 +132,16 @@ impl OpParser<'_, '_> {
         self.parser.argument(true)
     }
 
+    /// Parses `%name` alone, for a later [`region`](Self::region). Set its `ty` before that.
+    pub fn argument_name(&mut self) -> ParseResult<Argument> {
+        self.parser.argument_name()
+    }
+
+    /// Parses `^name` as the op's next successor.
+    pub fn successor(&mut self) -> ParseResult<()> {
+        self.parser.successor().map(|block| self.draft.successors.push(block))
+    }
+
     /// Skips a `loc(...)` that nothing can hold, if one is next.
     pub fn skip_loc(&mut self) -> ParseResult<()> {
         self.parser.reader.trailing_loc(self.parser.module.context_mut()).map(drop)
@@ -178,8 +165,19 @@ impl OpParser<'_, '_> {
     pub fn nonempty_region(&mut self, arguments: &[Argument]) -> ParseResult<()> {
         self.region(arguments)?;
         if self.draft.regions.last().is_some_and(|&region| self.parser.module.region(region).is_empty()) {
-            return Err(self.parser.op_error(self.draft, "needs a body that is not empty"));
+            return Err(self.op_error("needs a body that is not empty"));
         }
+        Ok(())
+    }
+
+    /// Gives the op a region that the text only implies. `build` makes it, and must change nothing else.
+    pub fn add_region(
+        &mut self,
+        build: impl FnOnce(&mut Module) -> Result<RegionId, crate::OpError>,
+    ) -> ParseResult<()> {
+        let region =
+            build(&mut self.parser.module).map_err(|why| self.op_error(&format!("cannot be read: {why}")))?;
+        self.draft.regions.push(region);
         Ok(())
     }
 

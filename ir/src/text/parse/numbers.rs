@@ -94,6 +94,16 @@ impl Number {
         Ok((width <= 64 || bits(magnitude) < 64).then_some(value))
     }
 
+    /// As [`float_bits`](Self::float_bits), where nothing but a float can stand, so that `1` is one too.
+    pub(super) fn any_float_bits(self, kind: FloatKind) -> ParseResult<u64> {
+        match self.magnitude {
+            Magnitude::Decimal(value) => {
+                Self { magnitude: Magnitude::Float(value as f64), ..self }.float_bits(kind)
+            }
+            _ => self.float_bits(kind),
+        }
+    }
+
     pub(super) fn float_bits(self, kind: FloatKind) -> ParseResult<u64> {
         match self.magnitude {
             Magnitude::Float(value) => Ok(kind.encode(if self.is_negative { -value } else { value })),

@@ -7,18 +7,22 @@ use crate::{Attr, AttrKind, Context};
 
 /// What starts with `#` or `!`.
 pub(super) enum DialectItem {
-    Alias(Aliased),
+    /// An alias, or something that a dialect declares.
+    Known(Aliased),
     Text(String),
 }
 
 impl Reader<'_> {
-    pub(super) fn dialect_item(&mut self, cx: &Context) -> ParseResult<DialectItem> {
+    pub(super) fn dialect_item(&mut self, cx: &mut Context) -> ParseResult<DialectItem> {
         let (start, sigil) = (self.cursor.at, self.cursor.peek());
         let name = self.cursor.sigil_name(sigil, "a name")?;
         let has_body = self.cursor.peek() == b'<' && self.cursor.at == self.cursor.token_end;
         if !has_body && !name.contains(&b'.') {
             let alias = self.find_alias(name)?.ok_or_else(|| undefined_alias(name, start))?;
-            return Ok(DialectItem::Alias(alias));
+            return Ok(DialectItem::Known(alias));
+        }
+        if let Some(declared) = self.declared(cx, name)? {
+            return Ok(DialectItem::Known(declared));
         }
         let name = String::from_utf8_lossy(name);
         let body = if has_body { self.expanded_body(cx)? } else { String::new() };
@@ -26,7 +30,7 @@ impl Reader<'_> {
             Some(inner) if !name.contains('.') && has_dotted_form(inner) => format!("{name}.{inner}"),
             _ => format!("{name}{body}"),
         };
-        Ok(DialectItem::Text(respell::quantized_type(&text).unwrap_or(text)))
+        Ok(DialectItem::Text(text))
     }
 
     /// Parses a builtin attribute that has no structured form here, such as an affine map.
@@ -34,7 +38,10 @@ impl Reader<'_> {
         let word = self.cursor.word("an attribute")?;
         let text = match word {
             "affine_map" | "affine_set" => {
-                format!("{word}{}", respell::affine(&mut self.cursor, word == "affine_set")?)
+                self.cursor.expect("<")?;
+                let body = respell::affine(&mut self.cursor, word == "affine_set")?;
+                self.cursor.expect(">")?;
+                format!("{word}<{body}>")
             }
             "distinct" => {
                 self.cursor.expect("[")?;

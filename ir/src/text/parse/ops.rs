@@ -1,12 +1,12 @@
 //! Parsing a file and its ops.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::cursor::{Lines, ParseError, ParseResult, shown};
-use super::custom::OpParser;
 use super::locs::TrailingLoc;
 use super::reader::Reader;
 use super::regions::Labels;
@@ -15,8 +15,8 @@ use super::values::{Operand, Operands, Scope, ValueName};
 use super::{ParseOptions, Types, UnknownOps};
 use crate::text::{OP_SYNTAX, OpSyntax};
 use crate::{
-    Attr, BlockId, InsertPoint, Loc, LocKind, Module, Name, OpId, OpState, Position, RegionId, Registry,
-    Traits, Type, ValueId,
+    Attr, BlockId, InsertPoint, Loc, LocKind, Module, Name, OpDef, OpId, OpState, Position, RegionId,
+    Registry, Traits, Type, ValueId,
 };
 
 /// What the registry says of an op name.
@@ -24,7 +24,8 @@ use crate::{
 pub(super) struct OpKind {
     pub(super) name: Name,
     pub(super) traits: Traits,
-    pub(super) syntax: Option<OpSyntax>,
+    /// An index into [`Parser::syntaxes`].
+    pub(super) syntax: Option<usize>,
 }
 
 /// The parts of an op, as far as they have been read.
@@ -34,6 +35,8 @@ pub(super) struct Draft {
     pub(super) offset: usize,
     pub(super) operands: SmallVec<[ValueId; 8]>,
     pub(super) results: Types,
+    /// Whether the text leaves the results to the op's inference.
+    pub(super) infers_results: bool,
     pub(super) properties: Attr,
     pub(super) attributes: Attr,
     pub(super) successors: SmallVec<[BlockId; 4]>,
@@ -63,6 +66,7 @@ pub(super) struct Parser<'s> {
     source_name: Name,
     unknown_ops: UnknownOps,
     kinds: HashMap<Cow<'s, [u8]>, OpKind>,
+    pub(super) syntaxes: Vec<Rc<(OpDef, OpSyntax)>>,
     /// What awaits the location alias that is used at an offset.
     deferred_locs: Vec<(Located, usize)>,
 }
@@ -86,6 +90,7 @@ impl<'s> Parser<'s> {
             trail: Trail::new(text, release),
             unknown_ops: options.unknown_ops,
             kinds: HashMap::new(),
+            syntaxes: Vec::new(),
             deferred_locs: Vec::new(),
         }
     }
@@ -137,6 +142,7 @@ impl<'s> Parser<'s> {
             offset,
             operands: SmallVec::new(),
             results: SmallVec::new(),
+            infers_results: false,
             properties: Attr::EMPTY_DICT,
             attributes: Attr::EMPTY_DICT,
             successors: SmallVec::new(),
@@ -144,7 +150,7 @@ impl<'s> Parser<'s> {
         };
         match draft.kind.syntax {
             _ if is_generic => self.generic_body(&mut draft)?,
-            Some(syntax) => (syntax.parse)(&mut OpParser { parser: self, draft: &mut draft })?,
+            Some(index) => self.custom_body(&mut draft, index)?,
             None => return Err(self.op_error(&draft, "has no custom form: write its name in quotes")),
         }
         self.finish_op(&draft, &names, block, position)
@@ -217,7 +223,12 @@ impl<'s> Parser<'s> {
             };
             return Err(format!("'{}' op {}{hint}", shown(name), registry.explain_unknown(text)));
         }
-        let syntax = def.as_ref().and_then(|def| registry.snapshot(&OP_SYNTAX).get(def).copied());
+        let syntax =
+            def.clone().and_then(|def| Some((def.clone(), registry.snapshot(&OP_SYNTAX).get(&def)?.clone())));
+        let syntax = syntax.map(|syntax| {
+            self.syntaxes.push(Rc::new(syntax));
+            self.syntaxes.len() - 1
+        });
         let traits = def.map_or(Traits::empty(), |def| def.traits);
         Ok(OpKind { name: self.module.context_mut().name(text), traits, syntax })
     }
@@ -286,11 +297,6 @@ impl<'s> Parser<'s> {
         block: BlockId,
         position: Position,
     ) -> ParseResult<()> {
-        let named: u64 = names.iter().map(|&(_, count)| u64::from(count)).sum();
-        if named != 0 && named != draft.results.len() as u64 {
-            let message = format!("defines {} results but was provided {named} to bind", draft.results.len());
-            return Err(self.op_error(draft, &message));
-        }
         let loc = self.reader.trailing_loc(self.module.context_mut())?;
         let op = self.module.create_op(OpState {
             operands: &draft.operands,
@@ -304,6 +310,16 @@ impl<'s> Parser<'s> {
         self.module
             .insert_op(op, InsertPoint::End(block))
             .expect("a new op cannot hold the block that it goes in");
+        let count = match draft.infers_results {
+            true => self.module.infer_results(op).map_err(|why| self.op_error(draft, why.message()))?,
+            false => draft.results.len(),
+        };
+        let named: u64 = names.iter().map(|&(_, count)| u64::from(count)).sum();
+        if named != 0 && named != count as u64 {
+            return Err(
+                self.op_error(draft, &format!("defines {count} results but was provided {named} to bind"))
+            );
+        }
         self.module.set_position(op, position);
         self.locate(Located::Op(op), loc, position);
         let mut index = 0;

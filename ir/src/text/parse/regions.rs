@@ -43,7 +43,8 @@ impl Parser<'_> {
         self.reader.cursor.expect("{")?;
         let outer_labels = std::mem::take(&mut self.labels);
         let outer_dialect = self.default_dialect;
-        self.default_dialect = owner.syntax.map_or(outer_dialect, |syntax| syntax.default_dialect);
+        self.default_dialect =
+            owner.syntax.map_or(outer_dialect, |index| self.syntaxes[index].1.default_dialect);
 
         let region = self.module.create_region();
         let mut block = self.unlabelled_entry(region, arguments)?;
@@ -113,12 +114,17 @@ impl Parser<'_> {
     }
 
     pub(super) fn argument(&mut self, takes_attrs: bool) -> ParseResult<Argument> {
-        let (position, name) = (self.lines.position(self.reader.cursor.at), self.value_name()?);
+        let untyped = self.argument_name()?;
         self.reader.cursor.expect(":")?;
         let cx = self.module.context_mut();
         let ty = self.reader.ty(cx)?;
         let attrs = if takes_attrs { self.reader.optional_dict(cx)? } else { Attr::EMPTY_DICT };
-        Ok(Argument { ty, attrs, name, position, loc: self.reader.trailing_loc(cx)? })
+        Ok(Argument { ty, attrs, loc: self.reader.trailing_loc(cx)?, ..untyped })
+    }
+
+    pub(super) fn argument_name(&mut self) -> ParseResult<Argument> {
+        let (position, name) = (self.lines.position(self.reader.cursor.at), self.value_name()?);
+        Ok(Argument { ty: Type::INDEX, attrs: Attr::EMPTY_DICT, name, position, loc: TrailingLoc::Absent })
     }
 
     fn add_argument(&mut self, block: BlockId, argument: &Argument) -> ParseResult<()> {

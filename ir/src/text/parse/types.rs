@@ -57,8 +57,8 @@ impl Reader<'_> {
     fn dialect_type(&mut self, cx: &mut Context) -> ParseResult<Type> {
         match self.dialect_item(cx)? {
             DialectItem::Text(text) => Ok(cx.intern_type(TypeKind::Opaque(&text))),
-            DialectItem::Alias(Aliased::Type(ty)) => Ok(ty),
-            DialectItem::Alias(_) => unreachable!("only types have aliases that start with '!'"),
+            DialectItem::Known(Aliased::Type(ty)) => Ok(ty),
+            DialectItem::Known(_) => unreachable!("only types start with '!'"),
         }
     }
 
@@ -182,9 +182,7 @@ impl Reader<'_> {
 
     fn push_dimension(&mut self, shape: &mut Dims, size: i64) -> ParseResult<()> {
         if shape.len() == MAX_RANK {
-            return Err(self
-                .cursor
-                .error(format!("this shape has more dimensions than the limit of {MAX_RANK}")));
+            return Err(self.cursor.rank_error());
         }
         shape.push(size);
         self.cursor.expect("x")
@@ -208,7 +206,14 @@ impl Reader<'_> {
 }
 
 fn is_scalar(kind: &TypeKind<'_>) -> bool {
-    matches!(kind, TypeKind::Int { .. } | TypeKind::Index | TypeKind::Float(_) | TypeKind::Opaque(_))
+    matches!(
+        kind,
+        TypeKind::Int { .. }
+            | TypeKind::Index
+            | TypeKind::Float(_)
+            | TypeKind::Opaque(_)
+            | TypeKind::Declared(_)
+    )
 }
 
 fn is_tensor_element(kind: &TypeKind<'_>) -> bool {

@@ -132,6 +132,19 @@ impl Parser<'_> {
         Ok(value)
     }
 
+    /// The type of the value that `operand` names, for a custom form that does not give it.
+    pub(super) fn known_type(&self, operand: Operand) -> ParseResult<Type> {
+        match self.scope.get(operand.name.stem) {
+            Binding { count: 0, .. } => Err(self.value_error(operand.name.offset, |name| {
+                format!("'{name}' must be defined before this op, whose text does not give its type")
+            })),
+            // An index that is too large is refused when the operand is resolved.
+            Binding { first, count } => {
+                Ok(self.module.value(ValueId::from_u32(first + operand.index.min(count - 1))).type_id())
+            }
+        }
+    }
+
     #[inline]
     fn check_type(&self, value: ValueId, used_as: Type, offset: usize) -> ParseResult<()> {
         let ty = self.module.value(value).type_id();

@@ -2,7 +2,8 @@
 
 use cranelift_entity::SecondaryMap;
 
-use crate::{Attr, AttrKind, Context, ElementType, Loc, LocKind, Type, TypeKind};
+use super::format::{ValueSink, print_instance};
+use crate::{Attr, AttrKind, Context, ElementType, Instance, Loc, LocKind, Type, TypeKind};
 
 /// The attributes that MLIR itself gives an alias: the start of their text, and the alias's name.
 const BUILTIN_RULES: [(&str, &str); 3] =
@@ -74,6 +75,7 @@ impl Aliases {
             TypeKind::Function { inputs, results } => {
                 self.visit_types(cx, inputs).max(self.visit_types(cx, results))
             }
+            TypeKind::Declared(instance) => self.visit_parameters(cx, instance),
             TypeKind::Tuple(types) => self.visit_types(cx, types),
             TypeKind::Tensor(tensor) => {
                 let element =
@@ -85,6 +87,13 @@ impl Aliases {
             }
             _ => 0,
         }
+    }
+
+    /// Only the format knows which parameters it prints in a way that an alias can stand for.
+    fn visit_parameters(&mut self, cx: &Context, instance: Instance<'_>) -> u16 {
+        let mut parts = Parts { aliases: self, cx, deepest: 0 };
+        print_instance(cx, &mut parts, instance);
+        parts.deepest
     }
 
     fn visit_types(&mut self, cx: &Context, types: &[Type]) -> u16 {
@@ -105,12 +114,16 @@ impl Aliases {
     }
 
     fn mark_attr(&mut self, cx: &Context, attr: Attr) -> Mark {
-        let name = cx.as_opaque(attr).map_or(0, |text| self.name_for(text));
+        let name = match cx.attr_kind(attr) {
+            AttrKind::Opaque(text) => self.name_for(text),
+            AttrKind::Declared(_) => self.name_for(&cx.display(attr)),
+            _ => 0,
+        };
+        if name != 0 {
+            self.items.push(Item::Attr(attr));
+        }
         let depth = match cx.attr_kind(attr) {
-            _ if name != 0 => {
-                self.items.push(Item::Attr(attr));
-                1
-            }
+            AttrKind::Declared(instance) => above(self.visit_parameters(cx, instance)),
             AttrKind::Loc(loc) => self.visit_loc(cx, loc, true),
             AttrKind::Array(items) => above(self.visit_attrs(cx, items.iter().copied())),
             AttrKind::Dict(entries) => above(self.visit_attrs(cx, entries.iter().map(|entry| entry.value))),
@@ -119,7 +132,7 @@ impl Aliases {
             }
             _ => 0,
         };
-        Mark { is_visited: true, is_early: true, depth, name, suffix: 0 }
+        Mark { is_visited: true, is_early: true, depth: depth.max((name != 0).into()), name, suffix: 0 }
     }
 
     /// Notes a use of `loc`, and returns its depth.
@@ -181,6 +194,32 @@ impl Aliases {
     /// What is defined before the module, or after it.
     pub(super) fn definitions(&self, is_early: bool) -> impl Iterator<Item = Item> {
         self.items.iter().copied().filter(move |&item| self.mark(item).is_early == is_early)
+    }
+}
+
+/// Visits what a format prints.
+struct Parts<'a> {
+    aliases: &'a mut Aliases,
+    cx: &'a Context,
+    deepest: u16,
+}
+
+impl ValueSink for Parts<'_> {
+    fn text(&mut self, _: &str) {}
+
+    fn name(&mut self, _: &str) {}
+
+    fn ty(&mut self, ty: Type) {
+        self.deepest = self.deepest.max(self.aliases.visit_type(self.cx, ty));
+    }
+
+    fn attr(&mut self, attr: Attr) {
+        self.deepest = self.deepest.max(self.aliases.visit_attr(self.cx, attr));
+    }
+
+    fn as_alias(&mut self, attr: Attr) -> bool {
+        self.attr(attr);
+        true
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::PrintOptions;
 use super::aliases::Aliases;
-use super::custom::{Forms, MAX_PRINTED_NESTING, OpPrinter, Sink, merged_attrs};
-use crate::{Attr, Context, Loc, NamedAttr, OpRef, RegionRef, Type, ValueId};
+use super::custom::{Forms, MAX_PRINTED_NESTING, Sink, merged_attrs};
+use super::format::ValueSink;
+use crate::{Attr, BlockId, Context, Loc, NamedAttr, OpRef, RegionRef, Type, ValueId};
 
 pub(super) fn aliases(root: OpRef<'_>, forms: &Forms, options: &PrintOptions) -> Aliases {
     let aliases = Aliases::new(root.module().registry().attribute_aliases());
@@ -27,7 +28,7 @@ impl Collector<'_> {
             self.aliases.visit_loc(self.cx, op.loc(), false);
         }
         if let Some(syntax) = self.forms.custom(op) {
-            return (syntax.print)(&mut OpPrinter { sink: self, op }, op);
+            return syntax.print(self, op);
         }
         op.regions().for_each(|region| self.blocks(region, true));
         op.operands().type_ids().for_each(|ty| self.ty(ty));
@@ -57,12 +58,10 @@ impl Collector<'_> {
     }
 }
 
-impl Sink for Collector<'_> {
+impl ValueSink for Collector<'_> {
     fn text(&mut self, _: &str) {}
 
     fn name(&mut self, _: &str) {}
-
-    fn value(&mut self, _: ValueId) {}
 
     #[inline]
     fn ty(&mut self, ty: Type) {
@@ -74,6 +73,19 @@ impl Sink for Collector<'_> {
         self.aliases.visit_attr(self.cx, attr);
     }
 
+    fn as_alias(&mut self, attr: Attr) -> bool {
+        self.attr(attr);
+        true
+    }
+}
+
+impl Sink for Collector<'_> {
+    fn value(&mut self, _: ValueId) {}
+
+    fn successor(&mut self, _: BlockId) {}
+
+    fn new_line(&mut self) {}
+
     fn entries(&mut self, entries: &[NamedAttr]) {
         entries.iter().for_each(|entry| self.attr(entry.value));
     }
@@ -84,7 +96,7 @@ impl Sink for Collector<'_> {
         }
     }
 
-    fn region(&mut self, region: RegionRef<'_>) {
-        self.blocks(region, false);
+    fn region(&mut self, region: RegionRef<'_>, has_entry_label: bool) {
+        self.blocks(region, has_entry_label);
     }
 }

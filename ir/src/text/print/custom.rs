@@ -3,12 +3,15 @@
 use smallvec::SmallVec;
 
 use super::PrintOptions;
+use super::format::{FormatPrinter, ValueSink, token_methods};
 use super::writer::result_brackets;
 use crate::registry::schema::deal;
 use crate::text::limits::MAX_NESTING;
+use crate::text::syntax::Form;
 use crate::text::{OP_SYNTAX, OpSyntax};
 use crate::{
-    Attr, AttrSpec, ColumnSnapshot, Loc, Module, NamedAttr, OpRef, RegionRef, Type, ValueId, ValueRef, Values,
+    Attr, AttrSpec, BlockId, ColumnSnapshot, Loc, Module, NamedAttr, OpRef, RegionRef, ValueId, ValueRef,
+    Values,
 };
 
 /// Regions nested deeper print as `{...}`. Only code can build them, and they would exhaust the stack.
@@ -24,7 +27,21 @@ impl Forms {
 
     #[inline]
     pub(super) fn custom(&self, op: OpRef<'_>) -> Option<&OpSyntax> {
-        self.0.as_ref()?.get(op.def()?).filter(|syntax| fits_schema(op) && (syntax.can_print)(op))
+        self.0.as_ref()?.get(op.def()?).filter(|syntax| fits_schema(op) && syntax.suits(op))
+    }
+}
+
+impl OpSyntax {
+    fn suits(&self, op: OpRef<'_>) -> bool {
+        (self.can_print)(op) && !matches!(&self.form, Form::Format(format) if !format.can_print(op))
+    }
+
+    pub(super) fn print(&self, sink: &mut dyn Sink, op: OpRef<'_>) {
+        let mut printer = OpPrinter { sink, op, form: &self.form };
+        match &self.form {
+            Form::Functions { print, .. } => print(&mut printer, op),
+            Form::Format(format) => printer.elements(&format.elements),
+        }
     }
 }
 
@@ -36,47 +53,38 @@ fn fits_schema(op: OpRef<'_>) -> bool {
         };
         op.group_sizes().is_some()
             && deal(&def.results, op.results().len()).is_some()
-            && (def.is_open || def.regions == op.regions().len())
-            && op.successors().is_empty()
+            && def.allows_regions(op.regions().len())
+            && def
+                .successors
+                .map_or(!def.is_open || op.successors().is_empty(), |count| count == op.successors().len())
             && def.attributes.iter().all(has_attribute)
     })
 }
 
 /// Where a custom form goes: first to the choice of aliases, and then to the text.
-pub(super) trait Sink {
-    fn text(&mut self, text: &str);
-    fn name(&mut self, name: &str);
+pub(super) trait Sink: ValueSink {
     fn value(&mut self, value: ValueId);
-    fn ty(&mut self, ty: Type);
-    fn attr(&mut self, attr: Attr);
+    fn successor(&mut self, block: BlockId);
     fn entries(&mut self, entries: &[NamedAttr]);
     fn argument_loc(&mut self, loc: Loc);
-    /// A region whose entry block has no label.
-    fn region(&mut self, region: RegionRef<'_>);
+    fn region(&mut self, region: RegionRef<'_>, has_entry_label: bool);
+    fn new_line(&mut self);
 }
 
-/// Prints the text after an op's name, spaces included. See [`OpSyntax`].
+/// Prints the text after an op's name, spaces included, for a
+/// [directive](crate::OpDeclaration::directive) or a whole [`OpSyntax`].
 pub struct OpPrinter<'p> {
     pub(super) sink: &'p mut dyn Sink,
     pub(super) op: OpRef<'p>,
+    pub(super) form: &'p Form,
 }
 
 impl OpPrinter<'_> {
-    /// Prints punctuation, keywords and spaces.
-    pub fn text(&mut self, text: &str) -> &mut Self {
-        self.sink.text(text);
-        self
-    }
+    token_methods!();
 
-    /// Prints `items` with commas between.
-    pub fn list<T>(
-        &mut self,
-        items: impl IntoIterator<Item = T>,
-        mut print: impl FnMut(&mut Self, T) -> &mut Self,
-    ) -> &mut Self {
-        for (index, item) in items.into_iter().enumerate() {
-            print(self.text(if index == 0 { "" } else { ", " }), item);
-        }
+    /// Starts a line, indented as the op is.
+    pub fn new_line(&mut self) -> &mut Self {
+        self.sink.new_line();
         self
     }
 
@@ -91,28 +99,22 @@ impl OpPrinter<'_> {
         self.list(values, Self::value)
     }
 
-    /// Prints a type.
-    pub fn ty(&mut self, ty: Type) -> &mut Self {
-        self.sink.ty(ty);
+    /// Prints `^name` for successor `index` of the op.
+    pub fn successor(&mut self, index: usize) -> &mut Self {
+        if let Some(&block) = self.op.successors().get(index) {
+            self.sink.successor(block);
+        }
         self
-    }
-
-    /// Prints types with commas between.
-    pub fn types(&mut self, types: impl IntoIterator<Item = Type>) -> &mut Self {
-        self.list(types, Self::ty)
     }
 
     /// Prints `(operand types) -> result types`.
     pub fn signature(&mut self) -> &mut Self {
-        let (operands, results) = (self.op.operands().type_ids(), self.op.results().type_ids());
-        let (open, close) = result_brackets(self.op.context(), results.clone());
-        self.text("(").types(operands).text(") -> ").text(open).types(results).text(close)
+        self.function_type(self.op.operands(), self.op.results())
     }
 
-    /// Prints an attribute.
-    pub fn attr(&mut self, attr: Attr) -> &mut Self {
-        self.sink.attr(attr);
-        self
+    pub(super) fn function_type(&mut self, inputs: Values<'_>, results: Values<'_>) -> &mut Self {
+        let (open, close) = result_brackets(self.op.context(), results.type_ids());
+        self.text("(").types(inputs.type_ids()).text(") -> ").text(open).types(results.type_ids()).text(close)
     }
 
     /// Prints the value of one of the op's own attributes, if it is set.
@@ -163,8 +165,17 @@ impl OpPrinter<'_> {
 
     /// Prints region `index` of the op, without the label and arguments of its entry block.
     pub fn region(&mut self, index: usize) -> &mut Self {
+        self.nth_region(index, false)
+    }
+
+    /// As [`region`](Self::region), with that label if the entry block has arguments or is empty.
+    pub fn labelled_region(&mut self, index: usize) -> &mut Self {
+        self.nth_region(index, true)
+    }
+
+    fn nth_region(&mut self, index: usize, has_entry_label: bool) -> &mut Self {
         if let Some(region) = self.op.regions().nth(index) {
-            self.sink.region(region);
+            self.sink.region(region, has_entry_label);
         }
         self
     }

@@ -3,10 +3,11 @@
 use bumpalo::Bump;
 use cranelift_entity::{EntityRef, SecondaryMap};
 
-use super::custom::{Forms, MAX_PRINTED_NESTING, OpPrinter, Sink};
+use super::custom::{Forms, MAX_PRINTED_NESTING, Sink};
+use super::format::ValueSink;
 use super::names::Names;
 use super::writer::{Writer, result_brackets};
-use crate::{Attr, BlockRef, Loc, Name, NamedAttr, OpRef, RegionRef, Type, ValueId};
+use crate::{Attr, BlockId, BlockRef, Loc, Name, NamedAttr, OpRef, RegionRef, Type, ValueId};
 
 /// The text of each id that has been printed, unless it is long.
 struct TextCache<'a, K: EntityRef> {
@@ -72,7 +73,7 @@ impl<'a, 'o> Printer<'a, 'o> {
                 op.name().split_once('.').filter(|&(prefix, rest)| prefix == dialect && !rest.contains('.'));
             self.text(short_name.map_or(op.name(), |(_, rest)| rest));
             self.default_dialect = syntax.default_dialect;
-            (syntax.print)(&mut OpPrinter { sink: self, op }, op);
+            syntax.print(self, op);
         } else {
             self.default_dialect = "";
             self.generic(op);
@@ -91,9 +92,7 @@ impl<'a, 'o> Printer<'a, 'o> {
         });
         self.list(("(", ")"), op.operands().ids(), Self::value);
         if !op.successors().is_empty() {
-            self.list(("[", "]"), op.successors(), |printer, &block| {
-                printer.block_name(printer.names.block_number(block))
-            });
+            self.list(("[", "]"), op.successors().iter().copied(), Self::successor);
         }
         if op.properties() != Attr::EMPTY_DICT {
             self.list((" <", ">"), [op.properties()], Self::attr);
@@ -152,13 +151,6 @@ impl<'a, 'o> Printer<'a, 'o> {
         self.text("}");
     }
 
-    #[inline]
-    fn new_line(&mut self) {
-        self.writer.out.drain_if_full();
-        self.text("\n");
-        (0..self.depth).for_each(|_| self.text("  "));
-    }
-
     fn block_name(&mut self, number: u32) {
         self.text("^bb");
         self.writer.out.unsigned(number.into());
@@ -186,7 +178,7 @@ impl<'a, 'o> Printer<'a, 'o> {
     }
 }
 
-impl Sink for Printer<'_, '_> {
+impl ValueSink for Printer<'_, '_> {
     #[inline(always)]
     fn text(&mut self, text: &str) {
         self.writer.out.str(text);
@@ -194,11 +186,6 @@ impl Sink for Printer<'_, '_> {
 
     fn name(&mut self, name: &str) {
         self.writer.out.name(name);
-    }
-
-    #[inline]
-    fn value(&mut self, value: ValueId) {
-        self.names.write_use(&mut self.writer.out, value);
     }
 
     #[inline]
@@ -212,6 +199,28 @@ impl Sink for Printer<'_, '_> {
         self.attrs.print(&mut self.writer, attr, Writer::attr);
     }
 
+    fn as_alias(&mut self, attr: Attr) -> bool {
+        self.writer.as_alias(attr)
+    }
+}
+
+impl Sink for Printer<'_, '_> {
+    #[inline]
+    fn value(&mut self, value: ValueId) {
+        self.names.write_use(&mut self.writer.out, value);
+    }
+
+    fn successor(&mut self, block: BlockId) {
+        self.block_name(self.names.block_number(block));
+    }
+
+    #[inline]
+    fn new_line(&mut self) {
+        self.writer.out.drain_if_full();
+        self.text("\n");
+        (0..self.depth).for_each(|_| self.text("  "));
+    }
+
     fn entries(&mut self, entries: &[NamedAttr]) {
         self.writer.entries(entries.iter().copied());
     }
@@ -223,7 +232,7 @@ impl Sink for Printer<'_, '_> {
         }
     }
 
-    fn region(&mut self, region: RegionRef<'_>) {
-        self.blocks(region, false);
+    fn region(&mut self, region: RegionRef<'_>, has_entry_label: bool) {
+        self.blocks(region, has_entry_label);
     }
 }

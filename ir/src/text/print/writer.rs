@@ -5,6 +5,7 @@ use hashbrown::HashSet;
 use super::PrintOptions;
 use super::aliases::{Aliases, Item};
 use super::float::spell_float;
+use super::format::print_instance;
 use super::output::Output;
 use crate::{
     Attr, AttrKind, Context, DYNAMIC, ElementType, FloatKind, Loc, LocKind, Name, NamedAttr, Signedness,
@@ -59,6 +60,7 @@ impl<'a, 'o> Writer<'a, 'o> {
             }
             TypeKind::None => self.out.str("none"),
             TypeKind::Opaque(text) => self.out.str(text),
+            TypeKind::Declared(instance) => print_instance(self.cx, self, instance),
             TypeKind::Complex(part) => self.list(("complex<", ">"), [part], Self::ty),
             TypeKind::Tuple(types) => self.list(("tuple<", ">"), types.iter().copied(), Self::ty),
             TypeKind::Function { inputs, results } => {
@@ -211,6 +213,7 @@ impl<'a, 'o> Writer<'a, 'o> {
             }
             AttrKind::Loc(loc) if self.alias(Item::Loc(loc)) => {}
             AttrKind::Loc(loc) => self.wrapped_loc(loc),
+            AttrKind::Declared(instance) => print_instance(self.cx, self, instance),
             AttrKind::Opaque(text) => self.out.str(text),
         }
     }

@@ -1,4 +1,4 @@
-//! The custom forms of `func.func`, `func.return` and `func.call`.
+//! The custom form of `func.func`.
 
 use super::OpSyntax;
 use crate::text::{Argument, OpParser, OpPrinter, ParseResult};
@@ -7,13 +7,10 @@ use crate::{Attr, AttrKind, OpRef, SYMBOL_NAME, SYMBOL_VISIBILITY, Type};
 const FUNCTION_TYPE: &str = "function_type";
 const ARG_ATTRS: &str = "arg_attrs";
 const RES_ATTRS: &str = "res_attrs";
-const CALLEE: &str = "callee";
 const VISIBILITIES: [&str; 3] = ["public", "private", "nested"];
 
 pub(super) const FUNC: OpSyntax =
     OpSyntax::new(parse_func, print_func).only_if(has_printable_signature).with_default_dialect("func");
-pub(super) const RETURN: OpSyntax = OpSyntax::new(parse_return, print_return);
-pub(super) const CALL: OpSyntax = OpSyntax::new(parse_call, print_call);
 
 /// The inputs or the results of a function.
 #[derive(Default)]
@@ -140,37 +137,4 @@ fn print_func(printer: &mut OpPrinter<'_>, op: OpRef<'_>) {
     if op.body().is_some() {
         printer.text(" ").region(0);
     }
-}
-
-fn parse_return(parser: &mut OpParser<'_, '_>) -> ParseResult<()> {
-    parser.attr_dict()?;
-    let operands = parser.operands()?;
-    if operands.is_empty() {
-        return Ok(());
-    }
-    parser.expect(":")?;
-    let types = parser.types()?;
-    parser.add_operands(&operands, &types)
-}
-
-fn print_return(printer: &mut OpPrinter<'_>, op: OpRef<'_>) {
-    printer.attr_dict(&[]);
-    if !op.operands().is_empty() {
-        printer.text(" ").values(op.operands()).text(" : ").types(op.operands().type_ids());
-    }
-}
-
-fn parse_call(parser: &mut OpParser<'_, '_>) -> ParseResult<()> {
-    parser.symbol_ref(CALLEE)?;
-    parser.expect("(")?;
-    let operands = parser.operands()?;
-    parser.expect(")")?;
-    parser.attr_dict()?;
-    parser.expect(":")?;
-    parser.signature(&operands)
-}
-
-fn print_call(printer: &mut OpPrinter<'_>, op: OpRef<'_>) {
-    printer.text(" ").property(CALLEE).text("(").values(op.operands()).text(")");
-    printer.attr_dict(&[CALLEE]).text(" : ").signature();
 }

@@ -2,13 +2,17 @@
 
 mod func;
 
+use std::sync::Arc;
+
+use super::format::OpFormat;
 use super::{OpParser, OpPrinter, ParseResult};
 use crate::{Column, OpRef, Registry, RegistryError, SYMBOL_NAME};
 
 /// The custom form of each op that has one. Every op also has the generic form.
 pub static OP_SYNTAX: Column<OpSyntax> = Column::new("syntax");
 
-/// How to read and print what follows an op's name in its custom form.
+/// How to read and print what follows an op's name in its custom form. [`format`](crate::OpDeclaration::format)
+/// makes one from a string, and two functions do for a form that no format can describe.
 ///
 /// ```
 /// use ttir_ir::text::{OP_SYNTAX, OpSyntax, ParseOptions, parse_module};
@@ -33,45 +37,63 @@ pub static OP_SYNTAX: Column<OpSyntax> = Column::new("syntax");
 /// assert_eq!(module.to_string(), "module {\n  %0 = my.zero : f32\n}\n");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone)]
 pub struct OpSyntax {
-    pub(super) parse: fn(&mut OpParser<'_, '_>) -> ParseResult<()>,
-    pub(super) print: fn(&mut OpPrinter<'_>, OpRef<'_>),
+    pub(super) form: Form,
     pub(super) can_print: fn(OpRef<'_>) -> bool,
     pub(super) default_dialect: &'static str,
 }
 
+#[derive(Clone)]
+pub(super) enum Form {
+    Functions {
+        parse: fn(&mut OpParser<'_, '_>) -> ParseResult<()>,
+        print: fn(&mut OpPrinter<'_>, OpRef<'_>),
+    },
+    Format(Arc<OpFormat>),
+}
+
+impl std::fmt::Debug for OpSyntax {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("OpSyntax").finish_non_exhaustive()
+    }
+}
+
 impl OpSyntax {
+    pub(crate) fn of_format(format: OpFormat, only_if: Option<fn(OpRef<'_>) -> bool>) -> Self {
+        Self {
+            form: Form::Format(Arc::new(format)),
+            can_print: only_if.unwrap_or(|_| true),
+            default_dialect: "",
+        }
+    }
+
     /// `print` only gets ops that have the operands, results, attributes and regions of their schema.
     /// Any other op is printed in the generic form.
     pub const fn new(
         parse: fn(&mut OpParser<'_, '_>) -> ParseResult<()>,
         print: fn(&mut OpPrinter<'_>, OpRef<'_>),
     ) -> Self {
-        Self { parse, print, can_print: |_| true, default_dialect: "" }
+        Self { form: Form::Functions { parse, print }, can_print: |_| true, default_dialect: "" }
     }
 
     /// Also leaves to the generic form the ops that `can_print` refuses.
-    pub const fn only_if(self, can_print: fn(OpRef<'_>) -> bool) -> Self {
-        Self { can_print, ..self }
+    pub const fn only_if(mut self, can_print: fn(OpRef<'_>) -> bool) -> Self {
+        self.can_print = can_print;
+        self
     }
 
     /// Lets the ops of `dialect` that are directly inside this op go without their prefix.
-    pub const fn with_default_dialect(self, default_dialect: &'static str) -> Self {
-        Self { default_dialect, ..self }
+    pub const fn with_default_dialect(mut self, default_dialect: &'static str) -> Self {
+        self.default_dialect = default_dialect;
+        self
     }
 }
 
 const MODULE: OpSyntax = OpSyntax::new(parse_module, print_module).with_default_dialect("builtin");
 
 pub(crate) fn register(registry: &Registry) -> Result<(), RegistryError> {
-    let forms = [
-        ("builtin.module", MODULE),
-        ("func.func", func::FUNC),
-        ("func.return", func::RETURN),
-        ("func.call", func::CALL),
-    ];
-    forms
+    [("builtin.module", MODULE), ("func.func", func::FUNC)]
         .into_iter()
         .try_for_each(|(name, syntax)| registry.set_attr(&registry.require(name)?, &OP_SYNTAX, syntax))
 }

@@ -6,6 +6,7 @@ use ttir_ir::text::Printable;
 use ttir_ir::{Attr, Context};
 
 use super::convert::parsed;
+use crate::registry::registry;
 
 /// Any MLIR attribute, from its text, as in `Attribute("1 : si32")`: for those that no plain Python value
 /// stands for. It is immutable, and belongs to no module.
@@ -27,7 +28,7 @@ impl Attribute {
 impl Attribute {
     #[new]
     fn new(text: String) -> PyResult<Self> {
-        let mut context = Context::new();
+        let mut context = Context::with_registry(registry());
         Self(text).intern(&mut context).map(|attr| Self::of(&context, attr))
     }
 

@@ -265,8 +265,9 @@ fn declared_string<'a>(context: &'a Context, attr: Attr, spec: &AttrSpec) -> Opt
     if spec.kind.name() == Symbol::NAME {
         return context.as_symbol(attr);
     }
-    let (_, case) = context.as_opaque(attr)?.strip_suffix('>')?.split_once('<')?;
-    Some(case.trim()).filter(|case| spec.kind.cases().contains(case) && spec.kind.accepts(context, attr))
+    let AttrKind::Declared(instance) = context.attr_kind(attr) else { return None };
+    let case = context.as_string((*instance.parameters().first()?)?)?;
+    (spec.kind.cases().contains(&case) && spec.kind.accepts(context, attr)).then_some(case)
 }
 
 fn number(py: Python<'_>, element: ElementType, bits: i64) -> PyResult<Bound<'_, PyAny>> {

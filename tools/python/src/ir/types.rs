@@ -7,6 +7,7 @@ use ttir_ir::text::limits::MAX_RANK;
 use ttir_ir::{Context, DYNAMIC, Dims, ElementType, OutputType, TensorType};
 
 use crate::error::OrRaise;
+use crate::registry::registry;
 
 /// Any MLIR type, from its text, as in `Type("tensor<2x3xf32>")`. It is immutable, and belongs to no module.
 #[pyclass(frozen, eq, hash, from_py_object, module = "ttir")]
@@ -75,14 +76,14 @@ impl Type {
 impl Type {
     #[new]
     fn new(text: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let mut context = Context::new();
+        let mut context = Context::with_registry(registry());
         Self::intern(text, &mut context).map(|ty| Self::of(&context, ty))
     }
 
     /// A ranked tensor type. `dtype` is an element type, or a NumPy or PyTorch dtype.
     #[staticmethod]
     fn tensor(shape: Vec<Option<i64>>, dtype: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let mut context = Context::new();
+        let mut context = Context::with_registry(registry());
         Self::intern_tensor(&shape, dtype, &mut context).map(|ty| Self::of(&context, ty))
     }
 

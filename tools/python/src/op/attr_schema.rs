@@ -49,7 +49,7 @@ fn known_kinds() -> BTreeMap<String, ConstraintInfo> {
 }
 
 fn with_default(spec: AttrSpec, given: &Bound<'_, PyAny>) -> PyResult<AttrSpec> {
-    let context = &mut Context::new();
+    let context = &mut Context::with_registry(registry());
     let default = attr_value(given, context)?;
     if !is_plain(&default) || spec.kind.make(context, &default).is_none() {
         let (name, kind) = (&spec.name, &spec.kind);

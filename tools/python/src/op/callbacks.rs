@@ -14,6 +14,7 @@ use crate::error::remember_cause;
 use crate::ir::convert::{declared_attributes, snake_case, to_python};
 use crate::ir::{Type, attributes_of};
 use crate::owner::without_waiting;
+use crate::registry::registry;
 use crate::tensor::{PyTensor, Sharing, import};
 
 /// A `ttir._registry.Callback`, which picks the keywords that the user's function takes.
@@ -85,7 +86,7 @@ fn keywords<'py>(py: Python<'py>, op: OpRef<'_>) -> PyResult<Bound<'py, PyDict>>
     let (keywords, specs) = (PyDict::new(py), op.def().map(declared_attributes).unwrap_or_default());
     for spec in specs.iter().filter(|spec| op.attr(&spec.name).is_none()) {
         let Some(default) = &spec.default else { continue };
-        let mut context = Context::new();
+        let mut context = Context::with_registry(registry());
         if let Some(attr) = spec.kind.make(&mut context, default) {
             keywords.set_item(snake_case(&spec.name), to_python(py, &context, attr, Some(spec))?)?;
         }
@@ -99,7 +100,7 @@ fn keywords<'py>(py: Python<'py>, op: OpRef<'_>) -> PyResult<Bound<'py, PyDict>>
 
 /// Inference cannot intern, so a type that is no plain tensor must come from one that `op` already has.
 fn result_type(op: OpRef<'_>, given: &Bound<'_, PyAny>) -> PyResult<ResultType> {
-    let (mut scratch, context) = (Context::new(), op.context());
+    let (mut scratch, context) = (Context::with_registry(registry()), op.context());
     let ty = Type::intern(given, &mut scratch)?;
     let tensor = scratch.as_tensor(ty).filter(|tensor| tensor.encoding().is_none());
     if let Some(plain) = tensor.filter(|tensor| !matches!(tensor.element(), ElementType::Other(_))) {

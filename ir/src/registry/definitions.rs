@@ -1,0 +1,77 @@
+//! The declared types and attributes that the parser knows by name.
+
+use std::sync::{Arc, PoisonError, RwLock};
+
+use hashbrown::{HashMap, HashSet};
+
+use super::{Registry, RegistryError};
+use crate::{AttrSpec, Declared, Definition};
+
+/// A table that a registry shares with the contexts of its modules.
+#[derive(Clone, Default)]
+pub(crate) struct Definitions(Arc<RwLock<Table>>);
+
+#[derive(Default)]
+struct Table {
+    by_name: HashMap<&'static [u8], Definition>,
+    lenient_dialects: HashSet<String>,
+}
+
+impl Definitions {
+    /// The definition called `name`, with its sigil.
+    pub(crate) fn find(&self, name: &[u8]) -> Option<Definition> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).by_name.get(name).copied()
+    }
+
+    /// Whether a text that does not fit `definition` is kept as it is.
+    pub(crate) fn keeps_misfits(&self, definition: Definition) -> bool {
+        let dialect = definition.name()[1..].split('.').next().unwrap_or_default();
+        self.0.read().unwrap_or_else(PoisonError::into_inner).lenient_dialects.contains(dialect)
+    }
+
+    /// Adds `definitions` and those of their parameters, or else none.
+    pub(super) fn add(&self, definitions: impl IntoIterator<Item = Definition>) -> Result<(), RegistryError> {
+        let mut pending: Vec<_> = definitions.into_iter().collect();
+        let mut table = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let mut new = HashMap::new();
+        while let Some(definition) = pending.pop() {
+            let (name, details) = (definition.name(), definition.details());
+            match table.by_name.get(name.as_bytes()).or(new.get(name.as_bytes())) {
+                Some(&known) if known == definition => continue,
+                Some(_) => return Err(RegistryError::DuplicateDefinition(name.to_owned())),
+                None => new.insert(name.as_bytes(), definition),
+            };
+            if let Err(reason) = &details.format {
+                return Err(RegistryError::BadFormat { name: name.to_owned(), reason: reason.clone() });
+            }
+            pending.extend(details.parameters.iter().filter_map(|spec| spec.spelling.definition()));
+        }
+        table.by_name.extend(new);
+        Ok(())
+    }
+}
+
+/// The declared attributes that `specs` ask for.
+pub(super) fn definitions_of(specs: &[AttrSpec]) -> impl Iterator<Item = Definition> {
+    specs.iter().filter_map(|spec| spec.kind.spelling().definition())
+}
+
+impl Registry {
+    /// Lets the parser read `T`, and the types and attributes among its fields. Without that it is kept as text.
+    ///
+    /// Registering an op declares those that it names, and declaring one again does nothing.
+    pub fn declare<T: Declared>(&self) -> Result<(), RegistryError> {
+        self.definitions().add([T::DEFINITION])
+    }
+
+    /// Makes the parser keep a type or an attribute of `dialect` as text if it does not fit its
+    /// declaration, where it would refuse it. This suits a dialect whose forms differ among its versions.
+    pub fn keep_misfits_as_text(&self, dialect: &str) {
+        let mut table = self.definitions().0.write().unwrap_or_else(PoisonError::into_inner);
+        table.lenient_dialects.insert(dialect.to_owned());
+    }
+
+    pub(crate) fn definitions(&self) -> &Definitions {
+        &self.0.definitions
+    }
+}
