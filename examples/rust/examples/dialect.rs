@@ -1,83 +1,73 @@
-//! A small dialect on `ttir-ir` alone, with a region, branches and a rewrite: `cargo run --example dialect`.
+//! A small dialect with a type, an attribute, custom syntax and a region: `cargo run --example dialect`.
 
-use ttir_ir::dialects::FuncOps;
-use ttir_ir::kinds::I64;
-use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
+use ttir_ir::kinds::Ui32;
 use ttir_ir::text::{ParseOptions, parse_module};
-use ttir_ir::{Build, InsertPoint, Module, OpBuilder, OpError, OpRef, Options, Registry, Type, ensure, ops};
+use ttir_ir::{ElementType, OpError, OpRef, Registry, TensorType, Type, attrs, ensure, ops, types};
+
+types! {
+    /// A row of `f32` samples.
+    struct Signal in "!toy.signal" { length: u32 } => format("`<` $length `>`");
+}
+
+attrs! {
+    /// The line `x * factor + offset`.
+    struct Gain in "#toy.gain" { factor: f64, offset: f64 = 0.0 };
+}
 
 ops! {
-    /// Builders of a dialect of integers and control flow.
-    trait FlowOps in "flow";
+    /// Builders of a dialect of signals.
+    trait ToyOps in "toy";
 
-    /// The integer `value`.
-    Number = number() -> (result: any) { value: I64 } [PURE] => infer(integer);
-    /// The sum of two integers, which wraps.
-    Plus = plus(lhs: any, rhs: any) -> (result: any) {} [PURE] => infer(integer);
-    /// Runs its region, and gives what that yields.
-    Scope = scope() -> (result: any) {} [] => regions(1), infer(integer);
-    /// Leaves a scope with `value`.
-    Yield = yield_ as "yield" (value: any) -> () {} [TERMINATOR] => check(is_in_scope);
-    /// Goes to its first successor if `condition` is not 0, and otherwise to its second.
-    Branch = branch(condition: any) -> () {} [TERMINATOR] => successors(2);
+    /// Applies `gain` to each sample.
+    Amplify = amplify(input: any<Signal>) -> (result: any<Signal>) { gain: Gain } [PURE]
+        => infer(like_inputs), format("$input `by` $gain attr-dict");
+    /// Adds two signals, sample by sample.
+    Mix = mix(lhs: any<Signal>, rhs: any<Signal>) -> (result: any<Signal>) {} [PURE]
+        => infer(like_inputs), format("$lhs `,` $rhs attr-dict");
+    /// Runs `body` that many `times`: first on `input`, and then on what it last yielded.
+    Repeat = repeat(input: any<Signal>) -> (result: any<Signal>) { times: Ui32 } [PURE | SINGLE_BLOCK]
+        => region("body"), infer(like_inputs), check(feeds_itself),
+        format("$times `times` `from` $input attr-dict with-arguments($body)");
+    /// Ends one round of a `repeat`.
+    Yield = yield_ as "yield" (value: any<Signal>) -> () {} [PURE | TERMINATOR] => format("$value attr-dict");
 }
 
-fn integer(_: OpRef<'_>) -> Result<Type, OpError> {
-    Ok(Type::I64)
+fn like_inputs(op: OpRef<'_>) -> Result<Type, OpError> {
+    let ty = op.operand(0).type_id();
+    ensure!(op.operands().type_ids().all(|other| other == ty), "needs signals of one length");
+    Ok(ty)
 }
 
-fn is_in_scope(op: Yield<'_>) -> Result<(), OpError> {
-    ensure!(op.parent().is_some_and(|parent| parent.is::<Scope<'_>>()), "must be directly inside a scope");
+fn feeds_itself(op: Repeat<'_>) -> Result<(), OpError> {
+    let (ty, end) = (op.input().type_id(), op.body().and_then(|body| body.last_op()?.cast::<Yield<'_>>()));
+    ensure!(op.body().is_some_and(|body| body.arguments().type_ids().eq([ty])), "must take its input's type");
+    ensure!(end.is_some_and(|end| end.operands().type_ids().eq([ty])), "must yield its input's type");
     Ok(())
 }
 
-/// plus(number(a), number(b)) = number(a + b)
-fn fold_sum(op: Plus<'_>) -> Option<impl Edit + use<>> {
-    let (lhs, rhs): (Number<'_>, Number<'_>) = (op.lhs().producer()?, op.rhs().producer()?);
-    let sum = lhs.value().wrapping_add(rhs.value());
-    Some(move |b: &mut Rewriter<'_>| b.number(sum))
-}
-
-/// `choose(x) = if x != 0 { 40 + 2 } else { x + 40 }`
-fn build_choose(module: &mut Module) -> Result<(), OpError> {
-    let end = InsertPoint::End(module.body().id());
-    let function = module.create_function(end, "choose", &[Type::I64], &[Type::I64])?;
-    let body = module.op(function).body().expect("a new function has a block");
-    let (x, body) = (body.argument(0).id(), body.id());
-    let (region, entry) = module.create_region_with_block(&[]);
-    let [then, otherwise] = [(); 2].map(|()| module.create_block(&[]));
-    module.append_block(region, then)?;
-    module.append_block(region, otherwise)?;
-
-    let mut b = OpBuilder::new(module, InsertPoint::End(body));
-    let chosen = b.with(Options::new().region(region)).scope()?;
-    assert_eq!(b.yield_(x).unwrap_err().to_string(), "'flow.yield' op must be directly inside a scope");
-    b.return_(&[chosen])?;
-
-    b.cursor.point = InsertPoint::End(entry);
-    let (forty, two) = (b.number(40)?, b.number(2)?);
-    b.with(Options::new().successor(then).successor(otherwise)).branch(x)?;
-    for (block, addend) in [(then, two), (otherwise, x)] {
-        b.cursor.point = InsertPoint::End(block);
-        let sum = b.plus(addend, forty)?;
-        b.yield_(sum)?;
+impl Signal {
+    fn tensor(&self) -> TensorType {
+        TensorType::new([self.length.into()], ElementType::F32)
     }
-    Ok(())
 }
+
+const ECHO: &str = "func.func @main(%x: !toy.signal<4>) -> !toy.signal<4> {
+  %echoed = toy.repeat 3 times from %x (%last: !toy.signal<4>) {
+    %faded = toy.amplify %last by <offset = 0.0, factor = 0.5>
+    %sum = toy.mix %faded, %x
+    toy.yield %sum
+  }
+  return %echoed : !toy.signal<4>
+}";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let registry = Registry::new();
     register(&registry)?;
-    let mut module = Module::new(&registry);
-    build_choose(&mut module)?;
+    let module = parse_module(&registry, ECHO, &ParseOptions::default())?;
     module.verify()?;
-
-    Patterns::new().add(fold_sum).apply(&mut module)?;
-    module.verify()?;
-    let text = module.to_string();
-    print!("{text}");
-    let numbers = module.root().walk().filter_map(OpRef::cast).map(Number::value);
-    assert_eq!(numbers.collect::<Vec<_>>(), [40, 42], "one sum is folded, and the unused 2 is gone");
-    assert_eq!(parse_module(&registry, &text, &ParseOptions::default())?.to_string(), text);
+    print!("{module}");
+    let amplify: Amplify<'_> = module.root().walk().find_map(OpRef::cast).ok_or("nothing amplifies")?;
+    assert_eq!(amplify.gain(), Gain { factor: 0.5, offset: 0.0 });
+    assert_eq!(amplify.input().type_as::<Signal>().map(|signal| signal.tensor().dim(0)), Some(4));
     Ok(())
 }
