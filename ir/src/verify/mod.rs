@@ -9,7 +9,6 @@
 //! Only then does it run each op's own rules, which may therefore read any op through its view.
 //! Threads share the ops of a large module, and the errors come in the order of the walk all the same.
 
-mod dominance;
 mod rules;
 mod scope;
 mod shares;

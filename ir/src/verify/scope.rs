@@ -1,10 +1,8 @@
 //! Whether a value is visible to its user, in constant time at any depth of nesting.
 
 use cranelift_entity::SecondaryMap;
-use hashbrown::HashMap;
 
-use super::dominance::Dominators;
-use crate::{BlockRef, OpError, OpRef, RegionId, RegionRef, Traits, ValueRef, op_error};
+use crate::{Dominance, OpError, OpRef, RegionId, Traits, ValueRef, op_error};
 
 /// Follows a walk, and knows the ops around the current one.
 #[derive(Default)]
@@ -13,7 +11,7 @@ pub(super) struct Scope<'m> {
     path: Vec<Level<'m>>,
     /// The position in `path` that the ops of each visited region have.
     depths: SecondaryMap<RegionId, usize>,
-    dominators: HashMap<RegionId, Dominators>,
+    dominance: Dominance,
 }
 
 struct Level<'m> {
@@ -52,30 +50,11 @@ impl<'m> Scope<'m> {
         let depth = self.depths[region.id()];
         // The op in the value's region that holds the user, or is the user.
         let holder = self.path.get(depth).ok_or(outside)?.op;
-        let holder_block = holder.block().filter(|it| it.region() == Some(region)).ok_or(outside)?;
+        holder.block().filter(|it| it.region() == Some(region)).ok_or(outside)?;
         if self.path.last().is_some_and(|user| depth < user.horizon) {
             return Err("is defined outside an enclosing op that is isolated from above");
         }
-        let dominates = if holder_block == block {
-            value.defining_op().is_none_or(|producer| producer.is_before(holder) || is_graph(region))
-                || !self.dominators(region).is_reachable(block.id())
-        } else {
-            self.block_dominates(region, block, holder_block)
-        };
+        let dominates = self.dominance.reaches(block, value.defining_op(), holder);
         if dominates { Ok(()) } else { Err("does not dominate this use") }
     }
-
-    fn block_dominates(&mut self, region: RegionRef<'m>, first: BlockRef<'m>, second: BlockRef<'m>) -> bool {
-        self.dominators(region).dominates(first.id(), second.id())
-    }
-
-    fn dominators(&mut self, region: RegionRef<'m>) -> &Dominators {
-        self.dominators.entry(region.id()).or_insert_with(|| Dominators::new(region))
-    }
-}
-
-/// Whether the order of ops in `region` does not matter. That of an unregistered op may be such a one.
-fn is_graph(region: RegionRef<'_>) -> bool {
-    let allows_graphs = |op: OpRef<'_>| op.has(Traits::GRAPH_REGIONS) || op.def().is_none();
-    !region.has_several_blocks() && region.parent_op().is_some_and(allows_graphs)
 }

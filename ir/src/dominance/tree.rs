@@ -35,6 +35,11 @@ impl Dominators {
         self.intervals.contains_key(&block)
     }
 
+    /// The place of `block` in a preorder walk of the tree.
+    pub(super) fn rank(&self, block: BlockId) -> usize {
+        self.intervals.get(&block).map_or(usize::MAX, |interval| interval.start)
+    }
+
     /// Whether every path to `second` passes `first`, which holds of any `first` if there is no path.
     pub(super) fn dominates(&self, first: BlockId, second: BlockId) -> bool {
         let within_first =
