@@ -4,7 +4,7 @@ use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::storage::*;
-use super::{EditError, InsertPoint, Module, OpRef, OpState};
+use super::{BlockRef, EditError, InsertPoint, Module, OpRef, OpState};
 use crate::{Attr, Importer, Loc, Name, Type};
 
 /// The counterparts of values and blocks in a copy. Copying an op adds all that the op defines.
@@ -34,12 +34,34 @@ impl Mapping {
     pub fn get(&self, original: ValueId) -> Option<ValueId> {
         self.values.get(&original).copied()
     }
+
+    /// The operands that a copy of `op` would have.
+    pub fn operands_of(&self, op: OpRef<'_>) -> Vec<ValueId> {
+        op.operands().ids().map(|value| self.get(value).unwrap_or(value)).collect()
+    }
+}
+
+/// Collects pairs of an original and its counterpart.
+impl FromIterator<(ValueId, ValueId)> for Mapping {
+    fn from_iter<I: IntoIterator<Item = (ValueId, ValueId)>>(pairs: I) -> Self {
+        Self { values: pairs.into_iter().collect(), blocks: HashMap::new() }
+    }
 }
 
 impl Module {
     /// Makes a detached copy of `op` and its contents. Operands that `mapping` lacks stay as they are.
     pub fn clone_op(&mut self, op: OpId, mapping: &mut Mapping) -> OpId {
         Copier::new(self, None, mapping).copy_tree(op)
+    }
+
+    /// Makes a copy of `region` that no op owns yet. Values from outside that `mapping` lacks stay as they are.
+    pub fn clone_region(&mut self, region: RegionId, mapping: &mut Mapping) -> RegionId {
+        let inner = self.region(region).blocks().flat_map(BlockRef::ops).flat_map(OpRef::walk);
+        let ops: Vec<_> = inner.map(OpRef::id).collect();
+        let mut copier = Copier::new(self, None, mapping);
+        let copy = copier.copy_region(region);
+        copier.copy_ops(&ops, None);
+        copy
     }
 
     /// Makes a detached copy of an op of another module, interning its types, attributes and locations.
@@ -85,32 +107,41 @@ impl<'a> Copier<'a> {
 
     fn copy_tree(mut self, top: OpId) -> OpId {
         let ops: Vec<OpId> = self.source().op(top).walk().map(OpRef::id).collect();
+        self.copy_ops(&ops, Some(top))[0]
+    }
+
+    /// Copies `ops`, which are in the order of a walk. All but `top` go to the counterparts of their blocks.
+    fn copy_ops(&mut self, ops: &[OpId], top: Option<OpId>) -> SmallVec<[OpId; 1]> {
         let results = ops.iter().flat_map(|&op| self.source().op(op).results().ids());
         self.pending = results.map(|result| (result, None)).collect();
         // All blocks come first, since an op may name one that the walk reaches later.
         let regions: Vec<_> = ops.iter().map(|&op| self.copy_regions(op)).collect();
-        let top_copy = self.copy_op(top, &regions[0]);
-        for (&op, regions) in ops.iter().zip(&regions).skip(1) {
-            let copy = self.copy_op(op, regions);
-            let block = self.mapping.blocks[&self.source().ops[op].block.unwrap()];
-            // The copy's contents come later, so it cannot enclose the block.
-            self.to.place_op(copy, block, InsertPoint::End(block));
-        }
-        top_copy
+        let copy = |(&op, regions): (&OpId, SmallVec<_>)| {
+            let copy = self.copy_op(op, &regions);
+            if Some(op) != top {
+                let block = self.mapping.blocks[&self.source().ops[op].block.unwrap()];
+                // The copy's contents come later, so it cannot enclose the block.
+                self.to.place_op(copy, block, InsertPoint::End(block));
+            }
+            copy
+        };
+        ops.iter().zip(regions).map(copy).collect()
     }
 
     fn copy_regions(&mut self, op: OpId) -> SmallVec<[RegionId; 2]> {
-        let layout: Vec<Vec<BlockId>> =
-            self.source().op(op).regions().map(|region| region.blocks().map(Into::into).collect()).collect();
-        let copy_region = |blocks: Vec<BlockId>| {
-            let region = self.to.create_region();
-            for block in blocks {
-                let copy = self.copy_block(block);
-                self.to.place_block(copy, region, None);
-            }
-            region
-        };
-        layout.into_iter().map(copy_region).collect()
+        let regions: SmallVec<[RegionId; 2]> = self.source().op(op).regions().map(Into::into).collect();
+        regions.into_iter().map(|region| self.copy_region(region)).collect()
+    }
+
+    /// Copies the blocks of `region`, without their ops.
+    fn copy_region(&mut self, region: RegionId) -> RegionId {
+        let blocks: Vec<BlockId> = self.source().region(region).blocks().map(Into::into).collect();
+        let copy = self.to.create_region();
+        for block in blocks {
+            let block = self.copy_block(block);
+            self.to.place_block(block, copy, None);
+        }
+        copy
     }
 
     fn copy_block(&mut self, block: BlockId) -> BlockId {

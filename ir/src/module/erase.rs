@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 use smallvec::SmallVec;
 
 use super::storage::*;
-use super::{EditError, Module, OpRef, ValueRef};
+use super::{BlockRef, EditError, Module, OpRef, ValueRef};
 
 impl Module {
     /// Erases `op` and everything inside it. It is an error if another op still uses one of their values.
@@ -62,6 +62,15 @@ impl Module {
         self.bury(&doomed);
         self.bury_block(block);
         Ok(())
+    }
+
+    /// Erases the blocks of a region that has no owner, and whose values nothing outside it uses.
+    pub(crate) fn discard_region(&mut self, region: RegionId) {
+        let blocks: Vec<_> = self.region(region).blocks().map(BlockRef::id).collect();
+        let ops = blocks.iter().flat_map(|&block| self.block(block).ops()).flat_map(OpRef::walk);
+        self.bury(&ops.map(OpRef::id).collect::<Vec<_>>());
+        blocks.into_iter().for_each(|block| self.bury_block(block));
+        self.regions[region].is_erased = true;
     }
 
     fn bury(&mut self, ops: &[OpId]) {

@@ -10,9 +10,11 @@ mod clone;
 mod create;
 mod erase;
 mod error;
+mod focus;
 mod op_ref;
 mod order;
 mod resize;
+mod revive;
 mod source;
 mod storage;
 mod symbols;
@@ -22,7 +24,7 @@ mod value_ref;
 mod walk;
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 use hashbrown::HashMap;
@@ -31,8 +33,10 @@ pub use block_ref::{BlockRef, RegionRef};
 pub use clone::Mapping;
 pub use create::OpState;
 pub use error::EditError;
+pub(crate) use focus::WrittenArguments;
 pub use op_ref::OpRef;
 pub use order::InsertPoint;
+pub(crate) use revive::Remains;
 pub(crate) use source::NameStem;
 pub use source::SpelledName;
 pub(crate) use storage::KindId;
@@ -65,6 +69,7 @@ pub struct Module {
     sorted_attributes: HashMap<(KindId, Attr, Attr), attributes::Sorted>,
     source: source::SourceFacts,
     symbols: OnceLock<symbols::SymbolIndex>,
+    written_outside: Option<Arc<WrittenArguments>>,
 }
 
 impl Module {
@@ -86,6 +91,7 @@ impl Module {
             sorted_attributes: HashMap::new(),
             source: source::SourceFacts::default(),
             symbols: OnceLock::new(),
+            written_outside: None,
         };
         let (region, _) = module.create_region_with_block(&[]);
         let name = module.context.name("builtin.module");
@@ -108,7 +114,7 @@ impl Module {
         &self.registry
     }
 
-    /// The outermost op.
+    /// The outermost op. While a pass runs under an [anchor](crate::pass::Passes::pipeline), it is that op.
     pub fn root(&self) -> OpRef<'_> {
         self.op(self.root)
     }
@@ -122,7 +128,7 @@ impl Module {
     /// The block directly inside the root.
     ///
     /// # Panics
-    /// If the root has none, which the verifier refuses.
+    /// If the root has none, as a function that is only declared.
     pub fn body(&self) -> BlockRef<'_> {
         self.root().body().expect("the root op has a block")
     }
@@ -178,6 +184,11 @@ impl Module {
     /// One more than the largest op index, for sizing side tables.
     pub(crate) fn op_capacity(&self) -> usize {
         self.ops.len()
+    }
+
+    /// The id that the next op will get.
+    pub(crate) fn next_op_id(&self) -> OpId {
+        self.ops.next_key()
     }
 
     /// One more than the largest value index, for sizing side tables.

@@ -3,8 +3,8 @@
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 
-use super::Pass;
 use super::cse::{Identity, merge};
+use super::definition::Pass;
 use crate::rewrite::{Patterns, Writes};
 use crate::{InsertPoint, Module, OpRef, Traits};
 

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::Pass;
-use super::symbols::referenced_names;
+use super::definition::Pass;
+use super::symbols::{is_internal, referenced_names};
 use crate::dialects::{Call, Func};
 use crate::rewrite::{Patterns, Writes};
 use crate::{BlockRef, InsertPoint, Module, OpId, OpRef, OpState, ValueId, View};
@@ -72,7 +72,7 @@ fn private_functions(module: &Module) -> Vec<(OpId, Vec<OpId>)> {
     let is_ours = |function: &Func<'_>| {
         let is_one_block =
             function.return_op().is_some() && function.body().is_some_and(|body| body.next().is_none());
-        !function.is_public() && is_one_block && !otherwise_named.contains(function.sym_name())
+        is_internal(**function) && is_one_block && !otherwise_named.contains(function.sym_name())
     };
     let functions = module.root().walk().filter_map(OpRef::cast).filter(is_ours);
     functions.filter_map(|function| Some((function.id(), calls.remove(&function.id())?))).collect()

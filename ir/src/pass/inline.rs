@@ -2,7 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::Pass;
+use super::definition::Pass;
 use super::symbols::erase_unused_symbols;
 use crate::dialects::{Call, Func};
 use crate::rewrite::Writes;
@@ -26,6 +26,7 @@ pub(super) fn pass() -> Pass {
         erase_unused_symbols(module);
         Ok(())
     })
+    .for_modules_only()
 }
 
 /// The calls that can be inlined, with their callees, each after all calls within its callee.
@@ -94,19 +95,15 @@ fn keeps_writes_apart(call: OpRef<'_>, callee: Func<'_>, writes: &Writes) -> boo
 }
 
 fn inline(module: &mut Module, call: OpId, callee: OpId, writes: &mut Writes) {
-    let (body, mut mapping) = (module.op(callee).body().expect("the callee has a body"), Mapping::new());
-    body.arguments()
-        .ids()
-        .zip(module.op(call).operands().ids())
-        .for_each(|(argument, operand)| mapping.insert(argument, operand));
+    let body = module.op(callee).body().expect("the callee has a body");
+    let mut mapping: Mapping = body.arguments().ids().zip(module.op(call).operands().ids()).collect();
     let ops: Vec<_> = body.ops().map(OpRef::id).collect();
     let (&terminator, ops) = ops.split_last().expect("the callee returns");
     for &op in ops {
         let copy = module.clone_op(op, &mut mapping);
         module.insert_op(copy, InsertPoint::Before(call)).expect("the call is in a block");
     }
-    let results: Vec<_> =
-        module.op(terminator).operands().ids().map(|value| mapping.get(value).unwrap_or(value)).collect();
+    let results = mapping.operands_of(module.op(terminator));
     module.op(call).results().ids().zip(&results).for_each(|(old, &new)| writes.inherit(old, new));
     module.replace_op(call, &results).expect("its uses were just replaced");
 }

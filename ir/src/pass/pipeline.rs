@@ -1,18 +1,20 @@
-//! Passes in order, and their textual form.
+//! Passes in order.
 
-use super::{Pass, PassOptions, Passes};
+use std::sync::Arc;
+
+use super::anchors;
+use super::definition::Pass;
+use super::options::PassOptions;
+use crate::rewrite::Writes;
 use crate::{Diagnostic, Module};
 
-/// Why a pipeline or a pass's options were refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct PipelineError(String);
-
-/// A pass with its options.
+/// A pass with its options, and the ops that it runs on.
 #[derive(Clone)]
 pub struct Invocation {
-    pass: Pass,
-    options: PassOptions,
+    pub(super) pass: Pass,
+    pub(super) options: PassOptions,
+    /// The way from the root to those ops. Without anchors it runs on the root.
+    pub(super) anchors: Vec<String>,
 }
 
 impl Invocation {
@@ -21,17 +23,26 @@ impl Invocation {
         &self.pass
     }
 
-    /// Its options.
-    pub fn options(&self) -> &PassOptions {
-        &self.options
+    /// Runs the pass on a verified module, or on each op that its anchors pick, and verifies what it leaves.
+    pub fn run(&self, module: &mut Module) -> Result<(), Diagnostic> {
+        let name = self.pass.name();
+        self.run_on_anchors(module).map_err(|error| error.with_note(format!("in the pass '{name}'")))?;
+        module.verify().map_err(|error| error.with_note(format!("the pass '{name}' made the module invalid")))
     }
 
-    /// Runs the pass on a verified module, and verifies what it leaves.
-    pub fn run(&self, module: &mut Module) -> Result<(), Diagnostic> {
-        let name = self.pass.name;
-        (self.pass.run)(module, &self.options)
-            .map_err(|error| error.with_note(format!("in the pass '{name}'")))?;
-        module.verify().map_err(|error| error.with_note(format!("the pass '{name}' made the module invalid")))
+    fn run_on_anchors(&self, module: &mut Module) -> Result<(), Diagnostic> {
+        let run = |module: &mut Module| self.pass.run(module, &self.options);
+        if self.anchors.is_empty() {
+            return run(module);
+        }
+        // Found once for all the anchors, each of which would otherwise have to search its callees.
+        let written = Arc::new(Writes::of(module).written_arguments(module));
+        for op in anchors::resolve(module, &self.anchors)? {
+            if module.is_live(op) {
+                module.focused_on(op, &written, run)?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -48,62 +59,5 @@ impl Pipeline {
     /// Runs each pass, and verifies the module after each.
     pub fn run(&self, module: &mut Module) -> Result<(), Diagnostic> {
         self.steps.iter().try_for_each(|step| step.run(module))
-    }
-}
-
-impl Passes {
-    /// The pass called `name`, with `options` as in `force=true config=ttnn`.
-    pub fn invocation(&self, name: &str, options: &str) -> Result<Invocation, PipelineError> {
-        let pass = self.get(name).ok_or_else(|| self.unknown(name))?;
-        let options = PassOptions::parse(&pass.options, options)
-            .map_err(|why| PipelineError(format!("the pass '{name}' {why}")))?;
-        Ok(Invocation { pass: pass.clone(), options })
-    }
-
-    /// Reads a pipeline such as `builtin.module(func.func(canonicalize, cse), my-pass{a=1 b=2})`.
-    /// The names of ops around passes may be left out, and restrict nothing: a pass sees the whole module.
-    pub fn pipeline(&self, text: &str) -> Result<Pipeline, PipelineError> {
-        let (mut rest, mut depth, mut steps) = (text.trim_start(), 0usize, Vec::new());
-        let error = |rest: &str, why: &str| {
-            PipelineError(format!("{why} at column {} of the pipeline", text.len() - rest.len() + 1))
-        };
-        while !rest.is_empty() {
-            let (name, after) = rest.split_at(
-                rest.find(|c: char| "(){},".contains(c) || c.is_whitespace()).unwrap_or(rest.len()),
-            );
-            let after = after.trim_start();
-            rest = match (name, after.chars().next()) {
-                ("", Some(',')) => &after[1..],
-                ("", Some(')')) => {
-                    depth = depth.checked_sub(1).ok_or_else(|| error(rest, "unexpected ')'"))?;
-                    &after[1..]
-                }
-                ("", _) => return Err(error(rest, "expected the name of a pass")),
-                (_, Some('(')) if name == "any" || name.contains('.') => {
-                    depth += 1;
-                    &after[1..]
-                }
-                (_, Some('{')) => {
-                    let (options, after) =
-                        after[1..].split_once('}').ok_or_else(|| error(after, "unclosed '{'"))?;
-                    steps.push(self.invocation(name, options)?);
-                    after
-                }
-                _ => {
-                    steps.push(self.invocation(name, "")?);
-                    after
-                }
-            }
-            .trim_start();
-        }
-        if depth == 0 { Ok(Pipeline { steps }) } else { Err(error(rest, "expected ')'")) }
-    }
-
-    fn unknown(&self, name: &str) -> PipelineError {
-        let is_near =
-            |pass: &&Pass| name.len() < 100 && strsim::levenshtein(name, pass.name) <= 2 + name.len() / 4;
-        let nearest = self.iter().filter(is_near).min_by_key(|pass| strsim::levenshtein(name, pass.name));
-        let hint = nearest.map(|pass| format!("; did you mean '{}'?", pass.name));
-        PipelineError(format!("there is no pass '{name}'{}", hint.unwrap_or_default()))
     }
 }

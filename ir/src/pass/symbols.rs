@@ -2,8 +2,9 @@
 
 use hashbrown::HashSet;
 
-use super::Pass;
-use crate::{AttrKind, Module, OpId, OpRef, Traits};
+use super::definition::Pass;
+use crate::kinds::Str;
+use crate::{AttrKind, Module, OpId, OpRef, SYMBOL_VISIBILITY, Traits};
 
 pub(super) fn pass() -> Pass {
     Pass::new(
@@ -14,6 +15,7 @@ pub(super) fn pass() -> Pass {
             Ok(())
         },
     )
+    .for_modules_only()
 }
 
 /// Every name in the symbol references among the attributes of `op`, nested names too.
@@ -33,10 +35,17 @@ pub(super) fn referenced_names(op: OpRef<'_>) -> Vec<&str> {
     names
 }
 
+/// Whether all references to `symbol` lie within the root. Those to a `nested` one may come from around it.
+pub(super) fn is_internal(symbol: OpRef<'_>) -> bool {
+    let root = symbol.module().root();
+    let is_private = || symbol.read::<Str>(SYMBOL_VISIBILITY) == Some("private");
+    symbol != root && !symbol.is_public() && (root.parent().is_none() || is_private())
+}
+
 /// A name keeps every symbol that has it, in whatever table: that errs on the safe side.
 fn unused_symbols(module: &Module) -> Vec<OpId> {
     let is_removable = |op: OpRef<'_>| {
-        !op.is_public() && op.is_unused() && op.parent().is_some_and(|table| table.has(Traits::SYMBOL_TABLE))
+        is_internal(op) && op.is_unused() && op.parent().is_some_and(|table| table.has(Traits::SYMBOL_TABLE))
     };
     let mut unreached = hashbrown::HashMap::<&str, Vec<OpRef<'_>>>::new();
     let (mut pending, mut reached) = (vec![module.root()], HashSet::new());

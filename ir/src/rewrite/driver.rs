@@ -1,17 +1,19 @@
 //! Applies patterns from a worklist.
 
-use std::collections::VecDeque;
-use std::mem::replace;
 use std::rc::Rc;
 
-use cranelift_entity::SecondaryMap;
 use hashbrown::HashMap;
 
-use super::patterns::Pattern;
-use super::rewriter::Log;
-use super::{Rewriter, Writes};
-use crate::sealed::Sealed;
-use crate::{Diagnostic, InsertPoint, Module, Name, OpId, OpRef, OpState, ValueId};
+use super::edit::perform;
+use super::effects::Writes;
+use super::guard::WriteGuard;
+use super::journal::Journal;
+use super::pattern::Pattern;
+use super::reasons;
+use super::rewriter::{Log, Rewriter};
+use super::shields;
+use super::worklist::Worklist;
+use crate::{Diagnostic, Module, Name, OpId, OpRef, ValueId};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Revisit {
@@ -24,11 +26,11 @@ pub(super) struct Driver<'a> {
     select: &'a dyn Fn(OpRef<'_>) -> Vec<Pattern>,
     selected: HashMap<Name, Rc<[Pattern]>>,
     writes: Writes,
-    queue: VecDeque<OpId>,
-    /// Not an `EntitySet`, whose `remove` may scan the whole set for its new largest member.
-    queued: SecondaryMap<OpId, bool>,
+    journal: Journal,
+    queue: Worklist,
     changes: usize,
     is_backwards: bool,
+    is_explaining: bool,
 }
 
 /// Patterns that converge make a few edits for each op. These many mean that they do not.
@@ -37,8 +39,19 @@ const EDITS_BESIDES: usize = 10_000;
 
 impl<'a> Driver<'a> {
     pub(super) fn new(module: &'a mut Module, select: &'a dyn Fn(OpRef<'_>) -> Vec<Pattern>) -> Self {
-        let (selected, writes, queue, queued) = Default::default();
-        Self { module, select, selected, writes, queue, queued, changes: 0, is_backwards: false }
+        let (selected, writes, journal, queue) = Default::default();
+        let is_explaining = reasons::are_wanted();
+        Self {
+            module,
+            select,
+            selected,
+            writes,
+            journal,
+            queue,
+            changes: 0,
+            is_backwards: false,
+            is_explaining,
+        }
     }
 
     /// Makes the worklist a stack.
@@ -47,44 +60,13 @@ impl<'a> Driver<'a> {
     }
 
     pub(super) fn run(mut self, revisit: Revisit) -> Result<bool, Diagnostic> {
-        let shields = self.shield_written_results();
+        let (writes, first_shield) = shields::raise(self.module);
+        self.writes = writes;
         let outcome = self.sweep(revisit);
-        for shield in shields {
-            let original = self.module.op(shield).operand(0).id();
-            self.module.replace_op(shield, &[original]).expect("the shield's uses were just replaced");
+        if let Some(first) = first_shield {
+            shields::lower(self.module, first);
         }
         outcome.map(|()| self.changes > 0)
-    }
-
-    /// Puts an unknown op between each result that is written in place and its users, so that no
-    /// pattern takes it for what its producer made.
-    fn shield_written_results(&mut self) -> Vec<OpId> {
-        self.writes = Writes::of(self.module);
-        let producer = |value| Some((value, self.module.value(value).defining_op()?.id()));
-        let written: Vec<_> = self.writes.values().into_iter().filter_map(producer).collect();
-        let shield = |&(value, producer): &(ValueId, OpId)| {
-            let (name, ty) =
-                (self.module.context_mut().name("builtin.shield"), self.module.value(value).type_id());
-            let shield = self.module.create_op(OpState {
-                operands: &[value],
-                result_types: &[ty],
-                ..OpState::new(name)
-            });
-            self.module.insert_op(shield, InsertPoint::After(producer)).expect("the producer is in a block");
-            self.module.replace_uses_if(value, self.module.op(shield).result(0).id(), |operand| {
-                operand.user().id() != shield
-            });
-            shield
-        };
-        let shields: Vec<_> = written.iter().map(shield).collect();
-        if !shields.is_empty() {
-            self.writes = Writes::of(self.module);
-            written
-                .iter()
-                .zip(&shields)
-                .for_each(|(&(value, _), &shield)| _ = self.writes.record(shield, value));
-        }
-        shields
     }
 
     /// An edit queues only its neighbours, and a pattern may look further, so sweeps are repeated
@@ -98,8 +80,7 @@ impl<'a> Driver<'a> {
             // Going backwards, a whole dead chain goes at once.
             ops.iter().rev().for_each(|&op| self.erase_if_dead(op, revisit));
             ops.into_iter().for_each(|op| self.enqueue(op));
-            while let Some(op) = self.queue.pop_front() {
-                self.queued[op] = false;
+            while let Some(op) = self.queue.pop() {
                 self.erase_if_dead(op, revisit);
                 if self.module.is_live(op) {
                     self.rewrite(op, revisit, limit)?;
@@ -117,44 +98,31 @@ impl<'a> Driver<'a> {
             self.selected.entry(root.name_id()).or_insert_with(|| (self.select)(root).into()).clone();
         for pattern in patterns.iter() {
             let root = self.module.op(op);
-            let Some(edit) = (pattern.matcher)(root) else { continue };
+            let edit = if self.is_explaining {
+                let (edit, reason) = reasons::ask(|| (pattern.matcher)(root));
+                reasons::report(root, pattern, reason.filter(|_| edit.is_none()));
+                edit
+            } else {
+                (pattern.matcher)(root)
+            };
+            let Some(edit) = edit else { continue };
             if self.changes > limit {
                 return Err(root.error(format_args!(
                     "is still being rewritten after {limit} edits, now by {}",
-                    pattern.name
+                    pattern.path
                 )));
             }
-            let position = root.position();
-            let mut rewriter = Rewriter::new(self.module, &mut self.writes, op);
-            let outcome = edit
-                .apply(&mut rewriter, Sealed)
-                .and_then(|values| values.map_or(Ok(()), |values| rewriter.replace_op(op, &values)));
-            let log = rewriter.log;
-            match outcome {
-                Ok(()) => {
-                    // Diagnostics about a new op then point at the text that it came from.
-                    let created = log
-                        .created
-                        .iter()
-                        .filter(|&&new| self.module.is_live(new))
-                        .copied()
-                        .collect::<Vec<_>>();
-                    position
-                        .into_iter()
-                        .for_each(|at| created.iter().for_each(|&new| self.module.set_position(new, at)));
+            let guard = WriteGuard::new(&mut self.writes, root);
+            match perform(edit, Rewriter::new(self.module, &mut self.journal, guard, op)) {
+                Ok(log) => {
+                    self.journal.commit();
                     self.follow_up(log, revisit);
-                    return Ok(());
+                    break;
                 }
-                Err(error) if log.is_committed => {
-                    return Err(
-                        Diagnostic::error(format!("{} failed halfway: {error}", pattern.name)).at(position)
-                    );
+                Err(error) if self.is_explaining => {
+                    reasons::report(self.module.op(op), pattern, Some(reasons::taken_back(&error)));
                 }
-                Err(_) => log
-                    .created
-                    .into_iter()
-                    .rev()
-                    .for_each(|new| self.module.erase_op(new).expect("only later new ops used it")),
+                Err(_) => {}
             }
         }
         Ok(())
@@ -164,9 +132,8 @@ impl<'a> Driver<'a> {
         self.changes += 1;
         if revisit == Revisit::UntilFixedPoint {
             // New ops go first, so that one rewrite is finished before the next op sees it.
-            for &op in log.created.iter().rev().filter(|&&op| !replace(&mut self.queued[op], true)) {
-                self.queue.push_front(op);
-            }
+            log.created.iter().rev().for_each(|&op| self.queue.push_front(op));
+            log.copies.into_iter().for_each(|(_, copy)| self.enqueue(copy));
             log.changed.into_iter().for_each(|op| self.enqueue(op));
         }
         self.release(log.released, revisit);
@@ -203,8 +170,6 @@ impl<'a> Driver<'a> {
     }
 
     fn enqueue(&mut self, op: OpId) {
-        if !replace(&mut self.queued[op], true) {
-            if self.is_backwards { self.queue.push_front(op) } else { self.queue.push_back(op) }
-        }
+        if self.is_backwards { self.queue.push_front(op) } else { self.queue.push_back(op) }
     }
 }

@@ -2,6 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
+use crate::module::WrittenArguments;
 use crate::{Module, OpId, OpRef, Traits, ValueId, ValueRef};
 
 /// The writes of a module, as it was when this was made.
@@ -17,6 +18,11 @@ impl Writes {
         let ops = || module.root().walk();
         let mut pending: Vec<_> =
             ops().flat_map(|op| op.written_operands().map(move |value| (op, value))).collect();
+        if let Some(outside) = module.written_outside() {
+            for (call, positions) in ops().filter_map(|op| Some((op, outside.get(&op.callee()?.id())?))) {
+                pending.extend(positions.iter().filter_map(|&at| Some((call, call.operands().get(at)?))));
+            }
+        }
         let (mut writes, mut callers) = (Self::default(), HashMap::<_, Vec<_>>::new());
         if !pending.is_empty() {
             for (call, callee) in ops().filter_map(|op| Some((op, op.callee()?))) {
@@ -43,6 +49,33 @@ impl Writes {
         let writers = self.writers.entry(value).or_default();
         writers.push(writer);
         writers.len() == 1
+    }
+
+    /// Takes back the latest [`record`](Self::record) for `value`.
+    pub(super) fn forget_last(&mut self, value: ValueId) {
+        if self.writers.get_mut(&value).is_some_and(|writers| writers.pop().is_some() && writers.is_empty()) {
+            self.writers.remove(&value);
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.writers.is_empty()
+    }
+
+    pub(super) fn writers_of(&self, value: ValueId) -> &[OpId] {
+        self.writers.get(&value).map_or(&[], Vec::as_slice)
+    }
+
+    /// What the callers of the functions of `module` need to know.
+    pub(crate) fn written_arguments(&self, module: &Module) -> WrittenArguments {
+        let mut written = WrittenArguments::new();
+        for value in self.values().into_iter().map(|value| module.value(value)) {
+            let owner = value.block().filter(|block| block.is_entry()).and_then(|entry| entry.parent_op());
+            if let Some((owner, position)) = owner.zip(value.argument_index()) {
+                written.entry(owner.id()).or_default().push(position);
+            }
+        }
+        written
     }
 
     /// Notes that `new` takes the place of `old`, and so its writes.

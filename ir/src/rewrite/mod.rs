@@ -36,14 +36,29 @@
 //!
 //! A pattern need not think of ops that write in place. It cannot see the producer of a value that is
 //! written, and an edit that would move a read across a write is taken back.
+//!
+//! A pattern can say why it does not apply, with [`require`] or [`decline`], and [`explain`] collects what
+//! patterns say. A [`Conversion`] applies the same kind of patterns to reach a target, and changes types.
 
 mod constants;
+mod conversion;
 mod driver;
+mod edit;
 mod effects;
+mod guard;
+mod journal;
+mod pattern;
 mod patterns;
+mod reasons;
+mod regions;
 mod rewriter;
+mod shields;
+mod worklist;
 
 pub use constants::{ConstantFolder, FOLD_CONSTANTS};
+pub use conversion::{Conversion, Target, TypeConverter};
+pub use edit::{Edit, Replacement};
 pub use effects::Writes;
-pub use patterns::{Edit, Patterns, Replacement};
+pub use patterns::Patterns;
+pub use reasons::{decline, explain, require};
 pub use rewriter::Rewriter;

@@ -1,89 +1,14 @@
-//! Sets of patterns, and what a pattern returns.
+//! Sets of patterns.
 
-use std::any::type_name;
-use std::sync::Arc;
-
-use super::Rewriter;
 use super::driver::{Driver, Revisit};
-use crate::sealed::Sealed;
-use crate::{Column, Diagnostic, Module, OpError, OpRef, Registry, RegistryError, ValueId, View};
-
-/// What takes the place of a pattern's root: a value, a pair or `Vec` of values with one for each
-/// result, or `()` if the edit has itself changed, replaced or erased the root. This trait is sealed.
-pub trait Replacement {
-    #[doc(hidden)]
-    fn values(self, _: Sealed) -> Option<Vec<ValueId>>;
-}
-
-impl Replacement for () {
-    fn values(self, _: Sealed) -> Option<Vec<ValueId>> {
-        None
-    }
-}
-
-impl Replacement for ValueId {
-    fn values(self, _: Sealed) -> Option<Vec<ValueId>> {
-        Some(vec![self])
-    }
-}
-
-impl Replacement for (ValueId, ValueId) {
-    fn values(self, _: Sealed) -> Option<Vec<ValueId>> {
-        Some(vec![self.0, self.1])
-    }
-}
-
-impl Replacement for Vec<ValueId> {
-    fn values(self, _: Sealed) -> Option<Vec<ValueId>> {
-        Some(self)
-    }
-}
-
-/// What a pattern that matched wants done: an existing value that replaces the root's result, or a
-/// closure `|b: &mut Rewriter| -> Result<impl Replacement, OpError>`. This trait is sealed.
-///
-/// A closure should build all new ops before it changes an old one. If an op is refused until then,
-/// the edit is taken back, as if the pattern had not matched. After that, a failure fails the pass.
-pub trait Edit: 'static {
-    #[doc(hidden)]
-    fn apply(
-        self: Box<Self>,
-        rewriter: &mut Rewriter<'_>,
-        _: Sealed,
-    ) -> Result<Option<Vec<ValueId>>, OpError>;
-}
-
-impl Edit for ValueId {
-    fn apply(self: Box<Self>, _: &mut Rewriter<'_>, _: Sealed) -> Result<Option<Vec<ValueId>>, OpError> {
-        Ok((*self).values(Sealed))
-    }
-}
-
-impl<R: Replacement, F: FnOnce(&mut Rewriter<'_>) -> Result<R, OpError> + 'static> Edit for F {
-    fn apply(
-        self: Box<Self>,
-        rewriter: &mut Rewriter<'_>,
-        _: Sealed,
-    ) -> Result<Option<Vec<ValueId>>, OpError> {
-        self(rewriter).map(|replacement| replacement.values(Sealed))
-    }
-}
-
-type Matcher = dyn Fn(OpRef<'_>) -> Option<Box<dyn Edit>> + Send + Sync;
-
-#[derive(Clone)]
-pub(super) struct Pattern {
-    /// The name of the function, for messages.
-    pub(super) name: &'static str,
-    /// The name of the op that it matches; empty for any.
-    pub(super) root: &'static str,
-    pub(super) matcher: Arc<Matcher>,
-}
+use super::edit::Edit;
+use super::pattern::Pattern;
+use crate::{Column, Diagnostic, Module, OpRef, Registry, RegistryError, View};
 
 /// Patterns, which are tried on each op in the order in which they were added.
 #[derive(Clone, Default)]
 pub struct Patterns {
-    pub(super) list: Vec<Pattern>,
+    list: Vec<Pattern>,
 }
 
 /// The patterns of each op that `canonicalize` applies.
@@ -96,12 +21,13 @@ impl Patterns {
     }
 
     /// Adds a function `fn(SomeView<'_>) -> Option<impl Edit + use<>>`. One of [`OpRef`] sees every op.
+    /// It can say why it returns `None`, with [`require`](super::require) or [`decline`](super::decline).
     #[allow(clippy::should_implement_trait)]
     pub fn add<V: View<'static>, E: Edit, F>(mut self, pattern: F) -> Self
     where
         F: Fn(V) -> Option<E> + for<'m> Fn(V::At<'m>) -> Option<E> + Send + Sync + 'static,
     {
-        self.list.push(Pattern { name: type_name::<F>(), root: V::NAME, matcher: erase::<V, E>(pattern) });
+        self.list.push(Pattern::new::<V, E, F>(pattern));
         self
     }
 
@@ -131,7 +57,7 @@ impl Patterns {
     }
 
     /// Applies the patterns that were [registered as canonical](Self::register_canonical) until none matches.
-    pub fn canonicalize(module: &mut Module) -> Result<bool, Diagnostic> {
+    pub(crate) fn canonicalize(module: &mut Module) -> Result<bool, Diagnostic> {
         let column = module.registry().snapshot(&CANONICALIZE);
         let select = |op: OpRef<'_>| {
             op.def().and_then(|def| column.get(def)).map_or(Vec::new(), |own| own.list.clone())
@@ -156,15 +82,9 @@ impl Patterns {
         Driver::new(module, &|op| self.select(op)).run(Revisit::Never)
     }
 
-    fn select(&self, op: OpRef<'_>) -> Vec<Pattern> {
+    pub(super) fn select(&self, op: OpRef<'_>) -> Vec<Pattern> {
         let applies =
             |pattern: &&Pattern| op.def().is_some() && (pattern.root.is_empty() || pattern.root == op.name());
         self.list.iter().filter(applies).cloned().collect()
     }
-}
-
-fn erase<V: View<'static>, E: Edit>(
-    pattern: impl for<'m> Fn(V::At<'m>) -> Option<E> + Send + Sync + 'static,
-) -> Arc<Matcher> {
-    Arc::new(move |op| Some(Box::new(pattern(View::wrap(op))?)))
 }

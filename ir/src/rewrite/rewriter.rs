@@ -2,39 +2,87 @@
 
 use std::ops::Range;
 
-use super::Writes;
+use super::guard::WriteGuard;
+use super::journal::{Change, Journal};
 use crate::{
-    AttrValue, Build, Context, Cursor, InsertPoint, Mapping, Module, OpError, OpId, OpRef, OpRequest, Type,
-    Use, ValueId, ensure, op_error,
+    AttrValue, Build, Context, Cursor, InsertPoint, Module, OpError, OpId, OpRef, OpRequest, Position,
+    RegionId, Type, Use, ValueId, ensure, op_error,
 };
 
 /// Builds ops in front of a pattern's root, with its location, and changes old ones.
 ///
-/// Every method refuses to move a read of a value across a write to it.
+/// Every method refuses to move a read of a value across a write to it. Whatever is done here is undone
+/// if the edit fails.
 pub struct Rewriter<'m> {
     pub(super) module: &'m mut Module,
-    pub(super) writes: &'m mut Writes,
-    root: OpId,
-    cursor: Cursor,
+    pub(super) journal: &'m mut Journal,
+    pub(super) guard: WriteGuard<'m>,
+    pub(super) cursor: Cursor,
     pub(super) log: Log,
+    /// The root's types before a conversion changed them.
+    pub(super) original: Option<&'m OpTypes>,
+    root: OpId,
+    position: Option<Position>,
+    /// Where this edit starts in the journal.
+    mark: usize,
 }
 
-/// What an edit has done.
+/// What an edit has done that the driver must follow up.
 #[derive(Default)]
 pub(super) struct Log {
+    /// The ops that were built.
     pub(super) created: Vec<OpId>,
+    /// Ops and their plain copies.
+    pub(super) copies: Vec<(OpId, OpId)>,
     /// Old ops that were changed, or whose operands were.
     pub(super) changed: Vec<OpId>,
     /// Values that lost a use.
     pub(super) released: Vec<ValueId>,
-    /// Whether anything was done that erasing the new ops would not undo.
-    pub(super) is_committed: bool,
+    /// The regions that were made.
+    pub(super) regions: Vec<RegionId>,
+}
+
+/// The types around one op.
+#[derive(Clone)]
+pub(super) struct OpTypes {
+    pub(super) operands: Vec<Type>,
+    /// Those of its results, and then of its blocks' arguments.
+    pub(super) defined: Vec<Type>,
 }
 
 impl<'m> Rewriter<'m> {
-    pub(super) fn new(module: &'m mut Module, writes: &'m mut Writes, root: OpId) -> Self {
+    pub(super) fn new(
+        module: &'m mut Module,
+        journal: &'m mut Journal,
+        guard: WriteGuard<'m>,
+        root: OpId,
+    ) -> Self {
         let cursor = Cursor { point: InsertPoint::Before(root), loc: module.op(root).loc() };
-        Self { module, writes, root, cursor, log: Log::default() }
+        let (position, mark) = (module.op(root).position(), journal.mark());
+        Self { module, journal, guard, cursor, log: Log::default(), original: None, root, position, mark }
+    }
+
+    /// Ends the edit, and takes it back unless `outcome` is good.
+    pub(super) fn finish(self, outcome: Result<(), OpError>) -> Result<Log, OpError> {
+        let Self { module, journal, guard, log, position, mark, .. } = self;
+        // The ops of such a region would count as users for ever.
+        let is_orphan = |&region: &RegionId| {
+            module.is_region_live(region) && {
+                let region = module.region(region);
+                region.parent_op().is_none() && region.blocks().any(|block| !block.is_empty())
+            }
+        };
+        let orphaned = || op_error!("would leave ops in a region that no op owns");
+        if let Some(error) = outcome.err().or_else(|| log.regions.iter().any(is_orphan).then(orphaned)) {
+            journal.undo_to(mark, module);
+            guard.undo();
+            return Err(error);
+        }
+        // Diagnostics about a new op then point at the text that it came from.
+        if let Some(position) = position {
+            log.created.iter().for_each(|&new| module.set_position(new, position));
+        }
+        Ok(log)
     }
 
     /// The op that the pattern matched.
@@ -42,9 +90,21 @@ impl<'m> Rewriter<'m> {
         self.root
     }
 
+    /// The type that operand `index` of the root had before a [`Conversion`](super::Conversion) changed it.
+    pub fn original_operand_type(&self, index: usize) -> Type {
+        let present = || self.module.op(self.root).operand(index).type_id();
+        self.original.map_or_else(present, |types| types.operands[index])
+    }
+
+    /// The type that result `index` of the root had before a [`Conversion`](super::Conversion) changed it.
+    pub fn original_result_type(&self, index: usize) -> Type {
+        let present = || self.module.op(self.root).result(index).type_id();
+        self.original.map_or_else(present, |types| types.defined[index])
+    }
+
     /// Whether some op writes `value` in place.
     pub fn is_written(&self, value: ValueId) -> bool {
-        self.writes.is_written(value)
+        self.guard.is_written(value)
     }
 
     /// The context, for interning.
@@ -57,33 +117,11 @@ impl<'m> Rewriter<'m> {
         self.cursor.point = point;
     }
 
-    /// Builds a copy of `op`, with its location and attributes, on other operands and with other result types.
-    pub fn clone_op(&mut self, op: OpId, operands: &[ValueId], results: &[Type]) -> Result<OpId, OpError> {
-        let counts = (self.module.op(op).operands().len(), self.module.op(op).results().len());
-        ensure!(
-            counts == (operands.len(), results.len()),
-            "a copy needs as many operands and results as its original"
-        );
-        let copy = self.module.clone_op(op, &mut Mapping::new());
-        self.log.created.push(copy);
-        operands
-            .iter()
-            .enumerate()
-            .for_each(|(index, &operand)| self.module.set_operand(copy, index, operand));
-        for (result, &ty) in self.module.op(copy).results().to_vec().into_iter().zip(results) {
-            self.module.set_type(result, ty);
-        }
-        self.module.insert_op(copy, self.cursor.point)?;
-        self.cursor.point = self.cursor.point.after_inserting(copy);
-        self.admit(copy)
-    }
-
     /// Makes operand `index` of `op` use `value`.
     pub fn set_operand(&mut self, op: OpId, index: usize, value: ValueId) -> Result<(), OpError> {
-        self.change_operands(op, &[value], |module| {
-            module.set_operand(op, index, value);
-            Ok(())
-        })
+        self.prepare_operands(op, &[value])?;
+        self.journal.set_operand(self.module, op, index, value);
+        Ok(())
     }
 
     /// Replaces the `positions` of the operand group `group` of `op` by `values`, resizing it in place.
@@ -99,10 +137,13 @@ impl<'m> Rewriter<'m> {
             .op(op)
             .operand_group(group)
             .ok_or_else(|| op_error!("has no operands called '{group}'"))?;
-        let mut all = old.to_vec();
+        let (old, mut all) = (old.to_vec(), old.to_vec());
         ensure!(all.get(positions.clone()).is_some(), "has no operands {positions:?} in '{group}'");
         all.splice(positions, values.iter().copied());
-        self.change_operands(op, values, |module| Ok(module.replace_operands(op, group, &all)?))
+        self.prepare_operands(op, values)?;
+        self.module.replace_operands(op, group, &all)?;
+        self.journal.push(Change::OperandGroup(op, group.to_owned(), old));
+        Ok(())
     }
 
     /// Sets an attribute of `op`. One of its own is coerced to the declared kind.
@@ -117,13 +158,13 @@ impl<'m> Rewriter<'m> {
                 .ok_or_else(|| op_error!("needs {kind} for '{name}', not {value}"))?,
             None => value.intern(self.context_mut()),
         };
-        self.touch(op).set_attr(op, name, attr);
+        self.prepare_attributes(op).set_attr(op, name, attr);
         Ok(())
     }
 
     /// Removes an attribute of `op`.
     pub fn remove_attr(&mut self, op: OpId, name: &str) {
-        self.touch(op).remove_attr(op, name);
+        self.prepare_attributes(op).remove_attr(op, name);
     }
 
     /// Changes the type of `value`. Its users must be made to fit.
@@ -131,15 +172,20 @@ impl<'m> Rewriter<'m> {
         self.log.changed.extend(
             self.module.value(value).users().chain(self.module.value(value).defining_op()).map(OpRef::id),
         );
-        self.log.is_committed = true;
-        self.module.set_type(value, ty);
+        self.journal.set_type(self.module, value, ty);
     }
 
     /// Moves `op` to `point`.
     pub fn move_op(&mut self, op: OpId, point: InsertPoint) -> Result<(), OpError> {
-        let is_free = self.module.op(op).operands().ids().all(|operand| !self.writes.is_written(operand));
+        let is_free = self
+            .module
+            .op(op)
+            .walk()
+            .flat_map(|inner| inner.operands().ids())
+            .all(|operand| !self.is_written(operand));
         ensure!(is_free, "cannot be moved, since one of its operands is written in place");
-        Ok(self.touch(op).insert_op(op, point)?)
+        self.log.changed.push(op);
+        Ok(self.journal.move_op(self.module, op, point)?)
     }
 
     /// Makes the uses of `old` that `select` picks use `new`, which has the same type.
@@ -150,11 +196,14 @@ impl<'m> Rewriter<'m> {
         mut select: impl FnMut(Use<'_>) -> bool,
     ) -> Result<(), OpError> {
         self.ensure_replaceable(old, new)?;
-        self.log.is_committed = true;
+        self.guard.hand_over(old, new);
         self.log.released.push(old);
         self.module.replace_uses_if(old, new, |operand| {
             let is_picked = select(operand);
-            self.log.changed.extend(is_picked.then(|| operand.user().id()));
+            if is_picked {
+                self.log.changed.push(operand.user().id());
+                self.journal.push(Change::Operand(operand.user().id(), operand.operand_index(), old));
+            }
             is_picked
         });
         Ok(())
@@ -176,56 +225,31 @@ impl<'m> Rewriter<'m> {
 
     /// Erases `op`, whose results must be unused.
     pub fn erase_op(&mut self, op: OpId) -> Result<(), OpError> {
-        self.log.released.extend(self.module.op(op).operands().ids());
-        self.module.erase_op(op)?;
-        self.log.is_committed = true;
-        Ok(())
+        self.log.released.extend(self.module.op(op).walk().flat_map(|inner| inner.operands().ids()));
+        Ok(self.journal.erase_op(self.module, op)?)
     }
 
-    fn touch(&mut self, op: OpId) -> &mut Module {
+    fn prepare_attributes(&mut self, op: OpId) -> &mut Module {
         self.log.changed.push(op);
-        self.log.is_committed |= !self.log.created.contains(&op);
+        self.journal.save_attributes(self.module.op(op));
         self.module
     }
 
-    fn change_operands(
-        &mut self,
-        op: OpId,
-        added: &[ValueId],
-        change: impl FnOnce(&mut Module) -> Result<(), OpError>,
-    ) -> Result<(), OpError> {
+    fn prepare_operands(&mut self, op: OpId, added: &[ValueId]) -> Result<(), OpError> {
         let user = self.module.op(op);
-        added.iter().try_for_each(|&value| self.ensure_readable(value, user))?;
-        let old = user.operands().to_vec();
-        change(self.module)?;
-        self.log.released.extend(old);
-        self.touch(op);
+        added.iter().try_for_each(|&value| self.guard.ensure_readable(self.module.value(value), user))?;
+        self.log.released.extend(user.operands().ids());
+        self.log.changed.push(op);
         Ok(())
     }
 
-    fn admit(&mut self, op: OpId) -> Result<OpId, OpError> {
-        let new = self.module.op(op);
-        new.operands().ids().try_for_each(|operand| self.ensure_readable(operand, new))?;
-        new.written_operands().for_each(|written| _ = self.writes.record(op, written.id()));
-        Ok(op)
+    /// Goes on after `op`, which has just been put at the cursor.
+    pub(super) fn step_past(&mut self, op: OpId) -> Result<(), OpError> {
+        self.cursor.point = self.cursor.point.after_inserting(op);
+        self.guard.admit(self.module.op(op))
     }
 
-    /// A value that is written may be read where it is settled, or in the place of a root that reads it.
-    fn ensure_readable(&self, value: ValueId, reader: OpRef<'_>) -> Result<(), OpError> {
-        let stands_for_root = || {
-            let mut onwards = std::iter::successors(Some(reader), |op| op.next());
-            let next_old = onwards.find(|op| !self.log.created.contains(&op.id()));
-            next_old
-                .is_some_and(|op| op.id() == self.root && op.operands().ids().any(|operand| operand == value))
-        };
-        let is_safe = !self.writes.is_written(value)
-            || stands_for_root()
-            || self.writes.is_settled_at(self.module.value(value), reader);
-        ensure!(is_safe, "would read a value on the other side of a write to it");
-        Ok(())
-    }
-
-    fn ensure_replaceable(&self, old: ValueId, new: ValueId) -> Result<(), OpError> {
+    pub(super) fn ensure_replaceable(&self, old: ValueId, new: ValueId) -> Result<(), OpError> {
         let [old, new] = [old, new].map(|value| self.module.value(value));
         let [was, is] = [old, new].map(|value| move || value.context().display(value.type_id()));
         ensure!(
@@ -234,11 +258,7 @@ impl<'m> Rewriter<'m> {
             is(),
             was()
         );
-        let is_safe = !self.writes.is_written(old.id())
-            && (!self.writes.is_written(new.id())
-                || old.defining_op().is_some_and(|op| self.writes.is_settled_at(new, op)));
-        ensure!(is_safe, "would make a write reach another value");
-        Ok(())
+        self.guard.ensure_replaceable(old, new)
     }
 }
 
@@ -251,7 +271,8 @@ impl Build for Rewriter<'_> {
 
     fn build(&mut self, request: OpRequest<'_>) -> Result<OpId, OpError> {
         let op = self.module.build_op(request, &mut self.cursor)?;
+        self.journal.push(Change::Built(op));
         self.log.created.push(op);
-        self.admit(op)
+        self.guard.admit(self.module.op(op)).map(|()| op)
     }
 }
