@@ -4,7 +4,7 @@ use ttir_ir::rewrite::{Edit, Rewriter};
 use ttir_ir::{ElementType, OpError, TensorType, ValueId};
 
 use super::normalization::exp_of_difference;
-use super::{over, scalar_like, working_type};
+use super::parts::{over, scalar_like, working_type};
 use crate::ops::ScaledDotProductAttention;
 use crate::passes::support::{as_result, cast_to, reshape_to, type_of};
 use crate::prelude::*;

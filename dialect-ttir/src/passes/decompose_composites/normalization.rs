@@ -3,7 +3,7 @@
 use ttir_ir::rewrite::{Edit, Rewriter};
 use ttir_ir::{Dims, ElementType, OpError, OpRef, ValueId};
 
-use super::{over, scalar_like, working_type};
+use super::parts::{over, scalar_like, working_type};
 use crate::kinds::{F32, I64Array};
 use crate::ops::{LayerNorm, RmsNorm, Softmax};
 use crate::passes::support::{as_result, cast_to};

@@ -3,7 +3,7 @@
 use ttir_ir::rewrite::{Edit, Rewriter};
 use ttir_ir::{Dims, OpRef};
 
-use super::{order_of, other_dims};
+use super::dims::{order_of, other_dims};
 use crate::kinds::{I32, I64};
 use crate::ops::{BatchNormInference, BatchNormTraining, Conv1d, Conv2d, Conv3d, ConvTranspose2d};
 use crate::passes::support::*;

@@ -2,6 +2,7 @@
 
 mod attention;
 mod creation;
+mod dims;
 mod layout;
 mod products;
 mod quantization;
@@ -10,7 +11,6 @@ mod selection;
 
 use ttir_ir::pass::Pass;
 use ttir_ir::rewrite::Patterns;
-use ttir_ir::{Dims, TensorType};
 
 pub(super) fn pass() -> Pass {
     let summary = "Rewrites the ops and forms that a backend lacks: dot_general as matmul, index ops as slices, \
@@ -50,19 +50,4 @@ fn for_devices() -> Patterns {
         .add(selection::index_select)
         .add(selection::negative_pad)
         .add(selection::reverse)
-}
-
-/// The order that lists each of `groups` of dimensions in turn.
-fn order_of(groups: &[&[usize]]) -> Dims {
-    groups.concat().into_iter().map(|dim| dim as i64).collect()
-}
-
-/// The dimensions of `ty` that are not among `dims`, in ascending order.
-fn other_dims(ty: &TensorType, dims: &[usize]) -> Vec<usize> {
-    (0..ty.rank()).filter(|dim| !dims.contains(dim)).collect()
-}
-
-/// The size of one dimension that merges `dims` of `ty`.
-fn merged_size(ty: &TensorType, dims: &[usize]) -> Option<i64> {
-    crate::shapes::product(dims.iter().map(|&dim| ty.dim(dim))).ok()
 }

@@ -3,7 +3,7 @@
 use ttir_ir::rewrite::{Edit, Rewriter};
 use ttir_ir::{Dims, OpError, TensorRef, ValueId};
 
-use super::{merged_size, order_of};
+use super::dims::{merged_size, order_of};
 use crate::ops::DotGeneral;
 use crate::passes::support::{as_result, is_plain, permute_by, reshape_to};
 use crate::prelude::*;

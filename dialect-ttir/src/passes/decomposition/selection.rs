@@ -3,7 +3,7 @@
 use ttir_ir::rewrite::{Edit, Rewriter};
 use ttir_ir::{DenseElements, Dims, ElementType, TensorType};
 
-use super::{merged_size, order_of, other_dims};
+use super::dims::{merged_size, order_of, other_dims};
 use crate::ops::{Index, IndexSelect, Pad, Reverse};
 use crate::passes::support::*;
 use crate::prelude::*;

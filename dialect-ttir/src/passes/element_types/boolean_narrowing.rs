@@ -3,8 +3,8 @@
 use ttir_ir::pass::Pass;
 use ttir_ir::{ElementType, OpRef};
 
+use super::kinds::{carries_elements, gives_flags, is_logical, is_real};
 use super::retyping::{Plan, retype};
-use super::{carries_elements, gives_flags, is_logical, is_real};
 use crate::ops::{Typecast, Where};
 
 pub(in crate::passes) fn pass() -> Pass {

@@ -7,8 +7,9 @@ use ttir_ir::pass::{Numerics, Pass};
 use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
 use ttir_ir::{DenseElements, Diagnostic, ElementType, Module, OpRef, Traits, Type};
 
+use super::kinds::{carries_elements, gives_flags, is_real};
 use super::retyping::{Plan, is_accepted, retype};
-use super::{carries_elements, gives_flags, is_real, tidy};
+use super::tidy::tidy;
 use crate::ops::*;
 use crate::passes::support::{build_one, constant, copy_op, filled, is_plain, is_zero_or_one, type_of};
 use crate::prelude::*;
@@ -29,6 +30,7 @@ pub(in crate::passes) fn pass() -> Pass {
             error.with_note("the op cannot take the normalized types; cast its operands first")
         })
     })
+    .for_modules_only()
     .with_numerics(Numerics::LowersPrecision)
 }
 

@@ -5,8 +5,8 @@
 use ttir_ir::pass::Pass;
 use ttir_ir::{ElementType, OpRef};
 
+use super::kinds::{carries_elements, gives_flags, is_real};
 use super::retyping::{Plan, retype};
-use super::{carries_elements, gives_flags, is_real};
 use crate::ops::*;
 
 pub(in crate::passes) fn pass() -> Pass {

@@ -10,6 +10,7 @@ use ttir_ir::{
     TensorRef, Type, VERIFY, ValueId, ValueRef, op_error,
 };
 
+use super::tidy::tidy;
 use crate::prelude::*;
 
 /// The element types that an op is to take and to give.
@@ -59,7 +60,7 @@ pub(super) fn retype(
         module.set_type(value, ty);
     }
     insert_casts(module, &writes, wanted)?;
-    super::tidy(module)
+    tidy(module)
 }
 
 fn can_retype(op: OpRef<'_>, writes: &Writes) -> bool {

@@ -3,7 +3,7 @@
 //! The fused op gives zeros for a query that sees no key, where a bare softmax gives NaN. So only a
 //! softmax that is guarded in the same way, as PyTorch's is, can be fused.
 
-use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
+use ttir_ir::rewrite::{Edit, Patterns, Rewriter, decline, require};
 use ttir_ir::{OpRef, TensorRef};
 
 use super::matching::*;
@@ -24,11 +24,17 @@ pub(super) fn patterns() -> Patterns {
 fn fuse_attention(op: OpRef<'_>) -> Option<impl Edit + use<>> {
     let mix = Product::of(op).filter(|mix| mix.bias.is_none() && is_plain_float(op))?;
     (!mix.left.is_transposed && !mix.right.is_transposed).then_some(())?;
+    require(
+        mix.left.value.producer::<Softmax<'_>>().is_none(),
+        "the softmax gives NaN for a query that sees no key, where the fused op gives zeros",
+    )?;
     let scores = guarded_softmax_input(mix.left.value)?;
-    let Scores { query, key, scale, mask } = Scores::of(scores)?;
+    let Scores { query, key, scale, mask } = Scores::of(scores)
+        .or_else(|| decline("the scores are not a scaled product, with one mask at most"))?;
     let has_all_heads = |it: &TensorRef<'_>| it.ty().rank() == RANK && it.shape()[..2] == scores.shape()[..2];
-    [query, key.value, mix.right.value].iter().all(has_all_heads).then_some(())?;
-    fits_attribute(scale, query.element()).then_some(())?;
+    let are_whole = [query, key.value, mix.right.value].iter().all(has_all_heads);
+    require(are_whole, "the query, key and value are not all 4-D with the batch and heads of the scores")?;
+    require(fits_attribute(scale, query.element()), format_args!("an f32 cannot hold the scale {scale}"))?;
 
     let options = Options::new().attr("is_causal", false).attr("scale", scale);
     let mask = mask.map(|mask| before_broadcasts(mask).id());

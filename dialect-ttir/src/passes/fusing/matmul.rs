@@ -1,7 +1,7 @@
 //! Biases, transposes and slices around one matrix product.
 
 use ttir_ir::OpRef;
-use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
+use ttir_ir::rewrite::{Edit, Patterns, Rewriter, require};
 
 use super::matching::*;
 use super::product::{Product, before_transpose, columns_dim, rows_dim};
@@ -26,8 +26,9 @@ pub(super) fn slices() -> Patterns {
 fn absorb_bias(op: Add<'_>) -> Option<impl Edit + use<>> {
     let shape = is_plain_float(*op).then(|| output(*op).shape().to_vec())?;
     let (product, bias, bias_shape) = either_order(*op, |term, bias| {
-        (term.shape() == shape && is_unshared(term)).then_some(())?;
         let product = Product::behind(before_reshapes(term))?;
+        require(term.shape() == shape, "the sum broadcasts the product")?;
+        require(is_unshared(term), "another op uses the reshaped product")?;
         let own = output(product.op).shape();
         let columns = own.last().copied().filter(|columns| shape.last() == Some(columns));
         let row = spread_from(bias, &only_along(&shape, |dim| dim + 1 == shape.len()));

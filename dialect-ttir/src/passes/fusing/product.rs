@@ -1,5 +1,6 @@
 //! One view of the ops that multiply matrices.
 
+use ttir_ir::rewrite::require;
 use ttir_ir::{OpRef, TensorRef, View};
 
 use super::matching::{is_plain, made_by, output};
@@ -48,8 +49,8 @@ impl<'m> Product<'m> {
 
     /// The product without a bias that makes `value` for one user.
     pub(super) fn behind(value: TensorRef<'m>) -> Option<Self> {
-        Self::of(value.defining_op().filter(|_| value.has_one_use())?)
-            .filter(|product| product.bias.is_none())
+        let product = Self::of(value.defining_op()?).filter(|product| product.bias.is_none())?;
+        require(value.has_one_use(), "another op uses the product").map(|()| product)
     }
 
     /// A `linear` that transposes its factors as this does.

@@ -2,7 +2,7 @@
 //!
 //! `x / max(norm(x), floor)` stays: no epsilon gives its values for an `x` whose norm is near the floor.
 
-use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
+use ttir_ir::rewrite::{Edit, Patterns, Rewriter, decline, require};
 use ttir_ir::{ElementType, OpRef, TensorRef, View};
 
 use super::matching::*;
@@ -28,7 +28,8 @@ fn fuse_rms_norm(op: OpRef<'_>) -> Option<impl Edit + use<>> {
     };
     // The hardware's norm has one element type, so a model that changes type across it keeps its own ops.
     let cast = output(op).sole_user().and_then(OpRef::cast::<Typecast<'_>>);
-    cast.is_none_or(|cast| was_widened_from(x, output(*cast).element())).then_some(())?;
+    let keeps_type = cast.is_none_or(|cast| was_widened_from(x, output(*cast).element()));
+    require(keeps_type, "the norm is cast to a type that its input was not widened from")?;
     let (shape, x) = (x.shape()[first..].to_vec(), x.id());
     Some(move |b: &mut Rewriter<'_>| {
         b.with(Options::new().attr("epsilon", epsilon)).rms_norm(x, None, None, &shape)
@@ -43,8 +44,15 @@ fn root_mean_square<'m, Root: View<'m>>(scale: TensorRef<'m>, x: TensorRef<'m>) 
     let mean = made_by::<Mean<'_>>(before_reshapes(mean))?;
     spread_from(scale, &kept_shape(*mean)?)?;
     let dims = reduced_dims(*mean).ok()?;
-    let first = dims.first().copied().filter(|first| first + dims.len() == x.ty().rank())?;
-    (is_square_of(mean.input(), x) && fits_attribute(epsilon, x.element())).then_some((first, epsilon))
+    require(is_square_of(mean.input(), x), "the mean is not of the squares of the tensor that is scaled")?;
+    let first = dims.first().copied().filter(|first| first + dims.len() == x.ty().rank());
+    let first =
+        first.or_else(|| decline(format_args!("the mean is over {dims:?}, not the last dimensions")))?;
+    require(
+        fits_attribute(epsilon, x.element()),
+        format_args!("an f32 cannot hold the epsilon {epsilon:e}"),
+    )?;
+    Some((first, epsilon))
 }
 
 fn is_square_of<'m>(value: TensorRef<'m>, x: TensorRef<'m>) -> bool {

@@ -1,6 +1,6 @@
 //! Softmax that was spelled out.
 
-use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
+use ttir_ir::rewrite::{Edit, Patterns, Rewriter, decline, require};
 
 use super::matching::*;
 use super::reuse::Template;
@@ -14,8 +14,10 @@ pub(super) fn patterns() -> Patterns {
 fn fuse_softmax(op: Div<'_>) -> Option<impl Edit + use<>> {
     let (powers, total) = is_plain_float(*op).then(|| (op.lhs(), op.rhs()))?;
     let x = made_by::<Exp<'_>>(powers)?.input().id();
-    let dim = reduction_along::<Sum<'_>>(total, powers)?;
-    (is_unshared(total) && powers.uses().nth(2).is_none()).then_some(())?;
+    let dim = reduction_along::<Sum<'_>>(total, powers)
+        .or_else(|| decline("the divisor is not the sum of the exponentials along one dimension"))?;
+    require(is_unshared(total), "another op uses the sum")?;
+    require(powers.uses().nth(2).is_none(), "another op uses the exponentials")?;
     Some(move |b: &mut Rewriter<'_>| b.softmax(x, dim as i64))
 }
 
@@ -23,7 +25,8 @@ fn fuse_softmax(op: Div<'_>) -> Option<impl Edit + use<>> {
 fn absorb_maximum(op: Softmax<'_>) -> Option<impl Edit + use<>> {
     let shifted = made_by::<Subtract<'_>>(op.input()).filter(|_| is_plain_float(*op))?;
     let dim = reduction_along::<Max<'_>>(shifted.rhs(), shifted.lhs())?;
-    (op.input().ty().axis(op.dimension())? == dim).then_some(())?;
+    let own = op.input().ty().axis(op.dimension())?;
+    require(own == dim, format_args!("the maximum is along dimension {dim}, but the softmax along {own}"))?;
     let (stable, x) = (Template::of(*op).attr("numericStable", true), shifted.lhs().id());
     Some(move |b: &mut Rewriter<'_>| stable.build(b, &[x]))
 }

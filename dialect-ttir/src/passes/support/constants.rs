@@ -3,7 +3,7 @@
 use ttir_ir::rewrite::Rewriter;
 use ttir_ir::{DenseElements, OpError, TensorType, ValueId, ValueRef, View, op_error};
 
-use super::origin;
+use super::query::{is_predicate, origin};
 use crate::kinds::Number;
 use crate::ops::{Constant, Full, Ones, Zeros};
 use crate::prelude::*;
@@ -36,6 +36,13 @@ pub(crate) fn splat_elements(value: ValueRef<'_>) -> Option<DenseElements> {
 /// The number that every element of `value` is known to be, as rounded to its element type.
 pub(crate) fn splat(value: ValueRef<'_>) -> Option<f64> {
     Some(splat_elements(value)?.f64_at(0))
+}
+
+/// Whether every element of `value` is known to be 0 or 1.
+pub(crate) fn is_zero_or_one(value: ValueRef<'_>) -> bool {
+    value.as_tensor().is_some_and(|tensor| tensor.element().is_bool())
+        || origin(value).defining_op().is_some_and(is_predicate)
+        || splat(value).is_some_and(|number| number.to_bits() == 0 || number == 1.0)
 }
 
 /// The one element of a splat as an `f32` or `i32` attribute, if that holds it exactly.

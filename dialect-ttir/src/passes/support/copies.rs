@@ -3,7 +3,7 @@
 use ttir_ir::rewrite::Rewriter;
 use ttir_ir::{Dims, OpError, OpId, OpRef, Type, ValueId, ensure};
 
-use super::{broadcast_to, type_of};
+use super::movement::{broadcast_to, type_of};
 use crate::prelude::*;
 use crate::shapes::broadcast;
 

@@ -2,7 +2,6 @@
 
 use ttir_ir::{ElementType, FloatKind, OpRef, Signedness, TensorRef, Traits, ValueRef};
 
-use super::splat;
 use crate::ops::*;
 
 /// How many ops a pattern looks through. The limit keeps passes linear on long chains.
@@ -73,13 +72,6 @@ pub(crate) fn is_predicate(op: OpRef<'_>) -> bool {
         || op.is::<LogicalAnd<'_>>()
         || op.is::<LogicalOr<'_>>()
         || op.is::<LogicalXor<'_>>()
-}
-
-/// Whether every element of `value` is known to be 0 or 1.
-pub(crate) fn is_zero_or_one(value: ValueRef<'_>) -> bool {
-    value.as_tensor().is_some_and(|tensor| tensor.element().is_bool())
-        || origin(value).defining_op().is_some_and(is_predicate)
-        || splat(value).is_some_and(|number| number.to_bits() == 0 || number == 1.0)
 }
 
 /// Whether `wide` can hold every value of `narrow` exactly.

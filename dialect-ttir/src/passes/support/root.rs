@@ -3,7 +3,8 @@
 use ttir_ir::rewrite::Rewriter;
 use ttir_ir::{Dims, OpError, OpId, OpRef, ValueId};
 
-use super::{cast_to, is_static, reshape_to, type_of};
+use super::movement::{cast_to, reshape_to, type_of};
+use super::query::is_static;
 use crate::prelude::*;
 
 /// Whether `op` [is static](is_static) and has no encodings, which would not suit tensors of other shapes.
