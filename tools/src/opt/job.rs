@@ -115,12 +115,13 @@ impl Job<'_> {
             notice(self.source.render(&warning));
         }
         let Some(setup) = &self.setup else {
-            return passes::run(&mut module, self.options, None, &mut self.timing)
+            return passes::run(&mut module, self.source.name(), self.options, None, &mut self.timing)
                 .map(|()| module)
                 .map_err(|error| vec![error]);
         };
-        let checked = setup
-            .run(&module, |module, check| passes::run(module, self.options, Some(check), &mut self.timing));
+        let checked = setup.run(&module, |module, check| {
+            passes::run(module, self.source.name(), self.options, Some(check), &mut self.timing)
+        });
         let (outcome, warnings) = checked.map_err(|failure| vec![Diagnostic::error(failure.cause())])?;
         warnings.iter().for_each(|warning| notice(self.source.render(warning)));
         outcome.map_err(|error| vec![error])

@@ -61,6 +61,9 @@ pub(super) struct Running {
     /// Run these passes, as in 'builtin.module(canonicalize, ttir-fusing{option=value})'
     #[arg(long, short = 'p', value_name = "PIPELINE")]
     pass_pipeline: Vec<String>,
+    /// Print to stderr why patterns left ops as they were
+    #[arg(long)]
+    pub(super) explain_patterns: bool,
     /// Print the module to stderr before each pass
     #[arg(long)]
     pub(super) mlir_print_ir_before_all: bool,

@@ -2,19 +2,22 @@
 
 use std::io::{self, Write};
 
-use ttir_ir::pass::{Numerics, Passes};
+use ttir_ir::pass::{Invocation, Numerics, Passes};
+use ttir_ir::rewrite::explain;
 use ttir_ir::text::write_module;
 use ttir_ir::{Diagnostic, Module};
 
 use super::NumericCheck;
 use super::options::Options;
 use super::timing::Timing;
+use crate::output::notice;
 
 /// The name under which `--mlir-timing` counts all evaluation.
 const CHECK: &str = "Numerics";
 
 pub(super) fn run(
     module: &mut Module,
+    file: &str,
     options: &Options,
     mut check: Option<&mut NumericCheck<'_>>,
     timing: &mut Timing,
@@ -35,7 +38,7 @@ pub(super) fn run(
         if running.mlir_print_ir_before_all {
             dump(module, "Before");
         }
-        step.run(module)?;
+        if running.explain_patterns { run_explained(step, module, file) } else { step.run(module) }?;
         timing.lap(name);
         if running.mlir_print_ir_after_all {
             dump(module, "After");
@@ -47,6 +50,16 @@ pub(super) fn run(
         }
     }
     Ok(())
+}
+
+/// `--explain-patterns`. A model can get thousands of remarks, so none quotes its line.
+fn run_explained(step: &Invocation, module: &mut Module, file: &str) -> Result<(), Diagnostic> {
+    let (outcome, remarks) = explain(module, |module| step.run(module));
+    for mut remark in remarks {
+        remark.message += &format!(" [{}]", step.pass().name());
+        notice(remark.render(file, b""));
+    }
+    outcome
 }
 
 /// `--list-passes`.

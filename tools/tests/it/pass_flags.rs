@@ -42,6 +42,27 @@ fn mistakes_are_named() {
 }
 
 #[test]
+fn patterns_say_why_only_when_asked() {
+    let text = r#"!t = tensor<2x4xf32> func.func @f(%x: !t) -> (!t, !t) {
+  %0 = "ttir.exp"(%x) : (!t) -> !t
+  %1 = "ttir.sum"(%0) <{dim_arg = [1 : i32], keep_dim = true}> : (!t) -> tensor<2x1xf32>
+  %2 = "ttir.div"(%0, %1) : (!t, tensor<2x1xf32>) -> !t
+  %3 = "ttir.matmul"(%x, %x) <{transpose_b = true}> : (!t, !t) -> tensor<2x2xf32>
+  %4 = "ttir.softmax"(%3) <{dimension = 1 : si32}> : (tensor<2x2xf32>) -> tensor<2x2xf32>
+  %5 = "ttir.matmul"(%4, %0) : (tensor<2x2xf32>, !t) -> !t
+  return %2, %5 : !t, !t
+}"#;
+    let (status, stdout, stderr) = opt(&["--ttir-fusing", "--explain-patterns"], text);
+    let remarks = [
+        "4:8: remark: 'ttir.div' op was not rewritten by fuse_softmax: another op uses the exponentials",
+        "7:8: remark: 'ttir.matmul' op was not rewritten by fuse_attention: the softmax gives NaN for a query \
+         that sees no key, where the fused op gives zeros",
+    ];
+    assert_eq!(after("<stdin>:", &stderr), remarks.map(|remark| format!("{remark} [ttir-fusing]")));
+    assert_eq!(opt(&["--ttir-fusing"], text), (status, stdout, String::new()));
+}
+
+#[test]
 fn timing_has_a_row_for_each_step() {
     let (_, _, stderr) = opt(&["--cse", "--check-numerics", "--mlir-timing"], &chain("@f", &["sin"]));
     let rows: Vec<_> = stderr.lines().filter_map(|line| Some(line.split_once("%)  ")?.1)).collect();
