@@ -1,18 +1,25 @@
 //! The machine's memory and threads.
 
 use std::num::NonZeroUsize;
+use std::sync::LazyLock;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// The machine's memory and swap space, where the system tells them cheaply.
+/// The memory that this process can have: the limit of its container, or else the machine's memory and swap space.
 pub(crate) fn machine_memory() -> u64 {
-    let table = std::fs::read_to_string("/proc/meminfo").unwrap_or_default();
-    let kibibytes = |key: &str| {
-        table
-            .lines()
-            .find_map(|line| line.strip_prefix(key)?.trim_end_matches("kB").trim().parse::<u64>().ok())
-    };
-    kibibytes("MemTotal:").map_or(u64::MAX, |memory| (memory + kibibytes("SwapTotal:").unwrap_or(0)) << 10)
+    static BYTES: LazyLock<u64> = LazyLock::new(|| ask_for_memory().unwrap_or(u64::MAX));
+    *BYTES
+}
+
+fn ask_for_memory() -> Option<u64> {
+    let (mut system, us) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    system.refresh_memory();
+    // The system's own `cgroup_limits` would miss a limit below the root, such as a batch job's.
+    let only_listed = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[us]), false, only_listed);
+    let container = system.process(us).and_then(|us| us.cgroup_limits()).map(|limits| limits.total_memory);
+    container.or(Some(system.total_memory() + system.total_swap())).filter(|&bytes| bytes > 0)
 }
 
 /// Lets this thread work in the global pool, so that it need not sleep and wake for every kernel.

@@ -37,7 +37,7 @@ pub(super) struct Flags {
     /// The number of CPU threads [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = parse_threads)]
     threads: Option<NonZeroUsize>,
-    /// Refuse a job whose tensors need more than this at once, such as 512M or 8GiB [default: the machine's memory]
+    /// Refuse a job whose tensors need more than this at once, such as 512M or 8GiB [default: the machine's or its container's memory]
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
     max_memory: Option<u64>,
     #[command(flatten)]

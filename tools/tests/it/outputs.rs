@@ -182,7 +182,7 @@ fn no_output_may_replace_a_tensor_input() {
         "ttir split m.mlir --inputs x -o new --save-inputs x",
         "ttir reduce m.mlir --passes cse --inputs x -o soft",
         "ttir reduce m.mlir --passes cse --inputs x -o new --save-inputs x",
-        "ttir-opt m.mlir --check-numerics --inputs x -o soft",
+        "ttir-opt m.mlir --cse --check-numerics --inputs x -o soft",
     ] {
         let finished = desk.run(command);
         let is_clear = finished.stderr.contains("the tensor input /") && finished.stderr.lines().count() == 1;
