@@ -1,8 +1,11 @@
-//! A small dialect with a type, an attribute, custom syntax and a region: `cargo run --example dialect`.
+//! A dialect with a type, an attribute, custom syntax, a region and a lowering: `cargo run --example dialect`.
 
+use ttir_dialect::prelude::*;
+use ttir_golden::{Entry, Evaluator, Tensor};
 use ttir_ir::kinds::Ui32;
+use ttir_ir::rewrite::{Conversion, Edit, Patterns, Rewriter, Target, TypeConverter};
 use ttir_ir::text::{ParseOptions, parse_module};
-use ttir_ir::{ElementType, OpError, OpRef, Registry, TensorType, Type, attrs, ensure, ops, types};
+use ttir_ir::{ElementType, OpError, OpRef, TensorType, Type, attrs, ensure, ops, types};
 
 types! {
     /// A row of `f32` samples.
@@ -45,10 +48,32 @@ fn feeds_itself(op: Repeat<'_>) -> Result<(), OpError> {
     Ok(())
 }
 
-impl Signal {
-    fn tensor(&self) -> TensorType {
-        TensorType::new([self.length.into()], ElementType::F32)
-    }
+fn lower_amplify(op: Amplify<'_>) -> Option<impl Edit + use<>> {
+    let (x, Gain { factor, offset }) = (op.input().id(), op.gain());
+    Some(move |b: &mut Rewriter<'_>| {
+        let (factor, offset) = (b.full(&[1], factor.into())?, b.full(&[1], offset.into())?);
+        let scaled = b.multiply(x, factor)?;
+        b.add(scaled, offset)
+    })
+}
+
+fn lower_mix(op: Mix<'_>) -> Option<impl Edit + use<>> {
+    let (lhs, rhs) = (op.lhs().id(), op.rhs().id());
+    Some(move |b: &mut Rewriter<'_>| b.add(lhs, rhs))
+}
+
+fn unroll(op: Repeat<'_>) -> Option<impl Edit + use<>> {
+    let (x, times, body) = (op.input().id(), op.times(), op.body()?.id());
+    Some(move |b: &mut Rewriter<'_>| (0..times).try_fold(vec![x], |last, _| b.inline_copy(body, &last)))
+}
+
+fn to_ttir() -> Conversion {
+    let types = TypeConverter::new().rule(|context, ty| {
+        let Signal { length } = context.read(ty)?;
+        Some(context.tensor_type(&TensorType::new([length.into()], ElementType::F32)))
+    });
+    let patterns = Patterns::new().add(lower_amplify).add(lower_mix).add(unroll);
+    Conversion::new(Target::new().legal("ttir"), patterns).with_types(types)
 }
 
 const ECHO: &str = "func.func @main(%x: !toy.signal<4>) -> !toy.signal<4> {
@@ -61,13 +86,17 @@ const ECHO: &str = "func.func @main(%x: !toy.signal<4>) -> !toy.signal<4> {
 }";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let registry = Registry::new();
+    let registry = ttir_golden::registry();
     register(&registry)?;
-    let module = parse_module(&registry, ECHO, &ParseOptions::default())?;
+    let mut module = parse_module(&registry, ECHO, &ParseOptions::default())?;
     module.verify()?;
     print!("{module}");
-    let amplify: Amplify<'_> = module.root().walk().find_map(OpRef::cast).ok_or("nothing amplifies")?;
-    assert_eq!(amplify.gain(), Gain { factor: 0.5, offset: 0.0 });
-    assert_eq!(amplify.input().type_as::<Signal>().map(|signal| signal.tensor().dim(0)), Some(4));
+    to_ttir().apply_full(&mut module)?;
+    print!("{module}");
+
+    let (evaluator, x) = (Evaluator::default(), Tensor::from_slice(&[4], &[8.0f32, 0.0, -16.0, 1.0])?);
+    let results = evaluator.run(Entry::public(&module)[0].function(), vec![x.into()])?;
+    // Three echoes make 1 + 1/2 + 1/4 + 1/8 of each sample.
+    assert_eq!(evaluator.fetch(&results[0])?[0].to_f64_vec(), [15.0, 0.0, -30.0, 1.875]);
     Ok(())
 }

@@ -124,14 +124,48 @@ fn rounding_at_every_step_is_honest() {
 #[test]
 fn the_size_of_the_terms_excuses_cancellation_and_no_more() {
     let golden = vector(BF16, &[0.01, -0.02, 0.5]);
-    let passes = |actual: [f64; 3], magnitude| {
-        Comparison::with_magnitude(&golden, &vector(BF16, &actual), &Tolerance::isolated(), magnitude)
-            .unwrap()
-            .passed()
+    let passes = |actual: [f64; 3], terms: [f64; 3]| {
+        let (actual, terms) = (vector(BF16, &actual), vector(F32, &terms));
+        Comparison::with_terms(&golden, &actual, &Tolerance::isolated(), Some(&terms)).unwrap().passed()
     };
-    assert!(!passes([0.25, 0.0, 0.5], 0.0));
-    assert!(passes([0.25, 0.0, 0.5], 100.0));
-    assert!(!passes([0.25, 0.0, 2.5], 100.0));
+    assert!(!passes([0.25, 0.0, 0.5], [0.0; 3]));
+    assert!(passes([0.25, 0.0, 0.5], [100.0; 3]));
+    assert!(!passes([0.25, 0.0, 0.5], [0.0, 100.0, 100.0]));
+    assert!(!passes([0.25, 0.0, 2.5], [100.0; 3]));
+}
+
+#[test]
+fn two_huge_elements_hide_no_others() {
+    let mut values = noise(5, 32 * 4096);
+    (values[7], values[9000]) = (2600.0, -1550.0);
+    let golden = tensor(BF16, &[32, 4096], values.iter().copied());
+    for gain in [0.0, 1.1] {
+        let actual =
+            tensor(BF16, &[32, 4096], values.iter().map(|&x| if x.abs() > 1e3 { x } else { x * gain }));
+        for arithmetic in [Arithmetic::Approximate, Arithmetic::RoundedOnce] {
+            assert!(!passes(&golden, &actual, Tolerance::isolated().by(arithmetic)), "{gain}");
+        }
+    }
+}
+
+#[test]
+fn what_is_only_moved_is_exact_and_a_narrower_format_is_named() {
+    let (golden, exact) = (tensor(F32, &[512], noise(6, 512)), Tolerance::isolated().by(Arithmetic::Exact));
+    let cut = golden.cast(BF16).unwrap();
+    assert!(passes(&golden, &cut, exact), "a dump may store it so");
+    let widened = cut.cast(F32).unwrap();
+    let explanation = Comparison::new(&golden, &widened, &exact).unwrap().explain();
+    assert!(!explanation.violations.is_empty() && explanation.to_string().contains("bf16"), "{explanation}");
+}
+
+#[test]
+fn correlation_counts_only_where_the_golden_varies() {
+    let lost = |mean: f64| {
+        let [golden, actual] =
+            [7, 8].map(|seed| tensor(BF16, &[512], noise(seed, 512).into_iter().map(|x| mean + x)));
+        !passes(&golden, &actual, Tolerance::isolated().by(Arithmetic::Unknown))
+    };
+    assert!(lost(12.0) && !lost(200.0));
 }
 
 #[test]
@@ -147,7 +181,6 @@ fn masks_hide_nothing_and_do_not_overflow() {
             "{mask}"
         );
         assert!(matches!(explanation.hints[..], [Hint::Scale(_)]));
-        assert!((typical_size(&masked(1.0)) - 1.0).abs() < 0.2);
     }
     assert!(!passes(&vector(F32, &[-3e38, 0.0]), &vector(F32, &[-3e38, 0.5]), Tolerance::isolated()));
     assert!(!passes(&vector(F32, &[-3e38, 1.0]), &vector(F32, &[0.0, 1.0]), Tolerance::isolated()));

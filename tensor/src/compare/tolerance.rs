@@ -41,9 +41,9 @@ pub struct Tolerance {
     /// How the tensor came about.
     pub arithmetic: Arithmetic,
     /// A float type that the value passed through, which counts if it is coarser than the value's own.
-    computed_in: Option<DType>,
+    pub(super) computed_in: Option<DType>,
     /// A relative error that is known to be honest, which the default limits make room for.
-    slack: f64,
+    pub(super) slack: f64,
     /// The least correlation.
     pub pcc: Option<f64>,
     /// The greatest relative L2 error.

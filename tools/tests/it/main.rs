@@ -5,6 +5,7 @@ mod completions;
 mod encodings;
 mod examples;
 mod manual;
+mod mutants;
 mod numerics;
 mod ops;
 mod opt;

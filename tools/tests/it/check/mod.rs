@@ -6,6 +6,7 @@ mod command;
 mod dumps;
 mod locations;
 mod reports;
+mod verdicts;
 
 use std::fs;
 
@@ -109,6 +110,13 @@ impl Outcome {
             .iter()
             .map(|site| site["value"].as_str().unwrap())
             .collect()
+    }
+
+    /// Asserts that the verdict is inconclusive, and that the reason is given.
+    #[track_caller]
+    fn is_unsure(&self, why: &str) {
+        assert!(self.status == Some(2) && self.stdout.contains(why), "{}{}", self.stdout, self.stderr);
+        assert_eq!((&self.json["verdict"], &self.json["passed"]), (&"inconclusive".into(), &false.into()));
     }
 
     #[track_caller]
