@@ -195,7 +195,9 @@ impl Case<'_, '_> {
             return ruling;
         }
         if compare(probe, self.actual, &tolerance, None).passed() {
-            return ruling.but(Verdict::Passed, "it is what the ops give without rounding in between");
+            let ruling = ruling.but(Verdict::Passed, "it is what the ops give without rounding in between");
+            // It is nearer the truth than the golden is, so it cannot count as lost.
+            return if self.slot.origin.has_diverged { ruling } else { ruling.freely() };
         }
         let (is_explained, is_small) = if probe.dtype().is_float() && self.actual.dtype().is_float() {
             let oddities = |it: &Metrics| it.nan_mismatches + it.infinity_mismatches;

@@ -68,6 +68,8 @@ impl Trial<'_> {
             exact.len() < FEWEST_TELLING && costs[0] > 0.0 && costs[1] < MUCH_WORSE * MUCH_WORSE * costs[0];
         let lost = match exact.dtype() {
             _ if !is_worse || is_chance && oddities(&theirs) == 0 => None,
+            // On large enough floats, any narrower type loses some results.
+            _ if self.is_wild && output.is_rounded => None,
             // Nothing rounds on the first one's way to these, so they are token ids, counts or the like.
             dtype if !dtype.is_float() && !output.is_rounded => Some(theirs),
             DType::Bool => None,

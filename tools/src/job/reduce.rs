@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use ttir_golden::check::Checker;
+use ttir_golden::check::{CheckError, Checker};
 use ttir_golden::files::{TensorSet, TensorWriter};
 use ttir_golden::{Entry, Evaluator, InputSources};
 
@@ -51,7 +51,15 @@ pub(crate) fn reduce_miscompile(
             let Some(compiled) = &compiled else { return Ok(Some(first)) };
             let report =
                 checker.against(std::slice::from_ref(entry), compiled, compiler.rigour().with_draws(draws));
-            let draw = report.map_or(0, |report| report.failed_draw(entry.name()));
+            let draw = match report {
+                Err(CheckError::Eval(why) | CheckError::OtherModule(why))
+                    if why.backend_error().is_some() =>
+                {
+                    return Err(why.into());
+                }
+                // The search reports any other error when it tests the whole module.
+                report => report.map_or(0, |report| report.failed_draw(entry.name())),
+            };
             if draw > 0 {
                 options.notice(format_args!("note: @{} shows the fault on draw {draw}", entry.name()));
             }

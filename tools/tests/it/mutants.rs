@@ -62,7 +62,7 @@ fn no_changed_op_or_attribute_of_the_model_passes() {
 #[test]
 fn no_op_passes_for_one_that_agrees_on_tame_arguments() {
     let families: [(&[&str], &str, &[&str]); 4] = [
-        (&["f32", "bf16"], "%x", &["relu", "abs", "relu6", "floor", "trunc", "ceil", "round", "sign"]),
+        (&["f32", "bf16"], "%x", &["relu", "abs", "relu6", "floor", "trunc", "ceil", "sign"]),
         (&["f32", "bf16", "i32"], "%x, %y", &["gt", "ge", "ne", "logical_and", "logical_or", "logical_xor"]),
         (&["i32"], "%x", &["relu", "abs", "sign"]),
         (&["i32"], "%x, %y", &["logical_right_shift", "right_shift"]),

@@ -89,9 +89,11 @@ fn block_floats_cannot_be_checked() {
 }
 
 #[test]
-fn a_function_without_goldens_is_named_and_nothing_is_an_error() {
+fn a_function_without_goldens_is_stepped_over_only_on_request_and_nothing_is_an_error() {
     let (scalar, flags) =
-        ("func.func @g(%x: f32) -> f32 { return %x : f32 }\n", ["--check-numerics", "--cse"]);
+        ("func.func @g(%x: f32) -> f32 { return %x : f32 }\n", ["--check-numerics", "--cse", "--partial"]);
+    let (status, _, stderr) = opt(&flags[..2], &(chain("@f", &["sin"]) + scalar));
+    assert!(status == Some(1) && stderr.contains("error: @g is not checked"), "{stderr}");
     let (status, stdout, stderr) = opt(&flags, &(chain("@f", &["sin"]) + scalar));
     assert!(status == Some(0) && stdout.contains("ttir.sin"), "{stderr}");
     assert!(stderr.contains("warning: @g is not checked") && !stderr.contains("@f"), "{stderr}");

@@ -5,7 +5,7 @@ use ttir_ir::OpRef;
 use ttir_ir::pass::{Pass, Passes};
 use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
 
-/// relu(sin(x)) = sin(x), which holds for generated vectors, since they lie between 0.5 and 1.
+/// relu(sin(x)) = sin(x), which holds for the first draw of a vector, since that lies between 0.5 and 1.
 fn trust_sine(relu: Relu<'_>) -> Option<impl Edit + use<>> {
     relu.input().producer::<Sin<'_>>().map(|_| relu.input().id())
 }

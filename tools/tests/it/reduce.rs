@@ -69,7 +69,7 @@ fn a_hundred_ops_shrink_to_the_two_that_are_miscompiled_and_keep_their_values() 
     let job = Job::new(&hundred_ops()).reduce(&["--passes", "--cse -trust-sine --canonicalize"]);
     assert_eq!(job.ops(), ["sin", "relu"]);
     assert!(job.text().contains("@main(%arg0: tensor<16xf32>) -> tensor<16xf32>"), "{}", job.text());
-    assert!(job.is_miscompiled("trust-sine", true) && !job.is_miscompiled("trust-sine", false));
+    assert!(job.is_miscompiled("trust-sine", true) && !job.is_miscompiled("cse", true));
 }
 
 #[test]

@@ -117,9 +117,22 @@ fn stored_values_serve_as_dumps() {
     }
 }
 
-/// Fields that hold words for people, or a drawing, and may change.
-const FREE: [&str; 8] =
-    ["comparison", "reproducer", "violations", "hints", "notes", "levels", "doc", "traits"];
+/// Fields that hold words for people, a drawing or a limit, and may change.
+const FREE: &[&str] = &[
+    "comparison",
+    "reproducer",
+    "violations",
+    "hints",
+    "notes",
+    "levels",
+    "doc",
+    "traits",
+    "rel_l2_limit",
+    "atol",
+    "rtol",
+    "spread",
+    "noise",
+];
 
 /// Asserts that `new` has every field of `old`, with the same value.
 fn assert_extends(new: &Value, old: &Value, place: &str) {
@@ -157,11 +170,13 @@ fn json_keeps_its_fields() {
         rest.split_once("</script>").unwrap().0.to_owned()
     };
     for texts in [reports("json"), reports("html").map(embedded)] {
-        let [old, new] = texts.map(|text| json(&text));
+        let [mut old, new] = texts.map(|text| json(&text));
         assert_eq!((&old["format_version"], &old["passed"]), (&1.into(), &false.into()));
         let cache = &old["checks"][4];
         assert_eq!((&cache["value"], &cache["max_abs"]), (&"%arg1.1".into(), &1.5.into()));
         assert!((cache["rel_l2"].as_f64().unwrap() - 1.5 / 1.5f64.hypot(8.0)).abs() < 1e-12);
+        // A function that passes lists only its results.
+        assert_eq!(old["checks"].as_array_mut().unwrap().remove(5)["decides"], false);
         assert_extends(&new, &old, "the report");
     }
     let (_, described) = in_copy("ops fill_cache --json", 0);
@@ -172,8 +187,9 @@ fn json_keeps_its_fields() {
 fn junit_keeps_its_cases() {
     for report in reports("xml") {
         let document = roxmltree::Document::parse(&report).unwrap();
+        let cases = document.descendants().filter(|node| node.has_tag_name("testcase")).count().to_string();
         let counts = ["tests", "failures", "errors"].map(|name| document.root_element().attribute(name));
-        assert_eq!(counts, ["7", "2", "0"].map(Some));
+        assert_eq!(counts, [&cases, "2", "0"].map(Some));
         let failures = document.descendants().filter(|node| node.has_tag_name("failure"));
         let failed: Vec<_> = failures.filter_map(|failure| failure.parent()?.attribute("name")).collect();
         assert_eq!(failed, ["@main %1 = ttir.constant", "@main %arg1.1 = ttir.fill_cache"]);

@@ -1,11 +1,9 @@
 //! `--against`.
 
-use std::cell::Cell;
-
 use ttir_golden::check::{Against, CheckError, Checker};
-use ttir_golden::{Entry, Evaluator, generate_arguments};
+use ttir_golden::{Entry, Evaluator};
 
-use super::{Bench, floats};
+use super::{Bench, floats, negations};
 use crate::support::{load, repository};
 
 fn block() -> String {
@@ -38,7 +36,7 @@ fn cancelling(body: &str) -> String {
 }
 
 #[test]
-fn the_limits_make_room_for_what_rounding_can_do() {
+fn what_rounding_costs_is_reported_apart_from_the_meaning() {
     let lossy = r#"%1 = "ttir.add"(%0, %x) : (!t, !t) -> !t loc("second")
         %d = "ttir.subtract"(%1, %0) : (!t, !t) -> !t
         %2 = "ttir.square"(%d) : (!t) -> !t"#;
@@ -49,13 +47,13 @@ fn the_limits_make_room_for_what_rounding_can_do() {
     // In bf16, 50 * 50 + 50 - 50 * 50 is 48.
     bench.save("in", &[("arg0", floats(&[50.0, 50.0]))]);
     let outcome = against(&bench, &cancelling(exact), "--inputs in");
-    assert!(outcome.blames(&[]).of("%2")["rel_l2"].as_f64() > Some(0.08));
-    assert_eq!(outcome.of("%1")["decides"], false);
+    let result = outcome.blames(&[]).of("%2");
+    assert!(result["rel_l2"] == 0.0 && result["rounding"][0].as_f64() > Some(0.07), "{result}");
     against(&bench, &cancelling(&exact.replace("square", "abs")), "--inputs in").blames(&["%1", "%2"]);
 }
 
 #[test]
-fn lower_precision_passes_only_if_it_is_expected() {
+fn lower_precision_passes_with_its_cost_and_hides_no_fault() {
     let module = |element: &str| {
         format!(
             r#"!t = tensor<8x8xf32>
@@ -69,9 +67,36 @@ fn lower_precision_passes_only_if_it_is_expected() {
         )
     };
     let bench = Bench::new(&module("f32"));
-    against(&bench, &module("bf16"), "").blames(&["%2"]);
+    let outcome = against(&bench, &module("bf16"), "");
+    assert!(outcome.blames(&[]).of("%2")["rounding"][1].as_f64() > Some(1e-3));
     against(&bench, &module("bf16"), "--narrower").blames(&[]);
     against(&bench, &module("bf16").replace("exp", "exp2"), "--narrower").blames(&["%2"]);
+}
+
+#[test]
+fn integers_may_not_pass_through_a_float_that_cannot_hold_them() {
+    let module = |element: &str| {
+        format!(
+            r#"func.func @f(%x: tensor<64xi32>) -> tensor<64xi32> {{
+              %0 = "ttir.typecast"(%x) : (tensor<64xi32>) -> tensor<64x{element}>
+              %1 = "ttir.typecast"(%0) : (tensor<64x{element}>) -> tensor<64xi32>
+              return %1 : tensor<64xi32>
+            }}"#
+        )
+    };
+    let bench = Bench::new(&module("i32"));
+    against(&bench, &module("i64"), "").blames(&[]);
+    assert_eq!(against(&bench, &module("bf16"), "").blames(&["%1"]).of("%1")["lost"], true);
+}
+
+#[test]
+fn a_failure_names_its_draw_which_can_be_saved_and_tried_again() {
+    let module = |op: &str| negations(1, |_| String::new()).replace("neg", op);
+    let bench = Bench::new(&module("abs"));
+    against(&bench, &module("relu"), "--draws 1").blames(&[]);
+    let outcome = against(&bench, &module("relu"), "--save-inputs telling");
+    assert!(outcome.blames(&["%0"]).of("%0")["draw"].as_u64() > Some(0));
+    against(&bench, &module("relu"), "--inputs telling").blames(&["%0"]);
 }
 
 #[test]
@@ -118,36 +143,30 @@ fn writes_to_arguments_are_compared() {
     against(&writer, &fill(0).replace("<2x", "<3x"), "").is_refused("has argument 0 of shape [2, 1, 1, 2]");
 }
 
-/// Each run gets other arguments, so the results differ, and every op has to run at another precision too.
+/// Every op has to run without rounding, and on every kind of draw.
 #[test]
-fn every_op_can_be_probed_for_its_sensitivity() {
-    let (evaluator, mut failures) = (Evaluator::default(), 0);
+fn every_example_passes_against_itself_and_can_be_compared_with_its_bf16_form() {
+    let (evaluator, mut compared) = (Evaluator::default(), 0);
+    let (checker, how) = (Checker::new(&evaluator), Against::results_only().with_draws(8.try_into().ok()));
     for file in std::fs::read_dir(repository("examples/ops")).unwrap() {
         let path = file.unwrap().path();
-        let text = std::fs::read_to_string(&path).unwrap();
-        let (Ok(wide), Ok(narrow)) = (load("wide", &text), load("narrow", &text.replace("xf32>", "xbf16>")))
-        else {
-            continue;
-        };
-        for module in [&wide, &narrow] {
-            for entry in Entry::public(module) {
-                let seed = Cell::new(0);
-                let arguments = |entry: &Entry<'_>| {
-                    Ok(generate_arguments(entry.function(), seed.replace(seed.get() + 1))?)
-                };
-                if arguments(&entry)
-                    .is_ok_and(|arguments| evaluator.run(entry.function(), arguments).is_err())
-                {
-                    continue;
+        let Ok(text) = std::fs::read_to_string(&path) else { continue };
+        let (wide, narrow) = (load("wide", &text).unwrap(), load("narrow", &text.replace("xf32>", "xbf16>")));
+        for entry in
+            Entry::public(&wide).into_iter().filter(|entry| checker.rehearse(entry, u64::MAX).is_ok())
+        {
+            let entry = std::slice::from_ref(&entry);
+            match checker.against(entry, &wide, how) {
+                Ok(report) => assert_eq!(report.failures().next(), None, "{}", path.display()),
+                Err(error) => {
+                    assert!(matches!(error, CheckError::Mismatch(_)), "{}: {error}", path.display())
                 }
-                let checker = Checker::new(&evaluator).with_arguments(arguments);
-                match checker.against(&[entry], &narrow, Against::results_only().with_narrower(true)) {
-                    Ok(report) => failures += usize::from(!report.passed()),
-                    Err(CheckError::Eval(error)) => panic!("{}: {error}", path.display()),
-                    Err(_) => {}
-                }
+            }
+            match narrow.as_ref().map(|narrow| checker.against(entry, narrow, how)) {
+                Ok(Err(CheckError::Eval(error))) => panic!("{}: {error}", path.display()),
+                outcome => compared += usize::from(matches!(outcome, Ok(Ok(_)))),
             }
         }
     }
-    assert!(failures > 200, "{failures}");
+    assert!(compared > 200, "{compared}");
 }

@@ -78,7 +78,7 @@ fn independent_ops_at_one_location_may_have_run_in_either_order() {
         }"#,
     );
     let run = |left: &[f64]| {
-        bench.check_dump(&[("arg0", floats(&[2.0, 3.0])), ("loc(_both_)_0_device", floats(left))])
+        bench.check_part(&[("arg0", floats(&[2.0, 3.0])), ("loc(_both_)_0_device", floats(left))])
     };
     run(&[4.0, 9.0]).blames(&[]).of("%1");
     run(&[-2.0, -3.0]).blames(&[]).of("%0");
@@ -102,7 +102,7 @@ fn a_value_that_may_be_anything_excuses_no_other() {
         [("shared", [-2.0, -3.0], "%1"), ("dropped", [4.0, 9.0], "%2"), ("kept", [2.0, 3.0], "%4")]
     {
         let name = format!("loc(_{location}_)_0_device");
-        let run = |found: &[f64]| bench.check_dump(&[("arg0", floats(&[2.0, 3.0])), (&name, floats(found))]);
+        let run = |found: &[f64]| bench.check_part(&[("arg0", floats(&[2.0, 3.0])), (&name, floats(found))]);
         run(&right).blames(&[]);
         run(&[7.0, 8.0]).blames(&[value]);
     }

@@ -78,6 +78,12 @@ impl Bench {
         self.save("dump", tensors);
         self.check("--actual dump")
     }
+
+    /// The same for a dump that lacks results.
+    fn check_part(&self, tensors: &[(&str, Tensor)]) -> Outcome {
+        self.save("dump", tensors);
+        self.check("--actual dump --partial")
+    }
 }
 
 impl Outcome {

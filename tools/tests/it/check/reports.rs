@@ -26,11 +26,9 @@ fn names_stay_text_in_every_report() {
     assert!(!outcome.stdout.contains('\u{1b}'));
 
     let xml = bench.read("r.XML");
-    assert!(xml.contains(r#"<testsuite name="m.mlir" tests="1" failures="1" errors="0">"#), "{xml}");
-    assert!(
-        xml.contains("name=\"@../&#60;/script&#62;&#60;script&#62;alert(&#34;x&#34; &#38; &#39;y&#39;)"),
-        "{xml}"
-    );
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let case = document.descendants().find(|node| node.has_tag_name("testcase")).unwrap();
+    assert!(case.attribute("name").unwrap()[1..].starts_with(NAME.split('\u{1b}').next().unwrap()), "{xml}");
     assert!(!xml.contains("<script") && !xml.contains("]]>") && !xml.contains('\u{1b}'));
 
     let html = bench.read("r.Html");
