@@ -1,6 +1,6 @@
 //! Reference values for TTIR ops: semantics, evaluation and checking.
 //!
-//! Each op's [`Semantics`] is one formula over a [`Graph`], which records a few kinds of [`kernel`]. An
+//! Each op's [`Semantics`] is one of the [`formulas`] over a [`Graph`], which records a few kinds of [`kernel`]. An
 //! [`Evaluator`] fuses those and runs them on a [`Backend`]: the fast [`Cpu`], the plain `f64`
 //! [`Reference`], or one from another crate. [`check`] finds the op at which two runs part, [`compare`]
 //! judges two tensors, and [`files`] reads and writes them. Tensors and backends are re-exported from
@@ -29,6 +29,7 @@ mod entry;
 mod error;
 mod eval;
 mod fold;
+pub mod formulas;
 mod generate;
 mod graph;
 mod lazy;
@@ -43,11 +44,12 @@ pub use eval::{
     Outputs, Rounding, Step, Value, dtype_of, element_type_of, stored_type,
 };
 pub use fold::MAX_FOLDED_ELEMENTS;
-pub use generate::{Draw, generate_argument, generate_arguments};
+pub use formulas::hints::{Chance, Draw, Picks, Terms};
+pub use generate::{generate_argument, generate_arguments};
 pub use graph::{Expr, Graph, IntoExpr};
 pub use semantics::{
-    Chance, Control, Definition, Formula, IntoOutputs, Picks, SEMANTICS, Semantics, SemanticsTable, Shards,
-    Terms, register, registry,
+    Control, Definition, IntoOutputs, SEMANTICS, Semantics, SemanticsTable, Shards, ViewFunction, register,
+    registry,
 };
 pub use ttir_kernels::{Backend, BackendError, Buffer, Cpu, Reference, kernel};
 pub use ttir_tensor::{

@@ -14,7 +14,7 @@ pub(super) fn stray_index(
     operands: &[Value],
 ) -> Result<Option<String>, EvalError> {
     for (group, limit) in &leeway.indices {
-        let (limit, members) = (limit(op), op.operand_group(group).into_iter().flat_map(|group| group.ids()));
+        let (limit, members) = (limit(op), group.of(op).into_iter());
         for position in members.filter_map(|member| op.operands().ids().position(|operand| operand == member))
         {
             let tensors = fetch(evaluator, &operands[position], op)?;

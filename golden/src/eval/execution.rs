@@ -8,7 +8,7 @@ use super::frame::{Frames, Role};
 use super::scope::Scope;
 use super::{Evaluator, Outputs, Value};
 use crate::semantics::Control;
-use crate::{EvalError, Semantics};
+use crate::{DType, EvalError, Semantics};
 
 /// How often the loops of one run may go round in all.
 pub const MAX_ITERATIONS: usize = 1 << 20;
@@ -71,12 +71,39 @@ pub struct Execution<'e, 'm, V = Value> {
     iterations: usize,
 }
 
-impl<'e, 'm, V: Carried> Execution<'e, 'm, V> {
-    pub(super) fn new(
-        evaluator: &'e Evaluator,
+impl Evaluator {
+    /// Runs `function`, and gives its results.
+    pub fn run(&self, function: Func<'_>, arguments: Vec<Value>) -> Result<Vec<Value>, EvalError> {
+        Ok(self.start(function, arguments)?.finish()?.results)
+    }
+
+    /// Prepares to run `function` an op at a time.
+    pub fn start<'m, V: Carried>(
+        &self,
         function: Func<'m>,
         arguments: Vec<V>,
-    ) -> Result<Self, EvalError> {
+    ) -> Result<Execution<'_, 'm, V>, EvalError> {
+        Execution::new(self, function, arguments)
+    }
+
+    /// Runs one op, a call too, on a value for each of its operands.
+    pub fn eval(&self, op: OpRef<'_>, operands: Vec<Value>) -> Result<Outputs, EvalError> {
+        Execution::alone(self, op, operands)
+    }
+
+    /// Runs the formula of `op` on operands of any type, and gives results of type `dtype`.
+    pub(crate) fn eval_as(
+        &self,
+        op: OpRef<'_>,
+        operands: Vec<Value>,
+        dtype: DType,
+    ) -> Result<Vec<Value>, EvalError> {
+        Ok(Scope::new(self, op)?.eval_as(self, op, operands, Some(dtype))?.results)
+    }
+}
+
+impl<'e, 'm, V: Carried> Execution<'e, 'm, V> {
+    fn new(evaluator: &'e Evaluator, function: Func<'m>, arguments: Vec<V>) -> Result<Self, EvalError> {
         let mut execution = Self::at(evaluator, function.op(), Frames::default())?;
         check_fan_out(function, &|op| execution.callee(op))?;
         execution.enter_function(function, arguments).map(|()| execution)
@@ -281,11 +308,7 @@ impl<'e, 'm> Execution<'e, 'm> {
     }
 
     /// Runs `op` apart from its block, with all that lies inside it.
-    pub(super) fn alone(
-        evaluator: &'e Evaluator,
-        op: OpRef<'m>,
-        operands: Vec<Value>,
-    ) -> Result<Outputs, EvalError> {
+    fn alone(evaluator: &'e Evaluator, op: OpRef<'m>, operands: Vec<Value>) -> Result<Outputs, EvalError> {
         let mut execution = Self::at(evaluator, op, Frames::default())?;
         execution.check((op, "operand"), op.operands().iter(), &operands)?;
         if execution.scope.control(op).is_none() {

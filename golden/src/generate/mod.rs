@@ -9,33 +9,7 @@ use ttir_ir::{ValueRef, View};
 pub(crate) use variety::Variety;
 use wishes::Wishes;
 
-use crate::{EvalError, Value, stored_type};
-
-/// The kind of values that suit an operand.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub enum Draw {
-    /// Whatever suits the operand's type and shape.
-    Any,
-    /// Floats around 0, scaled so that a sum of this many products keeps the size of its other factor.
-    Weights(usize),
-    /// Numbers above zero: variances and scales. The first draw has floats from 0.5 to 1.
-    Positive,
-    /// Any numbers but zero. The first draw has positive ones.
-    Divisor,
-    /// Small whole numbers, which keep the power of a negative base real. The first draw has twos.
-    Exponent,
-    /// Numbers of bits, below the width of the type.
-    Shift,
-    /// Values from the first bound to the second; for an integer type, both included.
-    Between(f64, f64),
-    /// Whole numbers below this one.
-    Indices(usize),
-    /// Whole numbers below this one that differ, as far as there are enough: page tables, experts.
-    Distinct(usize),
-    /// Rows of zeros with a single one.
-    OneHot,
-}
+use crate::{Draw, EvalError, Value, stored_type};
 
 impl Draw {
     /// What suits the ops that consume `value` now.

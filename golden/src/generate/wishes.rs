@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use ttir_ir::{ColumnSnapshot, Module, OpRef, Traits, Use, ValueRef};
 
 use super::Draw;
+use crate::semantics::Operands;
 use crate::{SEMANTICS, Semantics};
 
 pub(super) struct Wishes {
@@ -51,8 +52,7 @@ impl Wishes {
 }
 
 fn wish(semantics: &Semantics, user: OpRef<'_>, value: ValueRef<'_>) -> Option<Draw> {
-    let holds_value =
-        |group: &str| user.operand_group(group).is_some_and(|group| group.ids().any(|id| id == value.id()));
+    let holds_value = |group: &Operands| group.of(user).contains(&value.id());
     // Hints rely on the op's rules, which are not checked where any of its shapes is dynamic.
     let wishes = semantics.draws.iter().filter(|(group, _)| holds_value(group) && !user.has_dynamic_shape());
     wishes.map(|(_, draw)| draw(user)).reduce(Draw::stricter).filter(|&draw| draw != Draw::Any)

@@ -87,12 +87,12 @@ fn concat<'g>(
 }
 
 /// A function `fn<'g>(&'g Graph, SomeView<'_>) -> impl IntoOutputs<'g>`. No other crate can implement it.
-pub trait Formula<'g, V> {
+pub trait ViewFunction<'g, V> {
     #[doc(hidden)]
     fn record(&self, graph: &'g Graph, op: V) -> Result<Vec<Output<'g>>, String>;
 }
 
-impl<'g, V, R: IntoOutputs<'g>, F: Fn(&'g Graph, V) -> R> Formula<'g, V> for F {
+impl<'g, V, R: IntoOutputs<'g>, F: Fn(&'g Graph, V) -> R> ViewFunction<'g, V> for F {
     fn record(&self, graph: &'g Graph, op: V) -> Result<Vec<Output<'g>>, String> {
         self(graph, op).into_outputs()
     }

@@ -3,11 +3,15 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use ttir_ir::{OpRef, Registry, RegistryError, View};
+use ttir_ir::rewrite::FOLD_CONSTANTS;
+use ttir_ir::{OpDef, OpError, OpRef, Registry, RegistryError, View};
 
-use super::{Chance, Control, Formula, IntoOutputs, Meaning, Picks, ScalarFormula, Semantics, Terms};
+use super::leeway::{OfOp, Operands};
+use super::meaning::{Control, Meaning, SEMANTICS, Semantics};
+use super::outputs::{IntoOutputs, ViewFunction};
 use crate::compare::Arithmetic;
-use crate::{DType, Draw, Expr, Graph};
+use crate::formulas::Formula;
+use crate::{Chance, Draw, Graph, Picks, Terms};
 
 /// Meanings of ops, on their way into a registry.
 #[derive(Default)]
@@ -27,41 +31,30 @@ impl SemanticsTable {
     /// Adds a function `fn<'g>(&'g Graph, SomeView<'_>) -> impl IntoOutputs<'g>`.
     pub fn define<V: View<'static> + 'static, R, F>(&mut self, formula: F) -> Definition<'_, V>
     where
-        F: Fn(&'static Graph, V) -> R + for<'g> Formula<'g, V::At<'g>> + Send + Sync + 'static,
+        F: Fn(&'static Graph, V) -> R + for<'g> ViewFunction<'g, V::At<'g>> + Send + Sync + 'static,
     {
         self.add(Meaning::Formula(Arc::new(move |graph, op| {
             formula.record(graph, <V::At<'_> as View>::wrap(op))
         })))
     }
 
-    /// Adds an op that applies `formula` to each element, widened to hold its result.
-    pub fn unary<V: View<'static>>(
-        &mut self,
-        formula: for<'g> fn(Expr<'g>) -> Expr<'g>,
-    ) -> Definition<'_, V> {
-        self.elementwise(move |operands, result| formula(operands[0].0.promoted_for(result)))
-    }
-
-    /// Adds an op that applies `formula` to each pair of elements, widened to hold its result.
-    pub fn binary<V: View<'static>>(
-        &mut self,
-        formula: for<'g> fn(Expr<'g>, Expr<'g>) -> Expr<'g>,
-    ) -> Definition<'_, V> {
-        self.elementwise(move |operands, result| {
-            formula(operands[0].0.promoted_for(result), operands[1].0.promoted_for(result))
-        })
-    }
-
-    /// Adds an elementwise op without attributes. `formula` gets each operand with its element type,
-    /// and the element type of the result.
-    pub fn elementwise<V: View<'static>>(
-        &mut self,
-        formula: impl for<'g> Fn(&[(Expr<'g>, DType)], DType) -> Expr<'g> + Send + Sync + 'static,
-    ) -> Definition<'_, V> {
-        let formula = Arc::new(formula);
-        let definition = self.add(on_operands(formula.clone()));
-        definition.0.scalar_formula = Some(formula);
+    /// Adds an op that means `formula`, and takes its operands in the same order.
+    pub fn bind<V: View<'static>>(&mut self, formula: Formula) -> Definition<'_, V> {
+        let definition = self.push(Semantics::bound(formula, |_| Ok(())));
+        if formula.is_elementwise() {
+            definition.0.scalar_formula =
+                Some(Arc::new(move |operands, result| formula.of_elements(operands, result)));
+        }
         definition
+    }
+
+    /// The same for a formula with parameters, which `parameters` reads from the op.
+    pub fn bind_with<V: View<'static> + 'static, P: 'static>(
+        &mut self,
+        formula: Formula<P>,
+        parameters: for<'m> fn(V::At<'m>) -> Result<P, OpError>,
+    ) -> Definition<'_, V> {
+        self.push(Semantics::bound(formula, move |op| parameters(View::wrap(op))))
     }
 
     /// Adds an op that runs a function or its regions.
@@ -82,33 +75,70 @@ impl SemanticsTable {
     }
 
     fn add<V: View<'static>>(&mut self, meaning: Meaning) -> Definition<'_, V> {
-        Definition(&mut self.entries.push_mut((V::NAME, Semantics::new(meaning))).1, PhantomData)
+        self.push(Semantics::new(meaning))
+    }
+
+    fn push<V: View<'static>>(&mut self, semantics: Semantics) -> Definition<'_, V> {
+        Definition(&mut self.entries.push_mut((V::NAME, semantics)).1, PhantomData)
     }
 }
 
-fn on_operands(formula: Arc<ScalarFormula>) -> Meaning {
-    Meaning::Formula(Arc::new(move |graph, op| {
-        let operands = op
-            .operands()
-            .tensors()
-            .iter()
-            .map(|operand| (graph.operand(operand), graph.operand_dtype(operand)));
-        formula(&operands.collect::<Vec<_>>(), graph.result_dtype(0)).into_outputs()
-    }))
+impl Semantics {
+    /// Makes this the meaning of `op`, which must have none yet, for goldens and for constant folding.
+    pub fn register(self, registry: &Registry, op: &OpDef) -> Result<(), RegistryError> {
+        registry.set_attr(op, &SEMANTICS, self)?;
+        registry.override_attr(op, &FOLD_CONSTANTS, crate::fold::folder())
+    }
+
+    /// `formula` of an op's operands, with all its hints.
+    fn bound<P: 'static>(
+        formula: Formula<P>,
+        parameters: impl Fn(OpRef<'_>) -> Result<P, OpError> + Copy + Send + Sync + 'static,
+    ) -> Self {
+        let mut semantics = Self::new(Meaning::Formula(Arc::new(move |g, op| {
+            let operands = op.operands().tensors().iter().map(|x| (g.operand(x), g.operand_dtype(x)));
+            parameters(op).map(|given| formula.apply(g, &operands.collect::<Vec<_>>(), given)).into_outputs()
+        })));
+        let (hints, leeway) = (formula.hints, &mut semantics.leeway);
+        semantics.moves_data = hints.moves_data;
+        (leeway.arithmetic, leeway.terms, leeway.reads_bits) =
+            (hints.arithmetic, hints.terms, hints.reads_bits);
+        if let Some(picks) = hints.picks {
+            leeway.picks =
+                Some(Arc::new(move |op| parameters(op).map_or(Picks::along([]), |given| picks(op, given))));
+        }
+        if let Some(order) = hints.order {
+            leeway.order = Some(Arc::new(move |op| parameters(op).ok().map(order)));
+        }
+        for (position, draw) in (0..).zip(hints.draws).filter_map(|(position, draw)| Some((position, draw?)))
+        {
+            let draw = move |op: OpRef<'_>| parameters(op).map_or(Draw::Any, |given| draw(op, given));
+            semantics.draws.push((Operands::At(position), Arc::new(draw)));
+        }
+        if let Some((position, limit)) = hints.indices {
+            let limit = move |op: OpRef<'_>| parameters(op).map_or(1, |given| limit(op, given));
+            semantics.index_with(Operands::At(position), Arc::new(limit));
+        }
+        semantics
+    }
+
+    fn index_with(&mut self, operands: Operands, limit: OfOp<usize>) {
+        self.leeway.indices.push((operands, limit.clone()));
+        self.draws.push((operands, Arc::new(move |op: OpRef<'_>| Draw::Indices(limit(op)))));
+    }
 }
 
 impl<V: View<'static> + 'static> Definition<'_, V> {
     /// Says what suits the operand group called `operand`, where its values are generated.
     pub fn draws(self, operand: &'static str, draw: for<'m> fn(V::At<'m>) -> Draw) -> Self {
-        self.0.draws.push((operand, Arc::new(move |op: OpRef<'_>| draw(View::wrap(op)))));
+        self.0.draws.push((Operands::Group(operand), Arc::new(move |op: OpRef<'_>| draw(View::wrap(op)))));
         self
     }
 
     /// Says that the elements of the operand group called `operand` must lie from 0 to below `limit`.
     /// Generated ones do, and a check that meets others is inconclusive.
     pub fn indexes(self, operand: &'static str, limit: for<'m> fn(V::At<'m>) -> usize) -> Self {
-        self.0.leeway.indices.push((operand, Arc::new(move |op: OpRef<'_>| limit(View::wrap(op)))));
-        self.0.draws.push((operand, Arc::new(move |op: OpRef<'_>| Draw::Indices(limit(View::wrap(op))))));
+        self.0.index_with(Operands::Group(operand), Arc::new(move |op: OpRef<'_>| limit(View::wrap(op))));
         self
     }
 
@@ -117,13 +147,6 @@ impl<V: View<'static> + 'static> Definition<'_, V> {
     pub fn moves_data(self) -> Self {
         self.0.moves_data = true;
         self.exact()
-    }
-
-    /// Says that the op [moves data](Self::moves_data) by putting its operand's dimensions in `order`.
-    /// A compiler may move such an op, and so leave the values around it in that order too.
-    pub fn permutes(self, order: for<'m> fn(V::At<'m>) -> Option<Vec<usize>>) -> Self {
-        self.0.leeway.order = Some(Arc::new(move |op: OpRef<'_>| order(View::wrap(op))));
-        self.moves_data()
     }
 
     /// Says that the op only selects or compares, so that a check allows it no error.
@@ -159,12 +182,6 @@ impl<V: View<'static> + 'static> Definition<'_, V> {
     /// Says when another runtime may give any values, as for fresh memory. A check takes them as given.
     pub fn arbitrary_if(self, is_arbitrary: for<'m> fn(V::At<'m>) -> bool) -> Self {
         self.0.leeway.is_arbitrary = Some(Arc::new(move |op: OpRef<'_>| is_arbitrary(View::wrap(op))));
-        self
-    }
-
-    /// Says that the op depends on how its floats are encoded, so that it cannot run at another precision.
-    pub fn reads_bits(self) -> Self {
-        self.0.leeway.reads_bits = true;
         self
     }
 }

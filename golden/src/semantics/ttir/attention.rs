@@ -1,8 +1,5 @@
 //! Attention, the reshapes around it, and sampling.
 
-mod tiled;
-
-use tiled::{Attention, Band, Memory};
 use ttir_dialect::kinds::{AttentionMaskType, Bool, F32};
 use ttir_dialect::ops::{
     ChunkedScaledDotProductAttention, ConcatenateHeads, PagedFlashMultiLatentAttentionDecode,
@@ -12,8 +9,10 @@ use ttir_dialect::ops::{
 use ttir_ir::{OpError, OpRef, TensorRef, ensure};
 
 use super::cache::size;
-use crate::kernel::Combiner;
-use crate::{Draw, Expr, Graph, Scalar, SemanticsTable};
+use crate::formulas::attention::{Attention, Band, Memory};
+use crate::formulas::sampling::sample;
+use crate::formulas::shape::{self, joined_heads};
+use crate::{Draw, Expr, Graph, SemanticsTable};
 
 pub(super) fn define(table: &mut SemanticsTable) {
     table.define(prefill);
@@ -70,10 +69,7 @@ fn prefill<'g>(g: &'g Graph, op: ScaledDotProductAttention<'_>) -> Attended<'g> 
         Attention::new(g.operand(op.query()), memories(g, [op.key(), op.value()], None), op.scale());
     attention.mask = added_mask(g, op.attention_mask())?;
     attention.sink = op.attention_sink().map(|sink| g.operand(sink));
-    let window = op.sliding_window_size().map(|window| window as usize);
-    let half = window.map(|window| window / 2);
-    attention.band =
-        if op.is_causal() { Band::causal(window) } else { Band { start: None, before: half, after: half } };
+    attention.band = Band::new(op.is_causal(), op.sliding_window_size().map(|window| window as usize));
     Ok(attention.output())
 }
 
@@ -85,22 +81,12 @@ fn one_step<'g>(
     window: Option<usize>,
 ) -> Attended<'g> {
     let optional = |name| op.operand_group(name)?.tensors().first();
-    let query = g.operand(op.operand(0).into()).move_dim(0, 2);
-    let mut attention = Attention::new(query, memories, op.read::<F32>("scale"));
-    let (scale, heads) = (attention.scale, query.dim(1));
-    attention.mask = added_mask(g, optional("attention_mask"))?
-        .map(|mask| mask.reshape_dims(0..0, &[1; 4][mask.rank()..]).transpose(1, 2) * scale);
-    attention.sink = optional("attention_sink").map(|sink| {
-        let sink = g.operand(sink);
-        sink.reshape(&[heads, 1, sink.count() / heads]).slice(2, 0..1) * scale
-    });
+    let mask = added_mask(g, optional("attention_mask"))?;
     let positions = optional("cur_pos_tensor").filter(|_| op.read::<Bool>("is_causal") != Some(false));
-    if positions.is_some() || window.is_some() {
-        let last_key = g.full(&[1], attention.key_count() as i64 - 1, Scalar::I64);
-        let start = positions.map_or(last_key, |positions| g.operand(positions));
-        attention.band = Band { start: Some(start), ..Band::causal(window) };
-    }
-    Ok(attention.output().move_dim(2, 0))
+    let [sink, positions] =
+        [optional("attention_sink"), positions].map(|given| given.map(|it| g.operand(it)));
+    let query = g.operand(op.operand(0).into());
+    Ok(Attention::decode(query, memories, op.read::<F32>("scale"), [mask, sink, positions], window))
 }
 
 fn decode<'g>(g: &'g Graph, op: ScaledDotProductAttentionDecode<'_>) -> Attended<'g> {
@@ -170,14 +156,12 @@ fn sdpa_bw<'g>(g: &'g Graph, op: SdpaBw<'_>) -> Result<Vec<Expr<'g>>, OpError> {
 }
 
 fn concatenate_heads<'g>(g: &'g Graph, op: ConcatenateHeads<'_>) -> Expr<'g> {
-    g.operand(op.input()).transpose(1, 2).flatten(2..4)
+    joined_heads(g.operand(op.input()))
 }
 
 fn split_heads<'g>(g: &'g Graph, op: SplitQueryKeyValueAndSplitHeads<'_>) -> (Expr<'g>, Expr<'g>, Expr<'g>) {
     let (heads, key_heads, width) = (g.result_shape(0)[1], g.result_shape(2)[1], g.result_shape(0)[3]);
-    let cut = |x: Expr<'g>, first: usize, count: usize| {
-        x.slice(2, first * width..(first + count) * width).reshape_dims(2..3, &[count, width]).transpose(1, 2)
-    };
+    let cut = |x, first, count| shape::heads(x, first, count, width);
     let input = g.operand(op.input_tensor());
     let (rest, first) = op.kv_input_tensor().map_or((input, heads), |rest| (g.operand(rest), 0));
     let key = cut(rest, first, key_heads);
@@ -186,19 +170,13 @@ fn split_heads<'g>(g: &'g Graph, op: SplitQueryKeyValueAndSplitHeads<'_>) -> (Ex
 }
 
 fn sampling<'g>(g: &'g Graph, op: Sampling<'_>) -> Expr<'g> {
-    const LOWEST_TEMPERATURE: f64 = 1e-6;
-    let [k, p, temperature] = [op.k(), op.p(), op.temp()].map(|per_row| g.operand(per_row).unsqueeze(1));
-    let logits = g.operand(op.input_values()).stored();
-    let (order, rank) = (logits.argsort(1, logits.dim(1), true), g.positions(&[logits.dim(1)]));
-    let sharpened = logits.gather(1, order).float() / temperature.float().maximum(LOWEST_TEMPERATURE);
-    let is_candidate = rank.lt(k.maximum(1));
-    let chances = is_candidate.select(sharpened, f64::NEG_INFINITY).softmax(1).stored();
-    let through = chances.scan(1, Combiner::Sum);
-    let is_kept = (is_candidate & (through - chances).lt(p) | rank.eq(0)).stored();
-    let uniform = g.random_uniform(&[logits.dim(0), 1], op.seed().unwrap_or(0) as u64);
-    let drawn = uniform * is_kept.select(through, 0.0).max(&[1]);
-    let chosen = through.le(drawn).sum(&[1]).minimum(is_kept.sum(&[1]) - 1);
-    g.operand(op.input_indices()).gather(1, order.gather(1, chosen)).squeeze(1)
+    let settings = [op.k(), op.p(), op.temp()].map(|per_row| g.operand(per_row));
+    sample(
+        g.operand(op.input_values()),
+        g.operand(op.input_indices()),
+        settings,
+        op.seed().unwrap_or(0) as u64,
+    )
 }
 
 #[cfg(test)]

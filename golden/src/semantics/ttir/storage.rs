@@ -3,24 +3,16 @@
 use ttir_dialect::ops::{Alloc, Dealloc, Empty, ToLayout, TtLangOp, TtnnMetalLayoutCast};
 use ttir_ir::ValueRef;
 
-use super::creation::filled;
+use crate::formulas::UNSET;
 use crate::{Expr, Graph, SemanticsTable};
 
 pub(super) fn define(table: &mut SemanticsTable) {
-    table.define(empty).arbitrary_if(|_| true);
-    table.define(alloc).arbitrary_if(|_| true);
+    table.bind::<Empty>(UNSET).arbitrary_if(|_| true);
+    table.bind::<Alloc>(UNSET).arbitrary_if(|_| true);
     table.define(dealloc);
     table.define(to_layout).moves_data();
     table.define(ttnn_metal_layout_cast).moves_data();
     table.undefined::<TtLangOp>("it runs an opaque kernel, whose meaning is not in the module");
-}
-
-fn empty<'g>(g: &'g Graph, _: Empty<'_>) -> Expr<'g> {
-    filled(g, 0)
-}
-
-fn alloc<'g>(g: &'g Graph, _: Alloc<'_>) -> Expr<'g> {
-    filled(g, 0)
 }
 
 fn dealloc(_: &Graph, _: Dealloc<'_>) {}

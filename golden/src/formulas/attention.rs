@@ -17,17 +17,17 @@ const BAND_QUERIES: usize = 128;
 
 /// Keys or values: `[users, heads, positions, width]` or, with a page table, `[blocks, heads, block size, width]`.
 #[derive(Clone, Copy)]
-pub(super) struct Memory<'g> {
+pub(crate) struct Memory<'g> {
     data: Expr<'g>,
     pages: Option<Expr<'g>>,
 }
 
 impl<'g> Memory<'g> {
-    pub(super) fn new(data: Expr<'g>, pages: Option<Expr<'g>>) -> Self {
+    pub(crate) fn new(data: Expr<'g>, pages: Option<Expr<'g>>) -> Self {
         Self { data: data.stored(), pages: pages.map(Expr::stored) }
     }
 
-    pub(super) fn positions(self) -> usize {
+    pub(crate) fn positions(self) -> usize {
         self.data.dim(2) * self.pages.map_or(1, |pages| pages.dim(1))
     }
 
@@ -50,17 +50,23 @@ impl<'g> Memory<'g> {
 
 /// Query `i` is at position `start + i`, and sees the keys from `before` it to `after` it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Band<'g> {
+pub(crate) struct Band<'g> {
     /// One for all users, or one for each. Without it, 0.
-    pub(super) start: Option<Expr<'g>>,
-    pub(super) before: Option<usize>,
-    pub(super) after: Option<usize>,
+    pub(crate) start: Option<Expr<'g>>,
+    pub(crate) before: Option<usize>,
+    pub(crate) after: Option<usize>,
 }
 
 impl Band<'_> {
     /// Each query sees no later key, and at most `window` keys.
-    pub(super) fn causal(window: Option<usize>) -> Self {
+    pub(crate) fn causal(window: Option<usize>) -> Self {
         Self { start: None, before: window.map(|window| window - 1), after: Some(0) }
+    }
+
+    /// Each query sees at most `window` keys: the latest if `is_causal`, and otherwise those around it.
+    pub(crate) fn new(is_causal: bool, window: Option<usize>) -> Self {
+        let half = window.map(|window| window / 2);
+        if is_causal { Self::causal(window) } else { Self { start: None, before: half, after: half } }
     }
 
     /// A range of the `keys` outside which `queries` see nothing, whatever the operands hold.
@@ -101,32 +107,54 @@ impl Tile {
 }
 
 /// `softmax(scale * query @ keys^T + mask) @ values`.
-pub(super) struct Attention<'g> {
+pub(crate) struct Attention<'g> {
     /// `[users, heads, positions, width]`.
     query: Expr<'g>,
     keys: Memory<'g>,
     values: Memory<'g>,
-    pub(super) scale: f64,
+    pub(crate) scale: f64,
     /// Broadcasts to `[users, heads, queries, keys]`.
-    pub(super) mask: Option<Expr<'g>>,
+    pub(crate) mask: Option<Expr<'g>>,
     /// One more score, without a value. Broadcasts to `[users, heads, queries, 1]`.
-    pub(super) sink: Option<Expr<'g>>,
-    pub(super) band: Band<'g>,
+    pub(crate) sink: Option<Expr<'g>>,
+    pub(crate) band: Band<'g>,
 }
 
 impl<'g> Attention<'g> {
     /// Every query sees every key.
-    pub(super) fn new(query: Expr<'g>, [keys, values]: [Memory<'g>; 2], scale: Option<f64>) -> Self {
+    pub(crate) fn new(query: Expr<'g>, [keys, values]: [Memory<'g>; 2], scale: Option<f64>) -> Self {
         let scale = scale.unwrap_or_else(|| (query.dim(3).max(1) as f64).sqrt().recip());
         Self { query: query.stored(), keys, values, scale, mask: None, sink: None, band: Band::default() }
     }
 
-    pub(super) fn key_count(&self) -> usize {
+    /// One step of decoding, for a `[1, users, heads, width]` query at `positions`, or else at the last key.
+    /// Its `mask` and its `sink` are scaled as the scores are.
+    pub(crate) fn decode(
+        query: Expr<'g>,
+        memories: [Memory<'g>; 2],
+        scale: Option<f64>,
+        [mask, sink, positions]: [Option<Expr<'g>>; 3],
+        window: Option<usize>,
+    ) -> Expr<'g> {
+        let mut attention = Self::new(query.move_dim(0, 2), memories, scale);
+        let (scale, heads) = (attention.scale, attention.query.dim(1));
+        attention.mask =
+            mask.map(|mask| mask.reshape_dims(0..0, &[1; 4][mask.rank()..]).transpose(1, 2) * scale);
+        attention.sink =
+            sink.map(|sink| sink.reshape(&[heads, 1, sink.count() / heads]).slice(2, 0..1) * scale);
+        if positions.is_some() || window.is_some() {
+            let last_key = query.graph().full(&[1], attention.key_count() as i64 - 1, Scalar::I64);
+            attention.band = Band { start: Some(positions.unwrap_or(last_key)), ..Band::causal(window) };
+        }
+        attention.output().move_dim(2, 0)
+    }
+
+    fn key_count(&self) -> usize {
         self.keys.positions()
     }
 
     /// The op's first result, `[users, heads, queries, value width]`.
-    pub(super) fn output(&self) -> Expr<'g> {
+    pub(crate) fn output(&self) -> Expr<'g> {
         match self.values.data.dim(3) {
             0 => self.blank_rows(0, self.query.graph().result_dtype(0)).flatten(1..3),
             _ => self.forward(None),
@@ -134,7 +162,7 @@ impl<'g> Attention<'g> {
     }
 
     /// The [`output`](Self::output), and the log-sum-exp of each query's scores.
-    pub(super) fn output_and_log_sum(&self) -> (Expr<'g>, Expr<'g>) {
+    pub(crate) fn output_and_log_sum(&self) -> (Expr<'g>, Expr<'g>) {
         let log_sum = self.blank_rows(1, self.query.graph().float().dtype());
         (self.forward(Some(log_sum)), log_sum.flatten(1..3))
     }
@@ -159,7 +187,7 @@ impl<'g> Attention<'g> {
     }
 
     /// The gradients of the query, the keys and the values, each in row-major order.
-    pub(super) fn gradients(
+    pub(crate) fn gradients(
         &self,
         grad_output: Expr<'g>,
         output: Expr<'g>,

@@ -3,10 +3,8 @@
 use ttir_dialect::ops::{FillCache, PagedFillCache, PagedUpdateCache, UpdateCache};
 use ttir_ir::TensorRef;
 
-use crate::{Draw, Expr, Graph, Scalar, SemanticsTable};
-
-/// An index that no write reaches.
-pub(super) const NOWHERE: i32 = -1;
+use crate::formulas::cache::{pages_of, write_pages};
+use crate::{Draw, Expr, Graph, SemanticsTable};
 
 pub(super) fn define(table: &mut SemanticsTable) {
     table.define(fill_cache).exact();
@@ -43,7 +41,8 @@ fn paged_update_cache<'g>(g: &'g Graph, op: PagedUpdateCache<'_>) -> Expr<'g> {
     let positions = per_user(g.operand(op.update_index()));
     match op.page_table() {
         Some(table) => {
-            write_pages(op.cache(), g.operand(table).slice(0, 0..tokens.dim(0)), positions, tokens)
+            let pages = g.operand(table).slice(0, 0..tokens.dim(0));
+            write_pages(g.target(op.cache()), pages, positions, tokens)
         }
         None if op.share_cache() => {
             g.target(op.cache()).scatter(&[0; 4], 2, positions.transpose(0, 2), tokens.transpose(0, 2), None)
@@ -55,27 +54,10 @@ fn paged_update_cache<'g>(g: &'g Graph, op: PagedUpdateCache<'_>) -> Expr<'g> {
 fn paged_fill_cache<'g>(g: &'g Graph, op: PagedFillCache<'_>) -> Expr<'g> {
     let (tokens, table) = (as_cached(g, op.input()), g.operand(op.page_table()));
     let pages = match op.batch_idx_tensor().map(|users| g.operand(users)) {
-        Some(users) => lies_below(users, table.dim(0)).unsqueeze(1).select(table.take(0, users), NOWHERE),
+        Some(users) => pages_of(table, users),
         None => table.slice(0, 0..1),
     };
-    write_pages(op.cache(), pages, g.positions(&[1, 1, tokens.dim(2), 1]), tokens)
-}
-
-/// Writes `tokens`, `[users, heads, length, width]`, at `positions`, which broadcast against them.
-/// `pages` lists the blocks of each user.
-fn write_pages<'g>(cache: TensorRef<'_>, pages: Expr<'g>, positions: Expr<'g>, tokens: Expr<'g>) -> Expr<'g> {
-    let (g, positions) = (tokens.graph(), positions.cast(Scalar::I64));
-    let shape @ [blocks, heads, block_size, width] = [0, 1, 2, 3].map(|dim| size(cache, dim));
-    if shape.contains(&0) {
-        return g.target(cache);
-    }
-    let block = pages.unsqueeze(1).unsqueeze(3).gather(2, positions / block_size).cast(Scalar::I64);
-    let is_mapped =
-        lies_below(positions, pages.dim(1).saturating_mul(block_size)) & lies_below(block, blocks);
-    let row = (block * heads + g.positions(&[heads, 1, 1])) * block_size + positions % block_size;
-    let rows = is_mapped.select(row, NOWHERE).flatten(0..3);
-    let table = g.target(cache).reshape_in_place(&[blocks * heads * block_size, width]);
-    table.scatter(&[0, 0], 0, rows, tokens.flatten(0..3), None).reshape_in_place(&shape)
+    write_pages(g.target(op.cache()), pages, g.positions(&[1, 1, tokens.dim(2), 1]), tokens)
 }
 
 /// The input in the cache's element type, so that a write need not widen the whole cache.
@@ -85,10 +67,6 @@ fn as_cached<'g>(g: &'g Graph, input: TensorRef<'_>) -> Expr<'g> {
 
 fn per_user(positions: Expr<'_>) -> Expr<'_> {
     positions.reshape(&[positions.count(), 1, 1, 1])
-}
-
-pub(super) fn lies_below(index: Expr<'_>, limit: usize) -> Expr<'_> {
-    index.ge(0) & index.lt(limit)
 }
 
 pub(super) fn size(tensor: TensorRef<'_>, dim: usize) -> usize {

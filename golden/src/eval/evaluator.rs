@@ -1,0 +1,198 @@
+//! A backend, and the settings with which ops run on it.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use ttir_dialect::Mesh;
+use ttir_ir::OpRef;
+
+use super::sharing;
+use super::value::Value;
+use crate::lazy::{Engine, Launcher, Lazy, count};
+use crate::{Backend, BackendError, Cpu, DType, EvalError, Expr, Graph, Scalar, Tensor};
+
+/// The most devices that a mesh may have to be simulated.
+pub const MAX_DEVICES: usize = 1024;
+
+/// Computes goldens: the values that ops should produce.
+///
+/// The module must have been verified, and its registry must hold each op's [`Semantics`](crate::Semantics).
+#[derive(Clone)]
+pub struct Evaluator {
+    pub(super) engine: Engine,
+    pub(super) default_mesh: Mesh,
+    /// False for constant folding, which must hold on whatever mesh the module is later given.
+    pub(super) knows_mesh: bool,
+    pub(super) fuses: bool,
+    pub(super) rounding: Rounding,
+    pub(super) allows_fallback: bool,
+    pub(super) fallbacks: Arc<Mutex<BTreeSet<String>>>,
+    pub(super) is_interrupted: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
+}
+
+/// What becomes of the floats that an op computes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Rounding {
+    /// Each result is rounded once, to its declared type. This gives the goldens.
+    #[default]
+    Declared,
+    /// Results stay in this float type, or in their own if that is wider. This shows what a module means.
+    Never(Scalar),
+}
+
+impl Default for Evaluator {
+    /// An evaluator on the CPU.
+    fn default() -> Self {
+        Self::new(Arc::new(Cpu))
+    }
+}
+
+impl Evaluator {
+    /// An evaluator that runs kernels on `backend`.
+    pub fn new(backend: Arc<dyn Backend>) -> Self {
+        let host = if backend.supports_f64() { backend.clone() } else { Arc::new(Cpu) };
+        let (engine, fallbacks) = (Engine { backend, host }, Arc::default());
+        Self {
+            engine,
+            default_mesh: Mesh::SINGLE,
+            knows_mesh: true,
+            fuses: true,
+            rounding: Rounding::Declared,
+            allows_fallback: true,
+            fallbacks,
+            is_interrupted: None,
+        }
+    }
+
+    /// Sets the mesh of modules that declare none.
+    pub fn with_default_mesh(self, default_mesh: Mesh) -> Self {
+        Self { default_mesh, ..self }
+    }
+
+    /// Stores every op's results in memory, in place of fusing them into their users. The values stay the
+    /// same: a fused chain keeps each op's rounding.
+    ///
+    /// ```
+    /// # use ttir_golden::{Entry, Evaluator, generate_arguments};
+    /// # let text = r#"func.func @main(%x: tensor<256xf32>) -> tensor<256xf32> {
+    /// #   %0 = "ttir.abs"(%x) : (tensor<256xf32>) -> tensor<256xf32>
+    /// #   %1 = "ttir.add"(%0, %x) : (tensor<256xf32>, tensor<256xf32>) -> tensor<256xf32>
+    /// #   return %1 : tensor<256xf32>
+    /// # }"#;
+    /// # let module = ttir_ir::text::parse_module(&ttir_golden::registry(), text, &Default::default())?;
+    /// # let function = Entry::public(&module)[0].function();
+    /// // `function` gives abs(x) + x, for 1 KiB of x.
+    /// let arguments = generate_arguments(function, 0)?;
+    /// let peak = |evaluator: Evaluator| evaluator.peak_memory(function, &arguments, u64::MAX);
+    /// assert!(peak(Evaluator::default().without_fusion())? > peak(Evaluator::default())?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn without_fusion(self) -> Self {
+        Self { fuses: false, ..self }
+    }
+
+    /// Makes it an error for an op to leave the backend for the CPU, unless it has an `f64` operand or result.
+    pub fn without_fallback(self) -> Self {
+        Self { allows_fallback: false, ..self }
+    }
+
+    /// Asks `is_interrupted` before each op, and fails with [`BackendError::Interrupted`] if it says so.
+    pub fn with_interruption(self, is_interrupted: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self { is_interrupted: Some(Arc::new(is_interrupted)), ..self }
+    }
+
+    pub(crate) fn without_mesh(self) -> Self {
+        Self { knows_mesh: false, ..self }
+    }
+
+    /// Sets what becomes of the floats that ops compute.
+    pub fn with_rounding(self, rounding: Rounding) -> Self {
+        Self { rounding, ..self }
+    }
+
+    /// The backend.
+    pub fn backend(&self) -> &dyn Backend {
+        &*self.engine.backend
+    }
+
+    /// The names of the ops that have left the backend for the CPU so far, in any clone of this evaluator.
+    pub fn fallbacks(&self) -> Vec<String> {
+        self.fallbacks.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+    }
+
+    /// The mesh on which `op` runs: its module's, or else the default. It has at most [`MAX_DEVICES`].
+    pub fn mesh_of(&self, op: OpRef<'_>) -> Result<Mesh, EvalError> {
+        let declared = Mesh::declared_for(op).map_err(|why| EvalError::at(op, why))?;
+        let mesh = declared.unwrap_or(self.default_mesh);
+        if mesh.device_count() > MAX_DEVICES {
+            let why = format!("a mesh may have {MAX_DEVICES} devices at most, but this one is {mesh}");
+            return Err(EvalError::at(op, why));
+        }
+        Ok(mesh)
+    }
+
+    /// `formula` of each device's tensor of `value`, as `dtype`.
+    pub(crate) fn map(
+        &self,
+        value: &Value,
+        dtype: DType,
+        formula: impl for<'g> Fn(Expr<'g>) -> Expr<'g>,
+    ) -> Value {
+        let graph =
+            Graph::new(&self.engine, Mesh::SINGLE, Default::default(), vec![(dtype, value.shape().into())]);
+        let mapped = |device| {
+            graph.restart(device);
+            formula(graph.value(value)).lazy().cast(dtype)
+        };
+        Value::new(dtype, (0..value.shard_count()).map(mapped).collect())
+    }
+
+    /// Stores those of the results of `op` that several kernels would compute, or all without fusion.
+    pub(super) fn settle<'v>(
+        &self,
+        op: OpRef<'_>,
+        results: impl Iterator<Item = &'v mut Value>,
+    ) -> Result<(), EvalError> {
+        let launcher = Launcher::new(&self.engine);
+        for (declared, value) in op.results().iter().zip(results) {
+            let is_shared = sharing::is_shared(declared);
+            let unsettled = std::mem::replace(value, Value::new(value.dtype(), Vec::new()));
+            *value = unsettled.map(|shard| match self.fuses {
+                true if is_shared && shard.is_computed() => shard.stored(&launcher),
+                true => shard,
+                false => shard.stored_in_order(&launcher),
+            });
+        }
+        launcher.outcome().map_err(|error| EvalError::backend(op, error))
+    }
+
+    /// Computes `value` if that is still to do, and leaves it on the backend for many readers.
+    pub fn store(&self, value: Value) -> Result<Value, BackendError> {
+        let launcher = Launcher::new(&self.engine);
+        let value = value.map(|shard| if shard.is_computed() { shard.stored(&launcher) } else { shard });
+        launcher.outcome().map(|()| value)
+    }
+
+    /// Computes `value` if that is still to do, and copies it to the host: one tensor that all
+    /// devices hold, or one for each.
+    pub fn fetch(&self, value: &Value) -> Result<Vec<Tensor>, BackendError> {
+        let launcher = Launcher::new(&self.engine);
+        value.shards().iter().map(|shard| shard.clone().into_tensor(value.dtype(), &launcher)).collect()
+    }
+
+    /// The bytes of `value` a few at a time, if it is one large tensor that the CPU has yet to compute.
+    pub(crate) fn fetch_in_pieces(
+        &self,
+        value: &Value,
+    ) -> Option<impl Iterator<Item = Result<Tensor, BackendError>> + Send> {
+        /// Small enough to be in a cache still when it is read.
+        const PIECE_BYTES: usize = 1 << 20;
+        let ([lazy], dtype) = (value.shards(), value.dtype()) else { return None };
+        let len = PIECE_BYTES / dtype.size();
+        let is_on_host = Arc::ptr_eq(&self.engine.backend, &self.engine.host);
+        let fetch = move |piece: Lazy| piece.into_tensor(dtype, &Launcher::new(&self.engine));
+        (is_on_host && lazy.is_computed() && count(lazy.shape()) > 4 * len)
+            .then(|| lazy.clone().pieces(len).map(fetch))
+    }
+}

@@ -1,0 +1,21 @@
+//! Tells the user that an op does not fit the mesh.
+
+use ttir_dialect::Mesh;
+use ttir_ir::{OpError, OpRef, op_error};
+
+use super::meaning::MESH_ADVICE;
+use super::outputs::Shards;
+use crate::Graph;
+use crate::formulas::collective::{Exchanged, WrongMesh};
+
+pub(super) fn wrong_mesh(g: &Graph, op: OpRef<'_>, WrongMesh(why): WrongMesh) -> OpError {
+    match Mesh::declared_for(op) {
+        Ok(None) => op_error!("on a {} mesh {why} ({MESH_ADVICE})", g.mesh()),
+        _ => op_error!("on a {} mesh {why}", g.mesh()),
+    }
+}
+
+/// What a collective gave, as an output of `op`.
+pub(super) fn on_mesh<'g>(g: &Graph, op: OpRef<'_>, outcome: Exchanged<'g>) -> Result<Shards<'g>, OpError> {
+    outcome.map(Shards).map_err(|why| wrong_mesh(g, op, why))
+}

@@ -1,0 +1,44 @@
+//! Ops that make a tensor from attributes, or draw random numbers.
+
+use ttir_dialect::ops::{Arange, Constant, Dropout, Full, GetDimensionSize, Ones, Rand, Zeros};
+
+use crate::formulas::{FULL, ONES, ZEROS, creation};
+use crate::{Chance, Expr, Graph, SemanticsTable, Value};
+
+pub(super) fn define(table: &mut SemanticsTable) {
+    table.bind::<Zeros>(ZEROS);
+    table.bind::<Ones>(ONES);
+    table.bind_with::<Full, _>(FULL, |op| match op.fill_value() {
+        ttir_dialect::kinds::Number::Float(value) => Ok(value.into()),
+        ttir_dialect::kinds::Number::Int(value) => Ok(value.into()),
+    });
+    table.bind_with::<GetDimensionSize, _>(FULL, |op| Ok(op.operand().ty().dim(op.dimension()).into()));
+    table.define(constant).exact();
+    table.define(arange);
+    table.define(rand).by_chance(|op| Some(Chance::Uniform(op.low(), op.high())));
+    table
+        .define(dropout)
+        .rounds_once()
+        .by_chance(|op| (op.prob() != 0.0).then(|| Chance::Drop { share: op.prob(), scale: op.scale() }));
+}
+
+/// The tensor shares the attribute's bytes.
+fn constant<'g>(g: &'g Graph, op: Constant<'_>) -> Result<Expr<'g>, String> {
+    let value = op.context().as_dense(op.value()).ok_or("the module lacks the data of its dense_resource")?;
+    Ok(g.value(&Value::from_dense(&value, g.result_shape(0))?))
+}
+
+fn arange<'g>(g: &'g Graph, op: Arange<'_>) -> Expr<'g> {
+    creation::arange(g, op.arange_dimension() as usize, [op.start(), op.end(), op.step()])
+}
+
+fn rand<'g>(g: &'g Graph, op: Rand<'_>) -> Expr<'g> {
+    creation::uniform(g, op.low(), op.high(), op.seed() as u64)
+}
+
+fn dropout<'g>(g: &'g Graph, op: Dropout<'_>) -> Expr<'g> {
+    creation::dropout(g.promoted(op.input()), op.prob(), op.scale(), || {
+        let device = if op.use_per_device_seed() { g.device() as u64 } else { 0 };
+        device << 32 | op.seed() as u64
+    })
+}
