@@ -29,8 +29,16 @@ impl<'m> Walk<'_, 'm> {
             if !self.sought_results.contains(&index)
                 && let Some(observed) = self.side.result(index, *declared, &slot.replay)?
             {
+                let known = slot.origin.known_at.map(|_| slot.clone());
                 self.mark_at_exit(slot, *declared, format!("result{index}"));
                 self.settle(slot, &observed, Some(index))?;
+                // A dump may hold a result twice, as a value too. An equal copy needs no row.
+                let is_copy = |it: &mut Finding| it.verdict == Verdict::Passed && it.isolated.max_abs == 0.0;
+                if let Some(known) = known
+                    && self.report.findings.pop_if(is_copy).is_some()
+                {
+                    *slot = known;
+                }
             }
         }
         let is_any_guilty = self.report.failures().next().is_some();

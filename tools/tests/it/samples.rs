@@ -118,28 +118,15 @@ fn stored_values_serve_as_dumps() {
 }
 
 /// Fields that hold words for people, a drawing or a limit, and may change.
-const FREE: &[&str] = &[
-    "comparison",
-    "reproducer",
-    "violations",
-    "hints",
-    "notes",
-    "levels",
-    "doc",
-    "traits",
-    "rel_l2_limit",
-    "atol",
-    "rtol",
-    "spread",
-    "noise",
-];
+const FREE: [&str; 9] =
+    ["comparison", "reproducer", "violations", "hints", "notes", "levels", "doc", "traits", "rel_l2_limit"];
 
 /// Asserts that `new` has every field of `old`, with the same value.
 fn assert_extends(new: &Value, old: &Value, place: &str) {
     match (new, old) {
         (Value::Object(new), Value::Object(old)) => old.iter().for_each(|(name, old)| {
             let new = new.get(name).unwrap_or_else(|| panic!("{place} has lost {name}"));
-            match FREE.contains(&name.as_str()) {
+            match FREE.contains(&name.as_str()) || place.ends_with(".limits") {
                 true => assert_eq!(std::mem::discriminant(new), std::mem::discriminant(old), "{name}"),
                 false => assert_extends(new, old, &format!("{place}.{name}")),
             }

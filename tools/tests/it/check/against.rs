@@ -168,5 +168,5 @@ fn every_example_passes_against_itself_and_can_be_compared_with_its_bf16_form() 
             }
         }
     }
-    assert!(compared > 200, "{compared}");
+    assert!(compared > 150, "{compared}");
 }
