@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 
 use super::{Cursor, OpRequest, Options, OutputType};
-use crate::registry::schema::{GroupSizes, deal, describe_total};
+use crate::registry::schema::{GroupSizes, deal};
 use crate::verify::OpRules;
 use crate::{
     Attr, DYNAMIC, InsertPoint, Instance, Module, NamedAttr, OPERAND_SEGMENT_SIZES, OpDef, OpError, OpId,
-    OpState, ResultType, Type, TypeKind, ValueId, bail, ensure, op_error,
+    OpState, ResultType, Traits, Type, TypeKind, ValueId, bail, ensure,
 };
 
 type Types = SmallVec<[Type; 2]>;
@@ -198,8 +198,7 @@ fn group_sizes(def: &OpDef, request: &OpRequest<'_>) -> Result<Option<GroupSizes
         return Ok(None);
     }
     if is_flat {
-        let wrong = || op_error!("needs {}, but has {total}", describe_total(groups, "operand"));
-        return deal(groups, total).map(Some).ok_or_else(wrong);
+        return def.deal_operands(total).map(Some).ok_or_else(|| def.wrong_operand_count(total));
     }
     let mut sizes: GroupSizes = request.operands.iter().map(|list| list.len()).collect();
     ensure!(
@@ -216,6 +215,11 @@ fn group_sizes(def: &OpDef, request: &OpRequest<'_>) -> Result<Option<GroupSizes
             group.count.describe(),
             group.name
         );
+    }
+    if def.traits.contains(Traits::EQUAL_VARIADIC_OPERANDS)
+        && def.deal_operands(total).as_ref() != Some(&sizes)
+    {
+        return Err(def.wrong_operand_count(total));
     }
     Ok(Some(sizes))
 }

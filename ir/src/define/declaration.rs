@@ -48,9 +48,10 @@ pub struct OpDeclaration {
 }
 
 impl OpDeclaration {
-    /// Declares an op. With an optional or variadic operand, it gets `RESIZABLE_OPERAND_LIST`.
+    /// Declares an op. With an optional or variadic operand, it gets `RESIZABLE_OPERAND_LIST`, unless its
+    /// groups must keep one size.
     pub fn new(mut schema: OpSchema) -> Self {
-        if flexible_groups(&schema.operands) > 0 {
+        if flexible_groups(&schema.operands) > 0 && !schema.traits.contains(Traits::EQUAL_VARIADIC_OPERANDS) {
             schema.traits |= Traits::RESIZABLE_OPERAND_LIST;
         }
         Self {

@@ -59,11 +59,11 @@ pub fn declare(
     traits: &[Traits],
 ) -> OpDeclaration {
     let doc: Vec<_> = doc_lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
-    let mut schema =
-        operands.iter().map(value_spec).fold(OpSchema::new(name, doc.join("\n")), OpSchema::operand);
+    let schema = OpSchema::new(name, doc.join("\n")).with_traits(traits.iter().copied().collect());
+    let mut schema = operands.iter().map(value_spec).fold(schema, OpSchema::operand);
     schema.results = results.iter().map(value_spec).collect();
     schema.attributes = attributes.to_vec();
-    OpDeclaration::new(schema.with_traits(traits.iter().copied().collect()))
+    OpDeclaration::new(schema)
 }
 
 #[track_caller]

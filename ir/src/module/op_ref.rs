@@ -93,9 +93,10 @@ impl<'m> OpRef<'m> {
 
     /// The size of each operand group, if the op is registered and its operands fit its schema.
     pub(crate) fn group_sizes(self) -> Option<GroupSizes> {
-        let (groups, total) = (&self.def()?.operands, self.operands().len());
+        let (def, total) = (self.def()?, self.operands().len());
+        let groups = &def.operands;
         if !self.has(Traits::OPERAND_SEGMENT_SIZES) {
-            return deal(groups, total);
+            return def.deal_operands(total);
         }
         let recorded = self.context().as_int_array(self.property(OPERAND_SEGMENT_SIZES)?)?;
         let sizes: GroupSizes = recorded

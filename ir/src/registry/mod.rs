@@ -243,11 +243,16 @@ impl fmt::Debug for Registry {
 
 fn flaw(schema: &OpSchema) -> Option<&'static str> {
     let has_segments = schema.traits.contains(Traits::OPERAND_SEGMENT_SIZES);
+    let has_equal_groups = schema.traits.contains(Traits::EQUAL_VARIADIC_OPERANDS);
+    let has_group = |count| schema.operands.iter().any(|group| group.count == count);
     if schema.name.is_empty() {
         Some("its name is empty")
     } else if schema::flexible_groups(&schema.results) > 1 {
         Some("more than one of its result groups is optional or variadic")
-    } else if schema::flexible_groups(&schema.operands) > 1 && !has_segments {
+    } else if has_equal_groups && (has_segments || has_group(Count::Optional) || !has_group(Count::Variadic))
+    {
+        Some("EQUAL_VARIADIC_OPERANDS needs variadic operand groups, no optional one and no segment sizes")
+    } else if schema::flexible_groups(&schema.operands) > 1 && !has_segments && !has_equal_groups {
         Some("several optional or variadic operand groups need the OPERAND_SEGMENT_SIZES trait")
     } else {
         None

@@ -183,10 +183,11 @@ impl OpSchema {
             .result(ValueSpec::any("results", Count::Variadic))
     }
 
-    /// Appends an operand group. A second optional or variadic one implies `OPERAND_SEGMENT_SIZES`.
+    /// Appends an operand group. A second optional or variadic one implies `OPERAND_SEGMENT_SIZES`,
+    /// unless the op has `EQUAL_VARIADIC_OPERANDS` already.
     pub fn operand(mut self, group: ValueSpec) -> Self {
         self.operands.push(group);
-        if flexible_groups(&self.operands) > 1 {
+        if flexible_groups(&self.operands) > 1 && !self.traits.contains(Traits::EQUAL_VARIADIC_OPERANDS) {
             self.traits |= Traits::OPERAND_SEGMENT_SIZES;
         }
         self
@@ -218,6 +219,28 @@ impl OpSchema {
     /// The part of the name after the first dot.
     pub fn short_name(&self) -> &str {
         self.name.split_once('.').map_or(&self.name, |(_, short)| short)
+    }
+
+    /// The size of each operand group, for `total` operands that are given as one list.
+    #[inline]
+    pub(crate) fn deal_operands(&self, total: usize) -> Option<GroupSizes> {
+        if !self.traits.contains(Traits::EQUAL_VARIADIC_OPERANDS) {
+            return deal(&self.operands, total);
+        }
+        let flexible = flexible_groups(&self.operands);
+        let each = total.checked_sub(self.operands.len() - flexible)?.checked_div(flexible)?;
+        let sizes = self.operands.iter().map(|group| if group.count == Count::Single { 1 } else { each });
+        (sizes.clone().sum::<usize>() == total).then(|| sizes.collect())
+    }
+
+    /// Says why [`deal_operands`](Self::deal_operands) has refused `total`.
+    pub(crate) fn wrong_operand_count(&self, total: usize) -> OpError {
+        if deal(&self.operands, total).is_none() {
+            return op_error!("needs {}, but has {total}", describe_total(&self.operands, "operand"));
+        }
+        let variadic = self.operands.iter().filter(|group| group.count != Count::Single);
+        let names: Vec<_> = variadic.map(|group| format!("'{}'", group.name)).collect();
+        op_error!("needs equally many values for {}", names.join(" and "))
     }
 
     pub(crate) fn allows_regions(&self, count: usize) -> bool {

@@ -54,5 +54,7 @@ bitflags::bitflags! {
         const CACHE = 1 << 23;
         /// Takes its outputs as trailing operands.
         const DESTINATION_STYLE = 1 << 24;
+        /// All its variadic operand groups have one size, which so needs no `operandSegmentSizes`.
+        const EQUAL_VARIADIC_OPERANDS = 1 << 25;
     }
 }

@@ -121,7 +121,7 @@ fn check_types(
 fn explain_misfit(op: OpRef<'_>, def: &OpDef) -> OpError {
     let (groups, count) = (&def.operands, op.operands().len());
     if !def.traits.contains(Traits::OPERAND_SEGMENT_SIZES) || deal(groups, count).is_none() {
-        return op_error!("needs {}, but has {count}", describe_total(groups, "operand"));
+        return def.wrong_operand_count(count);
     }
     let names = groups.iter().map(|group| &*group.name).collect::<Vec<_>>().join(", ");
     match op.property(OPERAND_SEGMENT_SIZES).and_then(|sizes| op.context().as_int_array(sizes)) {

@@ -6,7 +6,7 @@ use super::cursor::{Cursor, ParseResult};
 use super::custom::OpParser;
 use super::format::FormatParser;
 use super::{Operand, Operands, Types};
-use crate::registry::schema::{GroupSizes, deal, describe_total, group_range};
+use crate::registry::schema::{GroupSizes, group_range};
 use crate::text::format::{ALL, Element, OpFormat, Part, Style, Variable};
 use crate::text::syntax::Form;
 use crate::{Attr, AttrValue, Dims, ElementType, OPERAND_SEGMENT_SIZES, Spelling, Traits, Type};
@@ -84,11 +84,16 @@ impl OpParser<'_, '_> {
         let (groups, operands) =
             (&self.def.operands, members(&self.gathered.operands, ALL).collect::<Operands>());
         let sizes: GroupSizes = if format.gives(Part::Operands, ALL) {
-            let wrong = || format!("needs {}, but has {}", describe_total(groups, "operand"), operands.len());
-            deal(groups, operands.len()).ok_or_else(|| self.op_error(&wrong()))?
+            let wrong = || self.op_error(self.def.wrong_operand_count(operands.len()).message());
+            self.def.deal_operands(operands.len()).ok_or_else(wrong)?
         } else {
             (0..groups.len()).map(|group| members(&self.gathered.operands, group).count()).collect()
         };
+        if self.def.traits.contains(Traits::EQUAL_VARIADIC_OPERANDS)
+            && self.def.deal_operands(operands.len()).as_ref() != Some(&sizes)
+        {
+            return Err(self.op_error(self.def.wrong_operand_count(operands.len()).message()));
+        }
         if self.def.traits.contains(Traits::OPERAND_SEGMENT_SIZES) && !format.gives(Part::Operands, ALL) {
             let sizes: Dims = sizes.iter().map(|&size| size as i64).collect();
             let sizes = self.context().dense_array_attr(ElementType::I32, &sizes);

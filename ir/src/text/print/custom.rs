@@ -18,16 +18,22 @@ use crate::{
 pub(super) const MAX_PRINTED_NESTING: u32 = 2 * MAX_NESTING;
 
 /// Decides which ops take their custom form.
-pub(super) struct Forms(Option<ColumnSnapshot<OpSyntax>>);
+pub(super) struct Forms {
+    syntaxes: Option<ColumnSnapshot<OpSyntax>>,
+    has_unique_ids: bool,
+}
 
 impl Forms {
     pub(super) fn new(module: &Module, options: &PrintOptions) -> Self {
-        Self((!options.generic).then(|| module.registry().snapshot(&OP_SYNTAX)))
+        let syntaxes = (!options.generic).then(|| module.registry().snapshot(&OP_SYNTAX));
+        Self { syntaxes, has_unique_ids: options.unique_ids }
     }
 
     #[inline]
     pub(super) fn custom(&self, op: OpRef<'_>) -> Option<&OpSyntax> {
-        self.0.as_ref()?.get(op.def()?).filter(|syntax| fits_schema(op) && syntax.suits(op))
+        let syntax = self.syntaxes.as_ref()?.get(op.def()?)?;
+        let can_name_values = !(self.has_unique_ids && syntax.shares_region_arguments);
+        (can_name_values && fits_schema(op) && syntax.suits(op)).then_some(syntax)
     }
 }
 

@@ -42,6 +42,7 @@ pub struct OpSyntax {
     pub(super) form: Form,
     pub(super) can_print: fn(OpRef<'_>) -> bool,
     pub(super) default_dialect: &'static str,
+    pub(super) shares_region_arguments: bool,
 }
 
 #[derive(Clone)]
@@ -65,6 +66,7 @@ impl OpSyntax {
             form: Form::Format(Arc::new(format)),
             can_print: only_if.unwrap_or(|_| true),
             default_dialect: "",
+            shares_region_arguments: false,
         }
     }
 
@@ -74,7 +76,12 @@ impl OpSyntax {
         parse: fn(&mut OpParser<'_, '_>) -> ParseResult<()>,
         print: fn(&mut OpPrinter<'_>, OpRef<'_>),
     ) -> Self {
-        Self { form: Form::Functions { parse, print }, can_print: |_| true, default_dialect: "" }
+        Self {
+            form: Form::Functions { parse, print },
+            can_print: |_| true,
+            default_dialect: "",
+            shares_region_arguments: false,
+        }
     }
 
     /// Also leaves to the generic form the ops that `can_print` refuses.
@@ -86,6 +93,13 @@ impl OpSyntax {
     /// Lets the ops of `dialect` that are directly inside this op go without their prefix.
     pub const fn with_default_dialect(mut self, default_dialect: &'static str) -> Self {
         self.default_dialect = default_dialect;
+        self
+    }
+
+    /// The form gives one list of names for the arguments of all its regions. Where every value is to have a
+    /// name of its own, the op is printed in the generic form.
+    pub const fn sharing_region_arguments(mut self) -> Self {
+        self.shares_region_arguments = true;
         self
     }
 }
