@@ -35,6 +35,14 @@ impl EvalError {
         self.backend.as_ref()
     }
 
+    /// The same, as a failure of `op`, for which the op that failed stood in.
+    pub(crate) fn blaming(self, op: OpRef<'_>) -> Self {
+        Self {
+            diagnostic: op.error(format_args!("stands for an op that fails: {}", self.diagnostic.message)),
+            ..self
+        }
+    }
+
     pub(crate) fn with_note(self, note: &str) -> Self {
         Self { diagnostic: self.diagnostic.with_note(note), ..self }
     }

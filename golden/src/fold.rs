@@ -21,7 +21,8 @@ pub(crate) fn folder() -> ConstantFolder {
 
 fn fold(op: OpRef<'_>, operands: &[DenseElements]) -> Option<Vec<DenseElements>> {
     let semantics = op.module().registry().get_attr(op.def()?, &SEMANTICS).ok()??;
-    if op.has(Traits::NON_CACHEABLE) || op.written_operands().next().is_some() || op.callee().is_some() {
+    let (semantics, runs_others) = (semantics.of(op), op.callee().is_some() || op.regions().len() > 0);
+    if op.has(Traits::NON_CACHEABLE) || op.written_operands().next().is_some() || runs_others {
         return None;
     }
     let is_small = |value: ttir_ir::ValueRef<'_>| {

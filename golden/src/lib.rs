@@ -45,11 +45,12 @@ pub use eval::{
 };
 pub use fold::MAX_FOLDED_ELEMENTS;
 pub use formulas::hints::{Chance, Draw, Picks, Terms};
+pub use formulas::tiling::Tiling;
 pub use generate::{generate_argument, generate_arguments};
 pub use graph::{Expr, Graph, IntoExpr};
 pub use semantics::{
     Control, Definition, IntoOutputs, SEMANTICS, Semantics, SemanticsTable, Shards, ViewFunction, register,
-    registry,
+    register_stablehlo, registry,
 };
 pub use ttir_kernels::{Backend, BackendError, Buffer, Cpu, Reference, kernel};
 pub use ttir_tensor::{

@@ -35,7 +35,8 @@ impl Order {
         while let Some((near, order)) = pending.pop_front().filter(|_| orders.len() < MOST_ORDERS) {
             let users = near.users().take(MOST_VISITS).map(|op| (op, true));
             for (op, is_user) in near.defining_op().map(|op| (op, false)).into_iter().chain(users) {
-                let Some(leeway) = op.def().and_then(|def| semantics.get(def)).map(|it| &it.leeway) else {
+                let Some(leeway) = op.def().and_then(|def| semantics.get(def)).map(|it| &it.of(op).leeway)
+                else {
                     continue;
                 };
                 let beyond = match leeway.order.as_ref().and_then(|order| order(op)) {

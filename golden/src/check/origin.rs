@@ -43,6 +43,11 @@ impl Carried for Slot<'_> {
     fn value_mut(&mut self) -> &mut Value {
         &mut self.replay
     }
+
+    fn rearrange(&mut self) -> Vec<&mut Value> {
+        self.origin.lineage = None;
+        [&mut self.replay, &mut self.golden].into_iter().chain(&mut self.probe).collect()
+    }
 }
 
 /// By default, that of a value that is known and equal to its golden, as an argument is.

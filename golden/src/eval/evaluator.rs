@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ttir_dialect::Mesh;
-use ttir_ir::OpRef;
+use ttir_ir::{Diagnostic, OpId, OpRef};
 
 use super::sharing;
 use super::value::Value;
 use crate::lazy::{Engine, Launcher, Lazy, count};
+use crate::semantics::declared_mesh;
 use crate::{Backend, BackendError, Cpu, DType, EvalError, Expr, Graph, Scalar, Tensor};
 
 /// The most devices that a mesh may have to be simulated.
@@ -23,6 +24,10 @@ pub struct Evaluator {
     pub(super) default_mesh: Mesh,
     /// False for constant folding, which must hold on whatever mesh the module is later given.
     pub(super) knows_mesh: bool,
+    /// Whether only memory is counted, so that no value can be read.
+    pub(super) is_planning: bool,
+    /// `None` unless replicas are compared.
+    pub(super) disagreements: Option<Arc<Mutex<Vec<(OpId, Diagnostic)>>>>,
     pub(super) fuses: bool,
     pub(super) rounding: Rounding,
     pub(super) allows_fallback: bool,
@@ -57,6 +62,8 @@ impl Evaluator {
             engine,
             default_mesh: Mesh::SINGLE,
             knows_mesh: true,
+            is_planning: false,
+            disagreements: None,
             fuses: true,
             rounding: Rounding::Declared,
             allows_fallback: true,
@@ -123,7 +130,8 @@ impl Evaluator {
 
     /// The mesh on which `op` runs: its module's, or else the default. It has at most [`MAX_DEVICES`].
     pub fn mesh_of(&self, op: OpRef<'_>) -> Result<Mesh, EvalError> {
-        let declared = Mesh::declared_for(op).map_err(|why| EvalError::at(op, why))?;
+        let declared = if self.knows_mesh { declared_mesh(op) } else { Mesh::declared_for(op) };
+        let declared = declared.map_err(|why| EvalError::at(op, why))?;
         let mesh = declared.unwrap_or(self.default_mesh);
         if mesh.device_count() > MAX_DEVICES {
             let why = format!("a mesh may have {MAX_DEVICES} devices at most, but this one is {mesh}");
@@ -157,8 +165,7 @@ impl Evaluator {
         let launcher = Launcher::new(&self.engine);
         for (declared, value) in op.results().iter().zip(results) {
             let is_shared = sharing::is_shared(declared);
-            let unsettled = std::mem::replace(value, Value::new(value.dtype(), Vec::new()));
-            *value = unsettled.map(|shard| match self.fuses {
+            *value = value.take().map(|shard| match self.fuses {
                 true if is_shared && shard.is_computed() => shard.stored(&launcher),
                 true => shard,
                 false => shard.stored_in_order(&launcher),

@@ -1,14 +1,16 @@
 //! Steps through a function, its callees and its regions. Every run, check and split is driven by this.
 
+use std::collections::HashMap;
+
 use ttir_ir::dialects::Func;
 use ttir_ir::{BlockRef, OpRef, Traits, ValueRef, View};
 
 use super::calls::{MAX_CALL_DEPTH, check_fan_out};
-use super::frame::{Frames, Role};
+use super::frame::{Branching, Frames, Role};
 use super::scope::Scope;
 use super::{Evaluator, Outputs, Value};
 use crate::semantics::Control;
-use crate::{DType, EvalError, Semantics};
+use crate::{DType, EvalError, Number, Semantics, Tiling};
 
 /// How often the loops of one run may go round in all.
 pub const MAX_ITERATIONS: usize = 1 << 20;
@@ -20,6 +22,12 @@ pub trait Carried: Clone {
 
     /// The same, to be replaced by equal ones.
     fn value_mut(&mut self) -> &mut Value;
+
+    /// Every [`Value`] that it holds, the [main one](Self::value) first. They are about to be laid over the
+    /// mesh in another way.
+    fn rearrange(&mut self) -> Vec<&mut Value> {
+        vec![self.value_mut()]
+    }
 }
 
 impl Carried for Value {
@@ -171,7 +179,7 @@ impl<'e, 'm, V: Carried> Execution<'e, 'm, V> {
     }
 
     fn enter(&mut self, op: OpRef<'m>, control: Control) -> Result<(), EvalError> {
-        let mut operands = self.frames.operands()?;
+        let mut operands = self.frames.take_operands()?;
         match control {
             Control::Call => {
                 let callee = op.callee().ok_or_else(|| EvalError::at(op, "it calls no known function"))?;
@@ -189,14 +197,31 @@ impl<'e, 'm, V: Carried> Execution<'e, 'm, V> {
                 }
                 self.enter_function(callee, operands)
             }
-            Control::Once => self.enter_region(op, 0, Role::Region, operands),
+            Control::Once => {
+                let Some(boundary) = self.scope.semantics(op).and_then(|semantics| semantics.boundary) else {
+                    return self.enter_region(op, 0, Role::Region, operands);
+                };
+                let devices = self.scope.mesh().device_count();
+                let [inputs, outputs] =
+                    boundary(op, &self.frames.running(), devices).map_err(|why| EvalError::at(op, why))?;
+                self.retile(op, &mut operands, &inputs, Evaluator::distribute)?;
+                self.enter_region(op, 0, Role::Tiled(outputs), operands)
+            }
             Control::Branch => {
-                let (selector, last) = (operands.first(), op.regions().len().saturating_sub(1));
-                let chosen = match self.scalar(op, selector)? {
-                    crate::Number::Bool(holds) => usize::from(!holds),
+                let last = op.regions().len().saturating_sub(1);
+                let region = |selector: Number| match selector {
+                    Number::Bool(holds) => usize::from(!holds),
                     index => usize::try_from(index.to_i128()).map_or(last, |index| index.min(last)),
                 };
-                self.enter_region(op, chosen, Role::Region, operands.split_off(1))
+                let choices: Vec<_> = match self.evaluator.is_planning {
+                    true => vec![last],
+                    false => self.scalars(op, operands.first())?.into_iter().map(region).collect(),
+                };
+                let pending = (0..=last)
+                    .filter(|index| self.evaluator.is_planning || choices.contains(index))
+                    .collect();
+                let operands = operands.split_off(operands.len().min(1));
+                self.enter_branch(op, Branching { choices, pending, operands, results: HashMap::new() })
             }
             Control::Loop => self.enter_region(op, 0, Role::Condition(operands.clone()), operands),
         }
@@ -207,7 +232,15 @@ impl<'e, 'm, V: Carried> Execution<'e, 'm, V> {
         let op = self.frames.next_op();
         match role {
             Role::Function(_) | Role::Region => {}
-            Role::Condition(carried) if self.scalar(op, outputs.results.first())?.is_true() => {
+            Role::Tiled(tilings) => self.retile(op, &mut outputs.results, &tilings, Evaluator::assemble)?,
+            Role::Branch(mut branching) => {
+                branching.results.extend(branching.pending.pop().map(|ended| (ended, outputs.results)));
+                if !branching.pending.is_empty() {
+                    return self.enter_branch(op, branching).map(|()| None);
+                }
+                outputs.results = chosen(branching);
+            }
+            Role::Condition(carried) if self.goes_on(op, outputs.results.first())? => {
                 self.iterations += 1;
                 if self.iterations > MAX_ITERATIONS {
                     return Err(EvalError::at(
@@ -219,13 +252,38 @@ impl<'e, 'm, V: Carried> Execution<'e, 'm, V> {
                 return self.enter_region(op, 1, Role::Body, carried).map(|()| None);
             }
             Role::Condition(carried) => outputs.results = carried,
+            Role::Body if self.evaluator.is_planning => {}
             Role::Body => {
-                let carried = outputs.results;
+                let mut carried = outputs.results;
+                for value in carried.iter_mut().map(V::value_mut) {
+                    *value =
+                        self.evaluator.store(value.take()).map_err(|error| EvalError::backend(op, error))?;
+                }
                 return self.enter_region(op, 0, Role::Condition(carried.clone()), carried).map(|()| None);
             }
         }
         self.evaluator.settle(op, outputs.results.iter_mut().map(V::value_mut))?;
         Ok(Some(outputs))
+    }
+
+    fn enter_branch(&mut self, op: OpRef<'m>, branching: Branching<V>) -> Result<(), EvalError> {
+        let (region, operands) = (branching.pending.last().copied().unwrap_or(0), branching.operands.clone());
+        self.enter_region(op, region, Role::Branch(branching), operands)
+    }
+
+    fn retile(
+        &self,
+        op: OpRef<'_>,
+        carried: &mut [V],
+        tilings: &[Tiling],
+        change: fn(&Evaluator, OpRef<'_>, &Value, &Tiling) -> Result<Value, EvalError>,
+    ) -> Result<(), EvalError> {
+        for (carried, tiling) in carried.iter_mut().zip(tilings) {
+            for value in carried.rearrange() {
+                *value = change(self.evaluator, op, value, tiling)?;
+            }
+        }
+        Ok(())
     }
 
     fn enter_function(&mut self, function: Func<'m>, arguments: Vec<V>) -> Result<(), EvalError> {
@@ -262,16 +320,22 @@ impl<'e, 'm, V: Carried> Execution<'e, 'm, V> {
         Ok(())
     }
 
-    /// The one number on which all devices agree.
-    fn scalar(&self, op: OpRef<'_>, value: Option<&V>) -> Result<crate::Number, EvalError> {
-        let tensors = value.map(|value| self.evaluator.fetch(value.value())).transpose();
-        let tensors = tensors.map_err(|error| EvalError::backend(op, error))?.unwrap_or_default();
-        match tensors.first().filter(|first| first.len() == 1) {
-            Some(first) if tensors.iter().all(|tensor| tensor == first) => {
-                Ok(first.get(0).expect("it has one"))
-            }
-            Some(_) => Err(EvalError::at(op, "the devices disagree on which way to go")),
-            None => Err(EvalError::at(op, "its condition is not one number")),
+    /// The one number that each device holds, or that all do.
+    fn scalars(&self, op: OpRef<'_>, value: Option<&V>) -> Result<Vec<Number>, EvalError> {
+        let value = value.map(V::value).filter(|value| value.shape().iter().all(|&size| size == 1));
+        let value = value.ok_or_else(|| EvalError::at(op, "its condition is not one number"))?;
+        let tensors = self.evaluator.fetch(value).map_err(|error| EvalError::backend(op, error))?;
+        Ok(tensors.iter().flat_map(|tensor| tensor.values()).collect())
+    }
+
+    /// Whether a loop goes round again. While only memory is counted, it does so once.
+    fn goes_on(&self, op: OpRef<'_>, condition: Option<&V>) -> Result<bool, EvalError> {
+        if self.evaluator.is_planning {
+            return Ok(true);
+        }
+        match &self.scalars(op, condition)?[..] {
+            all @ [first, ..] if all.iter().all(|other| other == first) => Ok(first.is_true()),
+            _ => Err(EvalError::at(op, "the devices disagree on whether the loop goes on")),
         }
     }
 
@@ -291,6 +355,20 @@ impl<'e, 'm, V: Carried> Execution<'e, 'm, V> {
                 .map_err(|why| EvalError::at(op, format_args!("{what} {index}: {why}")))
         })
     }
+}
+
+/// The results of a branch: for each device, those of the region that it chose.
+fn chosen<V: Carried>(Branching { choices, mut results, .. }: Branching<V>) -> Vec<V> {
+    let mut merged = results.remove(&choices[0]).expect("each chosen region has run");
+    for (device, region) in choices.iter().enumerate() {
+        for (merged, own) in merged.iter_mut().zip(results.get_mut(region).into_iter().flatten()) {
+            let own = own.rearrange();
+            for (index, value) in merged.rearrange().into_iter().enumerate() {
+                value.replace_shard(device, choices.len(), own.get(index).unwrap_or(&own[0]));
+            }
+        }
+    }
+    merged
 }
 
 impl<'e, 'm> Execution<'e, 'm> {

@@ -7,15 +7,29 @@ use ttir_ir::{BlockRef, OpId, OpRef, ValueId, ValueRef};
 
 use super::Outputs;
 use crate::EvalError;
+use crate::formulas::tiling::Tiling;
 
 /// What a running block is to the op that holds or calls it.
 pub(super) enum Role<V> {
     Function(OpId),
     /// A region whose results are the op's.
     Region,
+    /// A region that runs on tiles, with how its results lie on the mesh.
+    Tiled(Vec<Tiling>),
+    Branch(Branching<V>),
     /// The test of a loop, with the values that go round.
     Condition(Vec<V>),
     Body,
+}
+
+/// The regions that a branch runs, one after another.
+pub(super) struct Branching<V> {
+    /// The region that each device takes, or the one that all do.
+    pub(super) choices: Vec<usize>,
+    /// The regions that have yet to end. The last is running.
+    pub(super) pending: Vec<usize>,
+    pub(super) operands: Vec<V>,
+    pub(super) results: HashMap<usize, Vec<V>>,
 }
 
 /// The innermost block comes last.
@@ -35,7 +49,7 @@ struct Frame<'m, V> {
 }
 
 struct Live<V> {
-    /// `None` while an op is writing it.
+    /// `None` while an op is writing it, or has it for the last time.
     value: Option<V>,
     uses_left: usize,
     is_written: bool,
@@ -91,18 +105,30 @@ impl<'m, V: Clone> Frames<'m, V> {
         self.stack.last().expect("the function has not returned").next
     }
 
+    /// The ops inside which the next one runs.
+    pub(super) fn running(&self) -> Vec<OpRef<'m>> {
+        self.stack.iter().rev().skip(1).map(|frame| frame.next).collect()
+    }
+
     /// The operands of the next op, as they are now.
-    pub(super) fn operands(&mut self) -> Result<Vec<V>, EvalError> {
+    fn operands(&mut self) -> Result<Vec<V>, EvalError> {
         let op = self.next_op();
         let operands = op.operands().ids().map(|operand| self.live(operand)?.value.clone());
         let missing = || EvalError::at(op, "it uses a value from outside the op that is being run");
         operands.collect::<Option<_>>().ok_or_else(missing)
     }
 
-    /// The same, but an op can write a tensor in place only if nothing else holds it.
+    /// The same, but those that it writes or uses last leave their frame: an op can write a tensor in place only
+    /// if nothing else holds it.
     pub(super) fn take_operands(&mut self) -> Result<Vec<V>, EvalError> {
-        let operands = self.operands()?;
-        for written in self.next_op().written_operands() {
+        let (op, operands) = (self.next_op(), self.operands()?);
+        let frame = self.stack.last_mut().expect("a block is running");
+        for operand in op.operands().ids() {
+            if let Some(live @ Live { uses_left: 1, is_written: false, .. }) = frame.live.get_mut(&operand) {
+                live.value = None;
+            }
+        }
+        for written in op.written_operands() {
             self.live(written.id()).expect("the operand was just read").value = None;
         }
         Ok(operands)

@@ -16,6 +16,7 @@ impl Evaluator {
     /// results are fetched, found without computing or loading anything.
     ///
     /// It is an error, at the op, if that is more than `limit`, or if an op cannot be evaluated.
+    /// Every branch is counted, and one round of each loop.
     /// Nothing is counted after an op that runs on the host, whose operands would have to be real.
     ///
     /// ```
@@ -61,7 +62,8 @@ impl Evaluator {
         let usage = Arc::new(Usage { limit, live: 0.into(), peak: 0.into() });
         let counter: Arc<dyn Backend> =
             Arc::new(Counter { usage: usage.clone(), precision: self.backend().precision() });
-        let planner = Self { engine: Engine { backend: counter.clone(), host: counter }, ..self.clone() };
+        let engine = Engine { backend: counter.clone(), host: counter };
+        let planner = Self { engine, is_planning: true, disagreements: None, ..self.clone() };
         (planner, usage)
     }
 }

@@ -9,6 +9,7 @@ mod op;
 mod outputs;
 mod scope;
 mod sharing;
+mod tiles;
 mod types;
 mod value;
 

@@ -7,10 +7,10 @@ use std::sync::PoisonError;
 use ttir_dialect::Mesh;
 use ttir_ir::OpRef;
 
-use super::{Evaluator, Outputs, Value, stored_type};
+use super::{Evaluator, Outputs, Rounding, Value, stored_type};
 use crate::kernel::Shape;
 use crate::lazy::{Launcher, Lazy};
-use crate::semantics::{ErasedFormula, HostFunction, MESH_ADVICE, Output};
+use crate::semantics::{ErasedFormula, HostFunction, MESH_ADVICE, Output, declared_mesh};
 use crate::{DType, EvalError, Graph, Semantics};
 
 /// The positions of the operands that `op` writes in place.
@@ -43,7 +43,7 @@ impl<'a> Job<'a> {
         self.outputs.iter_mut().for_each(|output| output.0 = dtype);
     }
 
-    /// Carries out [`Rounding::Never`](super::Rounding::Never). Constants keep their type, and so do
+    /// Carries out [`Rounding::Never`]. Constants keep their type, and so do
     /// floats that are only moved.
     pub(super) fn widen(&mut self, float: DType, semantics: &Semantics, operands: &mut [Value]) {
         if semantics.leeway.reads_bits {
@@ -75,6 +75,8 @@ impl<'a> Job<'a> {
         let operands_differ = operands.iter().any(|operand| operand.shard_count() > 1);
         let operands: HashMap<_, _> = self.op.operands().ids().zip(operands).collect();
         let graph = Graph::new(&self.evaluator.engine, self.mesh, operands, self.outputs.clone());
+        let graph =
+            if self.evaluator.rounding == Rounding::Declared { graph } else { graph.without_rounding() };
 
         let mut shards = vec![Vec::new(); self.outputs.len()];
         for device in 0..self.mesh.device_count() {
@@ -86,6 +88,7 @@ impl<'a> Job<'a> {
                 return Err(EvalError::at(self.op, "it depends on the mesh"));
             }
             self.expect_outputs(outputs.len())?;
+            self.evaluator.compare_replicas(self.op, &graph);
             let is_collective = outputs.iter().any(|output| matches!(output, Output::Shards(_)));
             for (shards, output) in shards.iter_mut().zip(outputs) {
                 shards.extend(output.into_distinct().into_iter().map(|shard| shard.lazy()));
@@ -163,7 +166,7 @@ impl<'a> Job<'a> {
     fn misfit(&self, computed: &[usize], declared: &[usize]) -> EvalError {
         let why = format!("on a {} mesh it gives shape {computed:?}, but declares {declared:?}", self.mesh);
         let error = EvalError::at(self.op, why);
-        match Mesh::declared_for(self.op) {
+        match declared_mesh(self.op) {
             Ok(None) => error.with_note(MESH_ADVICE),
             _ => error,
         }

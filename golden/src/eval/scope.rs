@@ -1,8 +1,9 @@
 //! What running an op needs beside its operands: its meaning, and the mesh.
 
 use ttir_dialect::Mesh;
-use ttir_ir::{ColumnSnapshot, OpRef, ValueRef};
+use ttir_ir::{ColumnSnapshot, Module, OpRef, Traits, ValueRef};
 
+use super::frame::{Frames, Role};
 use super::op::Job;
 use super::{Evaluator, Outputs, Rounding, Value, stored_type};
 use crate::semantics::{Control, Meaning};
@@ -20,11 +21,16 @@ impl Scope {
     }
 
     pub(super) fn semantics(&self, op: OpRef<'_>) -> Option<&Semantics> {
-        self.semantics.get(op.def()?)
+        Some(self.semantics.get(op.def()?)?.of(op))
     }
 
     pub(super) fn control(&self, op: OpRef<'_>) -> Option<Control> {
-        if let Meaning::Control(control) = self.semantics(op)?.meaning() { Some(*control) } else { None }
+        let usual = self.semantics.get(op.def()?)?.meaning();
+        if let Meaning::Control(control) = usual { Some(*control) } else { None }
+    }
+
+    pub(super) fn mesh(&self) -> Mesh {
+        self.mesh
     }
 
     /// Runs an op that has no [control](Self::control).
@@ -61,9 +67,30 @@ impl Scope {
         match semantics.meaning() {
             Meaning::Formula(formula) => job()?.run_formula(&**formula, operands),
             Meaning::Host(function) => job()?.run_on_host(&**function, &operands),
+            Meaning::Translated(translate) => {
+                let module = translate(op).map_err(|why| EvalError::at(op, why))?;
+                self.eval_translated(evaluator, &module, operands).map_err(|error| error.blaming(op))
+            }
             Meaning::Control(_) => Err(EvalError::at(op, "it must be stepped through")),
             Meaning::Undefined(why) => Err(EvalError::at(op, why)),
         }
+    }
+
+    /// Runs the function of a [translation](Meaning::Translated), which has neither calls nor regions.
+    fn eval_translated(
+        &self,
+        evaluator: &Evaluator,
+        module: &Module,
+        operands: Vec<Value>,
+    ) -> Result<Outputs, EvalError> {
+        let body = module.body().first_op().and_then(OpRef::body).expect("a translation has a function");
+        let mut frames = Frames::default();
+        frames.push(body, Role::Region, operands);
+        while !frames.next_op().has(Traits::TERMINATOR) {
+            let outputs = self.eval(evaluator, frames.next_op(), frames.take_operands()?)?;
+            frames.advance(outputs);
+        }
+        Ok(frames.pop()?.1)
     }
 
     /// Refuses a `given` value that `declared` cannot take. Without rounding, a float may be any float.

@@ -98,6 +98,20 @@ impl Value {
         }
     }
 
+    /// Gives `device`, of `devices`, the tensor that it has in `other`.
+    pub(super) fn replace_shard(&mut self, device: usize, devices: usize, other: &Self) {
+        if !self.dtype.holds(other.dtype) {
+            *self = self.take().cast(self.dtype.scalar().promote(other.dtype.scalar()).dtype());
+        }
+        self.shards.resize(devices, self.shards[0].clone());
+        self.shards[device] = other.shard(device).clone().cast(self.dtype);
+    }
+
+    /// Leaves a value without tensors, which must be replaced.
+    pub(super) fn take(&mut self) -> Self {
+        Self::new(self.dtype, std::mem::take(&mut self.shards))
+    }
+
     pub(crate) fn cast(self, dtype: DType) -> Self {
         if dtype == self.dtype { self } else { Self { dtype, ..self.map(|shard| shard.cast(dtype)) } }
     }

@@ -58,6 +58,20 @@ pub const CLAMP_BETWEEN: Formula<[f64; 2]> = Formula::new(|g, x, bounds: [f64; 2
 })
 .rounds_once();
 
+/// -1 or 1. A zero or a NaN stays as it is.
+pub const SIGNUM: Formula = Formula::unary(signum).exact();
+/// Rounds to the nearest integer, and a tie to the even one.
+pub const ROUND_EVEN: Formula = Formula::unary(|x| x.round_even()).exact();
+/// Rounds to the nearest integer, and a tie away from zero.
+pub const ROUND_AWAY: Formula =
+    Formula::unary(|x| (x - x.trunc()).abs().ge(0.5).select(x.trunc() + signum(x), x.trunc())).exact();
+/// The remainder that has the dividend's sign.
+pub const REMAINDER: Formula = Formula::binary(|a, b| a % b).draws(1, |_, _| Draw::Divisor);
+
+fn signum(x: Expr<'_>) -> Expr<'_> {
+    if x.scalar().is_signed() { x.gt(0).select(1, x.lt(0).select(-1, x)) } else { x.ne(0) }
+}
+
 fn modulo<'g>(a: Expr<'g>, b: Expr<'g>) -> Expr<'g> {
     let truncated = a % b;
     (truncated.ne(0) & (truncated.lt(0) ^ b.lt(0))).select(truncated + b, truncated)

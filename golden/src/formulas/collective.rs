@@ -1,7 +1,6 @@
 //! Collectives, as formulas over one tensor for each device. Devices that get the same tensor share it.
 
-use crate::kernel::Combiner;
-use crate::{Expr, Graph};
+use crate::{DType, Expr};
 
 /// Why a formula cannot run on this mesh, though it could on another.
 pub(crate) struct WrongMesh(pub(crate) String);
@@ -71,27 +70,6 @@ fn are_among(devices: &[usize], count: usize) -> Result<(), WrongMesh> {
     stray.map_or(Ok(()), |device| Err(WrongMesh(format!("there is no device {device}"))))
 }
 
-/// The dimension that each axis of a mesh cuts, if it cuts any, and the size of that axis.
-pub(crate) type Cuts = [(Option<usize>, usize); 2];
-
-/// Lays `whole` over the mesh.
-pub(crate) fn distribute(whole: Expr<'_>, cuts: Cuts) -> Exchanged<'_> {
-    cuts.into_iter().try_fold(vec![whole], |shards, (dim, count)| {
-        let cut = |x| dim.map_or(Ok(vec![x; count]), |dim| parts(x, dim, count));
-        Ok(shards.into_iter().map(cut).collect::<Result<Vec<_>, _>>()?.concat())
-    })
-}
-
-/// Undoes [`distribute`]. Along an axis that cuts nothing, the first device counts.
-pub(crate) fn assemble<'g>(g: &'g Graph, mut shards: Vec<Expr<'g>>, cuts: Cuts) -> Vec<Expr<'g>> {
-    if cuts[0].0.is_none() {
-        shards.truncate(cuts[1].1);
-    }
-    cuts.into_iter().rev().fold(shards, |shards, (dim, count)| {
-        shards.chunks(count).map(|run| dim.map_or(run[0], |dim| g.concat(run, dim))).collect()
-    })
-}
-
 /// Each device keeps its own part of its tensor.
 pub(crate) fn partition<'g>(groups: Groups<'_>, shards: Vec<Expr<'g>>, dim: i64) -> Exchanged<'g> {
     in_groups(groups, shards, |group| {
@@ -105,36 +83,40 @@ pub(crate) fn all_gather<'g>(groups: Groups<'_>, shards: Vec<Expr<'g>>, dim: i64
     in_groups(groups, shards, |group| Ok(vec![group[0].graph().concat(group, group[0].axis(dim))]))
 }
 
-pub(crate) fn all_reduce<'g>(groups: Groups<'_>, shards: Vec<Expr<'g>>, combiner: Combiner) -> Exchanged<'g> {
-    in_groups(groups, shards, |group| Ok(vec![reduced(group, combiner)]))
+/// Makes one tensor of those of a group.
+pub(crate) type Total<'a, 'g> = &'a dyn Fn(&[Expr<'g>]) -> Expr<'g>;
+
+pub(crate) fn all_reduce<'g>(
+    groups: Groups<'_>,
+    shards: Vec<Expr<'g>>,
+    total: Total<'_, 'g>,
+) -> Exchanged<'g> {
+    in_groups(groups, shards, |group| Ok(vec![total(group)]))
 }
 
 pub(crate) fn reduce_scatter<'g>(
     groups: Groups<'_>,
     shards: Vec<Expr<'g>>,
-    combiner: Combiner,
+    total: Total<'_, 'g>,
     dim: i64,
 ) -> Exchanged<'g> {
-    in_groups(groups, shards, |group| parts(reduced(group, combiner), group[0].axis(dim), group.len()))
+    in_groups(groups, shards, |group| parts(total(group), group[0].axis(dim), group.len()))
 }
 
-/// The result for a whole group. It is stored, or each member would compute it again.
-fn reduced<'g>(group: &[Expr<'g>], combiner: Combiner) -> Expr<'g> {
-    let dtype = group[0].graph().result_dtype(0);
-    let join = |total: Expr<'g>, &x: &Expr<'g>| match combiner {
-        Combiner::Max => total.maximum(x),
-        Combiner::Min => total.minimum(x),
-        Combiner::Product => total * x,
-        _ => total + x,
-    };
-    group[1..].iter().fold(group[0].promoted_for(dtype), join).cast(dtype).stored()
+/// The [`Total`] by `join`, as `dtype`. It is stored, or each member would compute it again.
+pub(crate) fn total<'g>(
+    group: &[Expr<'g>],
+    dtype: DType,
+    join: impl Fn(Expr<'g>, Expr<'g>) -> Expr<'g>,
+) -> Expr<'g> {
+    group[1..].iter().copied().fold(group[0].promoted_for(dtype), join).cast(dtype).stored()
 }
 
 /// Sends from the first device of each pair to the second. A device that gets nothing holds zeros.
 pub(crate) fn permute<'g>(pairs: &[[usize; 2]], sent: &[Expr<'g>]) -> Exchanged<'g> {
     are_among(pairs.as_flattened(), sent.len())?;
     let g = sent[0].graph();
-    let mut received = vec![g.full(&sent[0].shape(), 0, g.result_dtype(0)); sent.len()];
+    let mut received = vec![g.full(&sent[0].shape(), 0, sent[0].scalar()); sent.len()];
     pairs.iter().for_each(|&[source, target]| received[target] = sent[source]);
     Ok(received)
 }

@@ -1,7 +1,12 @@
 //! Convolutions, computed with channels last.
 
-use crate::Expr;
+use super::shape::spread_from;
+use super::windows::{patches, span};
 use crate::kernel::Window;
+use crate::{Expr, Scalar};
+
+/// The most dimensions along which the kernel slides.
+const KERNEL_DIMS: usize = 3;
 
 pub(crate) struct Convolution<'g> {
     /// `[batch, positions.., inputs]`.
@@ -27,6 +32,27 @@ impl<'g> Convolution<'g> {
         self
     }
 
+    /// Writes the padding out, of which the vector `before` says how much comes first in each dimension.
+    pub(crate) fn padded_by(mut self, before: Expr<'g>) -> Self {
+        let g = before.graph();
+        for (axis, window) in self.windows.iter_mut().enumerate() {
+            let size = window.output.saturating_sub(1) * window.stride + span(window).max(0) as usize;
+            let (step, zero) =
+                (g.full(&[], window.input_dilation as i64, Scalar::I64), g.full(&[], 0, self.input.scalar()));
+            self.input = spread_from(self.input, (axis + 1, size), [before.at(0, axis), step], zero);
+            *window = Window { input: size, input_dilation: 1, padding: 0, ..*window };
+        }
+        self
+    }
+
+    /// Cuts the batch into `groups`, each of which meets its own share of the outputs.
+    pub(crate) fn with_batch_groups(mut self, groups: usize) -> Self {
+        let last = self.input.rank() - 1;
+        let grouped = self.input.reshape_dims(0..1, &[groups, self.input.dim(0) / groups]);
+        self.input = grouped.move_dim(0, last).flatten(last..last + 2);
+        Self { groups: self.groups * groups, ..self }
+    }
+
     /// Spreading pixels through a weight is sliding its mirror image over pixels with zeros between them.
     pub(crate) fn transposed(mut self) -> Self {
         let grouped = self.weight.reshape_dims(0..1, &[self.groups, self.weight.dim(0) / self.groups]);
@@ -39,14 +65,21 @@ impl<'g> Convolution<'g> {
         self
     }
 
-    /// `[batch, positions.., outputs]`. Sums that are `final` are stored in the result's type at once.
+    /// `[batch, positions.., outputs]`. If they `are_final`, they are stored in the result's type at once.
     pub(crate) fn sums(self, are_final: bool) -> Expr<'g> {
+        if self.windows.len() > KERNEL_DIMS {
+            let (batch, first) = (self.input.dim(0), self.windows[0].output);
+            return self.without_first_dimension().sums(are_final).reshape_dims(0..1, &[batch, first]);
+        }
         let stored_as = are_final.then(|| self.input.graph().result_dtype(0));
         self.input.conv(self.weight, &self.windows, self.groups, stored_as)
     }
-}
 
-/// The positions from a window's first tap to its last, both included.
-pub(crate) fn span(window: &Window) -> i64 {
-    window.dilation as i64 * (window.taps as i64 - 1) + 1
+    /// The windows of the first dimension become images of their own, and its taps become channels.
+    fn without_first_dimension(mut self) -> Self {
+        let (first, last) = (self.windows.remove(0), self.input.rank() - 1);
+        self.input = patches(self.input, 1, &[first], 0).flatten(last..last + 2).flatten(0..2);
+        self.weight = self.weight.move_dim(1, last).flatten(last - 1..last + 1);
+        self
+    }
 }

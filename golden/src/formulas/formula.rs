@@ -22,6 +22,7 @@ enum Body<P> {
     Unary(for<'g> fn(Expr<'g>) -> Expr<'g>),
     Binary(for<'g> fn(Expr<'g>, Expr<'g>) -> Expr<'g>),
     Elementwise(for<'g> fn(&[Typed<'g>], DType) -> Expr<'g>),
+    ElementwiseWith(for<'g> fn(&[Typed<'g>], P) -> Expr<'g>),
     One(for<'g> fn(&'g Graph, &[Expr<'g>], P) -> Expr<'g>),
     Pair(for<'g> fn(&'g Graph, &[Expr<'g>], P) -> [Expr<'g>; 2]),
 }
@@ -73,6 +74,11 @@ impl Formula {
 impl<P> Formula<P> {
     pub(crate) const fn new(function: for<'g> fn(&'g Graph, &[Expr<'g>], P) -> Expr<'g>) -> Self {
         Self::of(Body::One(function))
+    }
+
+    /// `function` gets the operands as they are, and maps elements to elements.
+    pub(crate) const fn elementwise_with(function: for<'g> fn(&[Typed<'g>], P) -> Expr<'g>) -> Self {
+        Self::of(Body::ElementwiseWith(function))
     }
 
     pub(crate) const fn pair(function: for<'g> fn(&'g Graph, &[Expr<'g>], P) -> [Expr<'g>; 2]) -> Self {
@@ -151,18 +157,19 @@ impl<P> Formula<P> {
         match self.body {
             Body::One(function) => vec![function(g, &tensors(), parameters)],
             Body::Pair(function) => function(g, &tensors(), parameters).into(),
-            _ => vec![self.of_elements(operands, g.result_dtype(0))],
+            _ => vec![self.of_elements(operands, g.result_dtype(0), parameters)],
         }
     }
 
     /// # Panics
     /// Unless it [is elementwise](Self::is_elementwise).
-    pub(crate) fn of_elements<'g>(self, operands: &[Typed<'g>], result: DType) -> Expr<'g> {
+    pub(crate) fn of_elements<'g>(self, operands: &[Typed<'g>], result: DType, parameters: P) -> Expr<'g> {
         let widened = |position: usize| operands[position].0.promoted_for(result);
         match self.body {
             Body::Unary(function) => function(widened(0)),
             Body::Binary(function) => function(widened(0), widened(1)),
             Body::Elementwise(function) => function(operands, result),
+            Body::ElementwiseWith(function) => function(operands, parameters),
             Body::One(_) | Body::Pair(_) => unreachable!("the formula is not elementwise"),
         }
     }

@@ -43,8 +43,34 @@ pub const ASINH: Formula = Formula::unary(asinh);
 pub const ERF: Formula = Formula::unary(|x| x.erf());
 /// `1 - erf(x)`.
 pub const ERFC: Formula = Formula::unary(|x| x.erfc());
+/// The hyperbolic sine.
+pub const SINH: Formula = Formula::unary(|x| {
+    let (size, grown) = (x.float().abs(), x.float().abs().expm1());
+    with_sign_of(x, size.gt(40).select(half_exp(size), 0.5 * (grown + grown / (grown + 1))))
+});
+/// The hyperbolic cosine.
+pub const COSH: Formula = Formula::unary(|x| half_exp(x.float().abs()) + 0.5 * (-x.float().abs()).exp());
+/// The inverse hyperbolic cosine.
+pub const ACOSH: Formula = Formula::unary(|x| {
+    let excess = x.float() - 1;
+    let moderate = (excess + (excess * (excess + 2)).sqrt()).log1p();
+    x.lt(1).select(f64::NAN, x.gt(LARGE).select(x.log() + LN_2, moderate))
+})
+.draws(0, |_, _| Draw::Between(1.0, 4.0));
+/// The inverse hyperbolic tangent.
+pub const ATANH: Formula =
+    Formula::unary(|x| 0.5 * (x.log1p() - (-x.float()).log1p())).draws(0, |_, _| Draw::Between(-0.95, 0.95));
 
-fn with_sign_of<'g>(x: Expr<'g>, magnitude: Expr<'g>) -> Expr<'g> {
+/// From here on, 1 is lost beside `x^2` even in `f64`; further on, the square would overflow.
+const LARGE: f64 = 1e9;
+
+/// `e^x / 2`, which is finite a little further than `e^x` is.
+fn half_exp(x: Expr<'_>) -> Expr<'_> {
+    let root = (0.5 * x).exp();
+    0.5 * root * root
+}
+
+pub(super) fn with_sign_of<'g>(x: Expr<'g>, magnitude: Expr<'g>) -> Expr<'g> {
     x.lt(0).select(-magnitude, magnitude)
 }
 
@@ -54,8 +80,6 @@ fn other_leg(x: Expr<'_>) -> Expr<'_> {
 }
 
 fn asinh(x: Expr<'_>) -> Expr<'_> {
-    /// From here on, 1 is lost beside `x^2` even in `f64`; further on, the square would overflow.
-    const LARGE: f64 = 1e9;
     let size = x.float().abs();
     let moderate = (size + size.square() / (1.0 + (1.0 + size.square()).sqrt())).log1p();
     with_sign_of(x, size.gt(LARGE).select(size.log() + LN_2, moderate))

@@ -49,6 +49,23 @@ pub(crate) fn batch_norm<'g>(
     moments.standardize(x.float(), epsilon) * per_channel(scale) + per_channel(offset)
 }
 
+/// The gradients of the input, the scale and the offset of a [`batch_norm`] by the batch's own `moments`.
+pub(crate) fn batch_norm_gradients<'g>(
+    [x, scale, gradient]: [Expr<'g>; 3],
+    dim: usize,
+    moments: Moments<'g>,
+    epsilon: f64,
+) -> [Expr<'g>; 3] {
+    let (others, gradient) = (all_but(x, &[dim]), gradient.stored().float());
+    let [scale, mean, variance] = [scale, moments.mean, moments.variance].map(|values| along(x, dim, values));
+    let standard = Moments { mean, variance }.standardize(x.stored().float(), epsilon);
+    let [of_scale, of_offset] = [gradient * standard, gradient].map(|terms| terms.sum(&others));
+    let count = others.iter().map(|&other| x.dim(other)).product::<usize>();
+    let of_input =
+        (gradient - (of_offset + standard * of_scale) / count) * (scale * (variance + epsilon).rsqrt());
+    [of_input, of_scale.reshape(&[x.dim(dim)]), of_offset.reshape(&[x.dim(dim)])]
+}
+
 /// Moves a `running` statistic toward that of the `batch`.
 pub(crate) fn running_average<'g>(running: Expr<'g>, batch: Expr<'g>, momentum: f64) -> Expr<'g> {
     batch.reshape(&running.shape()) * momentum + running * (1.0 - momentum)

@@ -1,8 +1,8 @@
 //! Pools, as reductions over views of windows, and upsampling. Images are `[batch, rows, columns, channels]`.
 
-use super::convolution::span;
+use super::windows::patches;
 use crate::kernel::{Combiner, Window};
-use crate::{Expr, Graph, IntoExpr, Scalar};
+use crate::{Expr, Graph, Scalar};
 
 /// The dimensions of [`patches`] that hold one window.
 const TAPS: &[usize] = &[4, 5];
@@ -14,7 +14,7 @@ pub(crate) fn average_pool(
     windows: [Window; 2],
     padding_after: Option<[i64; 2]>,
 ) -> Expr<'_> {
-    let sums = patches(images, windows, 0).sum(TAPS);
+    let sums = patches(images, 1, &windows, 0).sum(TAPS);
     let [rows, columns] = [0, 1]
         .map(|axis| counted_taps(images.graph(), windows[axis], padding_after.map(|after| after[axis])));
     let divisors = rows.reshape_dims(1..2, &[1; 4]) * columns.reshape_dims(1..2, &[1; 3]);
@@ -29,7 +29,7 @@ fn counted_taps(g: &Graph, window: Window, padding_after: Option<i64>) -> Expr<'
         ..window
     };
     let window = padding_after.map_or(window, padded);
-    slid(g.full(&[window.input], 1, Scalar::I32).pad(&[reach(&window)], 0), 0, &window).sum(&[1])
+    patches(g.full(&[window.input], 1, Scalar::I32), 0, &[window], 0).sum(&[1])
 }
 
 pub(crate) fn max_pool(images: Expr<'_>, windows: [Window; 2]) -> Expr<'_> {
@@ -44,29 +44,13 @@ pub(crate) fn max_pool_with_positions(images: Expr<'_>, windows: [Window; 2]) ->
     let positions = images.graph().positions(&[1, windows[0].input, windows[1].input, 1]);
     let nowhere = positions.count();
     let wins = values.eq(largest) | values.ne(values);
-    let first = wins.select(patches(positions, windows, nowhere), nowhere).min(TAPS);
+    let first = wins.select(patches(positions, 1, &windows, nowhere), nowhere).min(TAPS);
     [largest, first].map(|pooled| pooled.reshape_dims(4..6, &[]))
 }
 
 /// The [`patches`] of images, padded with a value that never wins.
 fn candidates(images: Expr<'_>, windows: [Window; 2]) -> Expr<'_> {
-    patches(images, windows, Combiner::Max.identity(images.scalar()))
-}
-
-/// `[batch, result rows, result columns, channels, window rows, window columns]`.
-fn patches<'g>(images: Expr<'g>, [rows, columns]: [Window; 2], fill: impl IntoExpr<'g>) -> Expr<'g> {
-    let padded = images.pad(&[(0, 0), reach(&rows), reach(&columns), (0, 0)], fill);
-    slid(slid(padded, 1, &rows), 2, &columns)
-}
-
-/// How far the windows reach before and after the input.
-fn reach(window: &Window) -> (i64, i64) {
-    let end = (window.output as i64 - 1) * window.stride as i64 + span(window);
-    (window.padding, (end - window.padding - window.input as i64).max(0))
-}
-
-fn slid<'g>(padded: Expr<'g>, dim: usize, window: &Window) -> Expr<'g> {
-    padded.windows(dim, window.output, window.stride, window.taps, window.dilation)
+    patches(images, 1, &windows, Combiner::Max.identity(images.scalar()))
 }
 
 pub(crate) fn global_average_pool(x: Expr<'_>) -> Expr<'_> {

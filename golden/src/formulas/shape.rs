@@ -2,12 +2,17 @@
 //! A negative dimension counts from the end.
 
 use super::formula::Formula;
-use crate::Expr;
+use crate::{Expr, IntoExpr, Scalar};
 
 /// The same elements, in row-major order, under the result's shape.
 pub const RESHAPE: Formula = Formula::new(|g, x, ()| x[0].reshape(g.result_shape(0))).moves_data();
 /// Broadcasts to the result's shape, as NumPy does.
 pub const BROADCAST: Formula = Formula::new(|g, x, ()| x[0].broadcast(g.result_shape(0))).moves_data();
+/// Broadcasts to the result's shape, in which each dimension of the operand has a given place.
+pub const BROADCAST_INTO: Formula<Vec<usize>> = Formula::new(|g, x, places: Vec<usize>| {
+    placed(x[0], &places, g.result_shape(0).len()).broadcast(g.result_shape(0))
+})
+.moves_data();
 /// Puts the dimensions in an order, and then takes the result's shape.
 pub const PERMUTE: Formula<Vec<usize>> =
     Formula::new(|g, x, order: Vec<usize>| x[0].permute(&order).reshape(g.result_shape(0)))
@@ -38,6 +43,37 @@ pub const PAD: Formula<(Vec<(i64, i64)>, f64)> = Formula::new(|g, x, (amounts, f
     x[0].cast(dtype).pad(&amounts, g.full(&[], fill, dtype))
 })
 .moves_data();
+
+/// `x` with `rank` dimensions, among which its own have `places`. The others have size 1.
+pub(crate) fn placed<'g>(x: Expr<'g>, places: &[usize], rank: usize) -> Expr<'g> {
+    let (mut order, mut shape): (Vec<_>, _) = ((0..places.len()).collect(), vec![1; rank]);
+    order.sort_by_key(|&dim| places[dim]);
+    places.iter().enumerate().for_each(|(dim, &place)| shape[place] = x.dim(dim));
+    x.permute(&order).reshape(&shape)
+}
+
+/// Moves the positions of `dim` `step` apart, with `fill` between them.
+pub(crate) fn spread<'g>(x: Expr<'g>, dim: usize, step: usize, fill: impl IntoExpr<'g>) -> Expr<'g> {
+    if step == 1 || x.dim(dim) < 2 {
+        return x;
+    }
+    let mut amounts = vec![(0, 0); x.rank() + 1];
+    amounts[dim + 1].1 = step as i64 - 1;
+    x.unsqueeze(dim + 1).pad(&amounts, fill).flatten(dim..dim + 2).slice(dim, 0..(x.dim(dim) - 1) * step + 1)
+}
+
+/// Makes `dim` `size` long: the positions of `x` lie `step` apart from `start` on, and `fill` elsewhere.
+pub(crate) fn spread_from<'g>(
+    x: Expr<'g>,
+    (dim, size): (usize, usize),
+    [start, step]: [Expr<'g>; 2],
+    fill: Expr<'g>,
+) -> Expr<'g> {
+    let offset = x.graph().positions(&[size]).cast(Scalar::I64) - start.cast(Scalar::I64);
+    let step = step.cast(Scalar::I64).maximum(1);
+    let is_own = offset.ge(0) & (offset % step).eq(0) & (offset / step).lt(x.dim(dim));
+    along(x, dim, is_own).select(x.take(dim, offset / step), fill)
+}
 
 /// Shapes `values` so that they broadcast against `x`, one for each position along `dim`.
 pub(crate) fn along<'g>(x: Expr<'g>, dim: usize, values: Expr<'g>) -> Expr<'g> {

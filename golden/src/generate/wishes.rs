@@ -1,11 +1,11 @@
 //! What the consumers of a value ask of it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use ttir_ir::{ColumnSnapshot, Module, OpRef, Traits, Use, ValueRef};
+use ttir_ir::{ColumnSnapshot, Module, OpId, OpRef, Traits, Use, ValueRef};
 
 use super::Draw;
-use crate::semantics::Operands;
+use crate::semantics::{Control, Meaning, Operands};
 use crate::{SEMANTICS, Semantics};
 
 pub(super) struct Wishes {
@@ -17,7 +17,7 @@ impl Wishes {
         Self { semantics: module.registry().snapshot(&SEMANTICS) }
     }
 
-    /// What suits all consumers of `value`, looking through calls and ops that only move data.
+    /// What suits all consumers of `value`, looking through calls, regions and ops that only move data.
     pub(super) fn for_value(&self, value: ValueRef<'_>) -> Draw {
         self.through(value, |_| false)
     }
@@ -33,17 +33,25 @@ impl Wishes {
         /// Many arguments may flow into one long chain, which should not be walked for each.
         const MOST_VISITS: usize = 256;
         let (mut draw, mut pending, mut seen) = (Draw::Any, vec![value], HashSet::new());
+        let mut calls = HashMap::new();
         while let Some(value) = pending.pop().filter(|_| seen.len() < MOST_VISITS) {
             if !seen.insert(value.id()) {
                 continue;
             }
             for operand in value.uses() {
                 let user = operand.user();
+                if user.has(Traits::TERMINATOR) {
+                    pending.extend(outer_result(operand, &calls));
+                }
                 let Some(semantics) = user.def().and_then(|def| self.semantics.get(def)) else { continue };
+                let semantics = semantics.of(user);
                 match wish(semantics, user, value) {
                     Some(wish) => draw = draw.stricter(wish),
                     None if semantics.moves_data || is_transparent(user) => pending.extend(user.results()),
-                    None => pending.extend(callee_argument(operand)),
+                    None => {
+                        calls.extend(user.callee().map(|callee| (callee.id(), user)));
+                        pending.extend(inner_arguments(semantics, operand));
+                    }
                 }
             }
         }
@@ -58,6 +66,19 @@ fn wish(semantics: &Semantics, user: OpRef<'_>, value: ValueRef<'_>) -> Option<D
     wishes.map(|(_, draw)| draw(user)).reduce(Draw::stricter).filter(|&draw| draw != Draw::Any)
 }
 
-fn callee_argument(operand: Use<'_>) -> Option<ValueRef<'_>> {
-    operand.user().callee()?.body()?.arguments().get(operand.operand_index())
+/// The arguments that `operand` becomes in the blocks that its user runs.
+fn inner_arguments<'m>(semantics: &Semantics, operand: Use<'m>) -> Vec<ValueRef<'m>> {
+    let blocks: Vec<_> = match semantics.meaning() {
+        Meaning::Control(Control::Once | Control::Loop) => {
+            operand.user().regions().filter_map(|it| it.entry()).collect()
+        }
+        _ => operand.user().callee().and_then(|callee| callee.body()).into_iter().collect(),
+    };
+    blocks.into_iter().filter_map(|block| block.arguments().get(operand.operand_index())).collect()
+}
+
+/// The result that a `returned` value becomes. `calls` has the call by which each function was entered.
+fn outer_result<'m>(returned: Use<'m>, calls: &HashMap<OpId, OpRef<'m>>) -> Option<ValueRef<'m>> {
+    let parent = returned.user().parent()?;
+    calls.get(&parent.id()).unwrap_or(&parent).results().get(returned.operand_index())
 }

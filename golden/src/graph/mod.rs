@@ -18,7 +18,7 @@ use ttir_ir::{TensorRef, ValueId};
 
 use crate::kernel::{Shape, Step};
 use crate::lazy::{Engine, Launcher, Lazy, count};
-use crate::{DType, Number, Scalar, Tensor, Value};
+use crate::{BackendError, DType, Number, Scalar, Tensor, Value};
 
 /// Evaluates one op, through formulas over [`Expr`]s.
 ///
@@ -38,6 +38,8 @@ pub struct Graph {
     device: Cell<usize>,
     depends_on_device: Cell<bool>,
     depends_on_mesh: Cell<bool>,
+    rounds: bool,
+    replicas: RefCell<Vec<([usize; 2], [usize; 2])>>,
 }
 
 /// A tensor in a [`Graph`]. It holds values of a compute type, and is computed only when needed:
@@ -58,8 +60,20 @@ impl Graph {
         let dtypes = operands.values().map(Value::dtype).chain(outputs.iter().map(|output| output.0));
         let float = dtypes.fold(engine.backend.precision(), |float, dtype| float.promote(dtype.scalar()));
         let (launcher, operands) = (Launcher::new(engine), RefCell::new(operands));
-        let (slots, device, depends_on_device, depends_on_mesh) = Default::default();
-        Self { launcher, slots, float, mesh, operands, outputs, device, depends_on_device, depends_on_mesh }
+        let (slots, device, depends_on_device, depends_on_mesh, replicas) = Default::default();
+        Self {
+            launcher,
+            slots,
+            float,
+            mesh,
+            operands,
+            outputs,
+            device,
+            depends_on_device,
+            depends_on_mesh,
+            rounds: true,
+            replicas,
+        }
     }
 
     /// An operand's tensor on this device. The formula is run for each device whose operands differ.
@@ -83,9 +97,11 @@ impl Graph {
     /// An operand's tensor on each device of the mesh, for a formula that returns [`Shards`](crate::Shards).
     /// Where all devices hold the same tensor, the handles are [the same](Expr::is).
     pub fn shards(&self, operand: TensorRef<'_>) -> Vec<Expr<'_>> {
-        let operands = self.operands.borrow();
-        let distinct: Vec<_> =
-            operands[&operand.id()].shards().iter().map(|shard| self.add(shard.clone())).collect();
+        self.shards_of(&self.operands.borrow()[&operand.id()])
+    }
+
+    pub(crate) fn shards_of(&self, value: &Value) -> Vec<Expr<'_>> {
+        let distinct: Vec<_> = value.shards().iter().map(|shard| self.add(shard.clone())).collect();
         distinct.into_iter().cycle().take(self.mesh().device_count()).collect()
     }
 
@@ -149,10 +165,40 @@ impl Graph {
         &'g self,
         body: impl FnOnce() -> [Expr<'g>; N],
     ) -> [Expr<'g>; N] {
+        let kept = self.scoped_all(|| body().into());
+        std::array::from_fn(|index| kept[index])
+    }
+
+    /// As [`scoped`](Self::scoped), for any number of tensors.
+    pub(crate) fn scoped_all<'g>(&'g self, body: impl FnOnce() -> Vec<Expr<'g>>) -> Vec<Expr<'g>> {
         let first = self.slots.borrow().len();
-        let kept = body().map(|result| result.stored().lazy());
+        let kept: Vec<_> = body().into_iter().map(|result| result.stored().lazy()).collect();
         self.slots.borrow_mut()[first..].fill(None);
-        kept.map(|lazy| self.add(lazy))
+        kept.into_iter().map(|lazy| self.add(lazy)).collect()
+    }
+
+    /// Has floats keep the type in which they are computed, whatever a region declares.
+    pub(crate) fn without_rounding(self) -> Self {
+        Self { rounds: false, ..self }
+    }
+
+    /// `x` as the value of an op in a region, which declares `dtype` for it.
+    pub(crate) fn declared<'g>(&self, x: Expr<'g>, dtype: DType) -> Expr<'g> {
+        if dtype.is_float() && !self.rounds { x.float() } else { x.cast(dtype) }
+    }
+
+    /// Notes that two devices should hold equal tensors.
+    pub(crate) fn expect_equal(&self, devices: [usize; 2], tensors: [Expr<'_>; 2]) {
+        if !tensors[0].is(tensors[1]) {
+            self.replicas.borrow_mut().push((devices, tensors.map(|tensor| tensor.slot)));
+        }
+    }
+
+    /// What [`expect_equal`](Self::expect_equal) has noted.
+    pub(crate) fn take_replicas(&self) -> Vec<([usize; 2], [Expr<'_>; 2])> {
+        let handles =
+            |(devices, slots): (_, [usize; 2])| (devices, slots.map(|slot| Expr { graph: self, slot }));
+        self.replicas.take().into_iter().map(handles).collect()
     }
 
     /// Whether the backend has failed, so that a long loop of the formula may as well stop.
@@ -252,6 +298,24 @@ impl<'g> Expr<'g> {
     /// Otherwise each reader computes them again.
     pub fn stored(self) -> Self {
         self.update(|lazy| if lazy.is_computed() { lazy.stored(&self.graph.launcher) } else { lazy })
+    }
+
+    /// The value of every element, if that is known without computing anything.
+    pub(crate) fn constant(self) -> Option<Number> {
+        self.read(Lazy::constant)
+    }
+
+    /// Computes the elements and waits for them. `None` while only memory is counted, or after a failure.
+    pub(crate) fn peek(self) -> Option<Tensor> {
+        let launcher = &self.graph.launcher;
+        match self.lazy().into_tensor(self.scalar().dtype(), launcher) {
+            Ok(tensor) => Some(tensor),
+            Err(BackendError::Unsupported(_)) => None,
+            Err(error) => {
+                launcher.fail(error);
+                None
+            }
+        }
     }
 
     pub(crate) fn lazy(self) -> Lazy {

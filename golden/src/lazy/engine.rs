@@ -49,6 +49,10 @@ impl Launcher {
         self.error.get().cloned().map_or(Ok(()), Err)
     }
 
+    pub(crate) fn fail(&self, error: BackendError) {
+        self.error.get_or_init(|| error);
+    }
+
     pub(super) fn allocate(&self, dtype: DType, len: usize) -> Arc<Source> {
         self.make((dtype, len), false, |backend| backend.allocate(dtype, len))
     }
@@ -77,7 +81,7 @@ impl Launcher {
             _ => Err(BackendError::OutOfMemory { bytes: u64::MAX }),
         });
         if let Err(error) = &outcome {
-            self.error.get_or_init(|| error.clone());
+            self.fail(error.clone());
         }
         Source::made(output, outcome, backend)
     }

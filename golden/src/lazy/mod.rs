@@ -102,7 +102,7 @@ impl Lazy {
     }
 
     /// The value of every element, if the program is a constant.
-    fn constant(&self) -> Option<Number> {
+    pub(crate) fn constant(&self) -> Option<Number> {
         match self.program.nodes[..] {
             [Node { step: Step::Const(value), .. }] => Some(value),
             _ => None,

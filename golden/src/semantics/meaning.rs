@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use ttir_ir::{Column, OpRef};
+use ttir_ir::{Column, Module, OpError, OpRef};
 
 use super::leeway::{Leeway, OfOp, Operands};
 use super::outputs::{IntoOutputs, Output};
+use crate::formulas::tiling::Tiling;
 use crate::{DType, Draw, Expr, Graph, Tensor};
 
 /// The column that holds each op's meaning.
@@ -27,6 +28,11 @@ pub(crate) type ScalarFormula = dyn for<'g> Fn(&[(Expr<'g>, DType)], DType) -> E
 pub struct Semantics {
     meaning: Meaning,
     pub(crate) scalar_formula: Option<Arc<ScalarFormula>>,
+    /// The same for one op, which may have attributes.
+    pub(crate) scalar_formula_of: Option<OfOp<Option<Arc<ScalarFormula>>>>,
+    /// Meanings that take the place of this one, each for the ops that meet its condition. The first counts.
+    pub(super) cases: Vec<(OfOp<bool>, Semantics)>,
+    pub(crate) boundary: Option<Boundary>,
     /// What suits each of these operands.
     pub(crate) draws: Vec<(Operands, OfOp<Draw>)>,
     pub(crate) moves_data: bool,
@@ -38,8 +44,16 @@ pub(crate) enum Meaning {
     Formula(Arc<ErasedFormula>),
     Host(Arc<HostFunction>),
     Control(Control),
+    /// The op stands for the only function of this module, which takes its operands and gives its results.
+    Translated(Arc<Translation>),
     Undefined(&'static str),
 }
+
+pub(crate) type Translation = dyn Fn(OpRef<'_>) -> Result<Module, OpError> + Send + Sync;
+
+/// How the operands and the results of an op whose region runs on tiles lie on so many devices. It is given the
+/// ops inside which it runs too.
+pub(crate) type Boundary = fn(OpRef<'_>, &[OpRef<'_>], usize) -> Result<[Vec<Tiling>; 2], OpError>;
 
 /// How an op runs other ops. The results of the block that runs last are its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -95,10 +109,20 @@ impl Semantics {
         Self {
             meaning,
             scalar_formula: None,
+            scalar_formula_of: None,
+            cases: Vec::new(),
+            boundary: None,
             draws: Vec::new(),
             moves_data: false,
             leeway: Leeway::default(),
         }
+    }
+
+    /// The meaning of `op`, which may depend on its attributes and regions.
+    pub(crate) fn of(&self, op: OpRef<'_>) -> &Self {
+        // Conditions rely on the op's rules, which are not checked where any of its shapes is dynamic.
+        let holds = |case: &&(OfOp<bool>, Self)| !op.has_dynamic_shape() && case.0(op);
+        self.cases.iter().find(holds).map_or(self, |case| &case.1)
     }
 
     pub(crate) fn meaning(&self) -> &Meaning {

@@ -4,12 +4,15 @@ mod leeway;
 mod meaning;
 mod mesh;
 mod outputs;
+mod quantized;
+mod stablehlo;
 mod table;
 mod ttir;
 
 pub(crate) use leeway::{Leeway, Operands};
 pub use meaning::{Control, SEMANTICS, Semantics};
 pub(crate) use meaning::{ErasedFormula, HostFunction, MESH_ADVICE, Meaning, ScalarFormula};
+pub(crate) use mesh::declared_mesh;
 pub(crate) use outputs::Output;
 pub use outputs::{IntoOutputs, Shards, ViewFunction};
 pub use table::{Definition, SemanticsTable};
@@ -24,9 +27,20 @@ pub fn register(registry: &Registry) -> Result<(), RegistryError> {
     table.register(registry)
 }
 
-/// A new registry with the TTIR dialect and its semantics.
+/// Gives every op of StableHLO, CHLO and Shardy, which `registry` must hold, its meaning. Custom calls need
+/// TTIR's ops and theirs too.
+pub fn register_stablehlo(registry: &Registry) -> Result<(), RegistryError> {
+    let mut table = SemanticsTable::new();
+    stablehlo::define(&mut table);
+    table.register(registry)
+}
+
+/// A new registry with TTIR, StableHLO, CHLO and Shardy, and their semantics.
 pub fn registry() -> Registry {
     let registry = ttir_dialect::registry();
-    register(&registry).expect("a new registry holds every TTIR op, and no semantics");
+    ttir_stablehlo::register(&registry)
+        .and_then(|()| register(&registry))
+        .and_then(|()| register_stablehlo(&registry))
+        .expect("a new registry has nothing to clash with");
     registry
 }

@@ -7,11 +7,13 @@ use ttir_ir::rewrite::FOLD_CONSTANTS;
 use ttir_ir::{OpDef, OpError, OpRef, Registry, RegistryError, View};
 
 use super::leeway::{OfOp, Operands};
-use super::meaning::{Control, Meaning, SEMANTICS, Semantics};
+use super::meaning::{Boundary, Control, Meaning, SEMANTICS, ScalarFormula, Semantics};
 use super::outputs::{IntoOutputs, ViewFunction};
 use crate::compare::Arithmetic;
 use crate::formulas::Formula;
-use crate::{Chance, Draw, Graph, Picks, Terms};
+use crate::{Chance, Draw, Expr, Graph, Picks, Terms, Value};
+
+type Arrange = for<'g> fn(OpRef<'_>, Expr<'g>) -> Expr<'g>;
 
 /// Meanings of ops, on their way into a registry.
 #[derive(Default)]
@@ -40,21 +42,47 @@ impl SemanticsTable {
 
     /// Adds an op that means `formula`, and takes its operands in the same order.
     pub fn bind<V: View<'static>>(&mut self, formula: Formula) -> Definition<'_, V> {
-        let definition = self.push(Semantics::bound(formula, |_| Ok(())));
+        let definition = self.push(Semantics::bound(formula, |_| Ok(()), |_, x| x));
         if formula.is_elementwise() {
-            definition.0.scalar_formula =
-                Some(Arc::new(move |operands, result| formula.of_elements(operands, result)));
+            definition.0.scalar_formula = Some(scalar_formula(formula, ()));
         }
         definition
     }
 
     /// The same for a formula with parameters, which `parameters` reads from the op.
-    pub fn bind_with<V: View<'static> + 'static, P: 'static>(
+    pub fn bind_with<V: View<'static> + 'static, P: Clone + Send + Sync + 'static>(
         &mut self,
         formula: Formula<P>,
         parameters: for<'m> fn(V::At<'m>) -> Result<P, OpError>,
     ) -> Definition<'_, V> {
-        self.push(Semantics::bound(formula, move |op| parameters(View::wrap(op))))
+        self.bind_arranged(formula, parameters, |_, x| x)
+    }
+
+    /// The same where each operand must be arranged for the formula first.
+    pub(super) fn bind_arranged<V: View<'static> + 'static, P: Clone + Send + Sync + 'static>(
+        &mut self,
+        formula: Formula<P>,
+        parameters: for<'m> fn(V::At<'m>) -> Result<P, OpError>,
+        arrange: Arrange,
+    ) -> Definition<'_, V> {
+        self.push(Semantics::bound(formula, move |op| parameters(View::wrap(op)), arrange))
+    }
+
+    /// Adds an op whose result is its attribute `value`, and shares that attribute's bytes.
+    pub(super) fn constant<V: View<'static> + 'static>(&mut self) {
+        let constant = Semantics::formula(|g, op| {
+            let value = op.attr("value").and_then(|value| op.context().as_dense(value));
+            let value = value.ok_or("the module lacks the data of its dense_resource")?;
+            Ok(vec![g.value(&Value::from_dense(&value, g.result_shape(0))?)])
+        });
+        self.push::<V>(constant).exact();
+    }
+
+    /// Adds an op whose results are its operands.
+    pub(super) fn identity<V: View<'static> + 'static>(&mut self) -> Definition<'_, V> {
+        let operands =
+            Semantics::formula(|g, op| Ok(op.operands().tensors().iter().map(|x| g.operand(x)).collect()));
+        self.push(operands).moves_data()
     }
 
     /// Adds an op that runs a function or its regions.
@@ -74,13 +102,52 @@ impl SemanticsTable {
             .try_for_each(|(name, semantics)| semantics.register(registry, &registry.require(name)?))
     }
 
-    fn add<V: View<'static>>(&mut self, meaning: Meaning) -> Definition<'_, V> {
+    /// Adds an op whose region runs once, on each device's tiles of its operands.
+    pub(super) fn on_tiles<V: View<'static>>(&mut self, boundary: Boundary) {
+        self.add::<V>(Meaning::Control(Control::Once)).0.boundary = Some(boundary);
+    }
+
+    /// Gives the op that was added last another meaning where `condition` holds: the one that `define` adds.
+    pub(super) fn except<V: View<'static> + 'static>(
+        &mut self,
+        condition: impl for<'m> Fn(V::At<'m>) -> bool + Send + Sync + 'static,
+        define: impl FnOnce(&mut Self) -> Definition<'_, V>,
+    ) {
+        define(self);
+        let (_, case) = self.entries.pop().expect("a meaning was just added");
+        let (_, usual) =
+            self.entries.last_mut().filter(|entry| entry.0 == V::NAME).expect("the op was added last");
+        usual.cases.push((Arc::new(move |op: OpRef<'_>| condition(View::wrap(op))), case));
+    }
+
+    /// Adds what `define` does. Of those ops, the ones for which `is_refused` holds have no values, because of `why`.
+    pub(super) fn refusing(
+        &mut self,
+        is_refused: fn(OpRef<'_>) -> bool,
+        why: &'static str,
+        define: fn(&mut Self),
+    ) {
+        let first = self.entries.len();
+        define(self);
+        for (_, semantics) in &mut self.entries[first..] {
+            semantics.cases.insert(0, (Arc::new(is_refused), Semantics::new(Meaning::Undefined(why))));
+        }
+    }
+
+    pub(super) fn add<V: View<'static>>(&mut self, meaning: Meaning) -> Definition<'_, V> {
         self.push(Semantics::new(meaning))
     }
 
     fn push<V: View<'static>>(&mut self, semantics: Semantics) -> Definition<'_, V> {
         Definition(&mut self.entries.push_mut((V::NAME, semantics)).1, PhantomData)
     }
+}
+
+fn scalar_formula<P: Clone + Send + Sync + 'static>(
+    formula: Formula<P>,
+    parameters: P,
+) -> Arc<ScalarFormula> {
+    Arc::new(move |operands, result| formula.of_elements(operands, result, parameters.clone()))
 }
 
 impl Semantics {
@@ -91,14 +158,20 @@ impl Semantics {
     }
 
     /// `formula` of an op's operands, with all its hints.
-    fn bound<P: 'static>(
+    fn bound<P: Clone + Send + Sync + 'static>(
         formula: Formula<P>,
         parameters: impl Fn(OpRef<'_>) -> Result<P, OpError> + Copy + Send + Sync + 'static,
+        arrange: Arrange,
     ) -> Self {
         let mut semantics = Self::new(Meaning::Formula(Arc::new(move |g, op| {
-            let operands = op.operands().tensors().iter().map(|x| (g.operand(x), g.operand_dtype(x)));
+            let operands =
+                op.operands().tensors().iter().map(|x| (arrange(op, g.operand(x)), g.operand_dtype(x)));
             parameters(op).map(|given| formula.apply(g, &operands.collect::<Vec<_>>(), given)).into_outputs()
         })));
+        if formula.is_elementwise() {
+            semantics.scalar_formula_of =
+                Some(Arc::new(move |op| Some(scalar_formula(formula, parameters(op).ok()?))));
+        }
         let (hints, leeway) = (formula.hints, &mut semantics.leeway);
         semantics.moves_data = hints.moves_data;
         (leeway.arithmetic, leeway.terms, leeway.reads_bits) =
@@ -132,6 +205,22 @@ impl<V: View<'static> + 'static> Definition<'_, V> {
     /// Says what suits the operand group called `operand`, where its values are generated.
     pub fn draws(self, operand: &'static str, draw: for<'m> fn(V::At<'m>) -> Draw) -> Self {
         self.0.draws.push((Operands::Group(operand), Arc::new(move |op: OpRef<'_>| draw(View::wrap(op)))));
+        self
+    }
+
+    /// Says what suits the operand at `position`.
+    pub(super) fn draws_at(
+        self,
+        position: usize,
+        draw: impl Fn(OpRef<'_>) -> Draw + Send + Sync + 'static,
+    ) -> Self {
+        self.0.draws.push((Operands::At(position), Arc::new(draw)));
+        self
+    }
+
+    /// Says that the op depends on how its floats are encoded, so that it cannot run at another precision.
+    pub(super) fn reads_bits(self) -> Self {
+        self.0.leeway.reads_bits = true;
         self
     }
 

@@ -8,9 +8,11 @@ use ttir_dialect::ops::{
 use ttir_ir::{OpError, TensorRef};
 
 use crate::formulas::collective::{self, DistributedNorm};
+use crate::formulas::joining::combined;
+use crate::formulas::tiling::{Axis, Tiling};
 use crate::kernel::Combiner;
 use crate::semantics::mesh::on_mesh;
-use crate::{Graph, SemanticsTable, Shards, Terms};
+use crate::{Expr, Graph, SemanticsTable, Shards, Terms};
 
 pub(super) fn define(table: &mut SemanticsTable) {
     table.define(mesh_shard).moves_data();
@@ -32,20 +34,25 @@ pub(super) fn groups_along(g: &Graph, cluster_axis: i64) -> Vec<Vec<usize>> {
     g.mesh().groups(Some(cluster_axis as usize))
 }
 
-fn combiner(reduction: ReduceType) -> Combiner {
-    match reduction {
+fn total<'g>(reduction: ReduceType) -> impl Fn(&[Expr<'g>]) -> Expr<'g> {
+    let combiner = match reduction {
         ReduceType::Max => Combiner::Max,
         ReduceType::Min => Combiner::Min,
         _ => Combiner::Sum,
-    }
+    };
+    move |group| collective::total(group, group[0].graph().result_dtype(0), |a, b| combined(combiner, a, b))
 }
 
 fn mesh_shard<'g>(g: &'g Graph, op: MeshShard<'_>) -> Sent<'g> {
-    let (shards, dims) = (g.shards(op.input().into()), op.cut_dims(g.mesh())?);
-    let cuts = [0, 1].map(|axis| (dims[axis], g.mesh().shape()[axis]));
+    let (shards, cut_dims) = (g.shards(op.input().into()), op.cut_dims(g.mesh())?);
+    let mut dims = vec![Vec::new(); shards[0].rank()];
+    for (dim, axis) in cut_dims.into_iter().zip(Axis::all(&g.mesh().shape())) {
+        dim.into_iter().for_each(|dim| dims[dim].push(axis));
+    }
+    let tiling = Tiling::new(&g.mesh().groups(None)[0], &dims, &[]).map_err(OpError::new)?;
     match op.shard_direction() {
-        ShardDirection::FullToShard => on_mesh(g, *op, collective::distribute(shards[0], cuts)),
-        ShardDirection::ShardToFull => Ok(Shards(collective::assemble(g, shards, cuts))),
+        ShardDirection::FullToShard => on_mesh(g, *op, tiling.cut(&vec![shards[0]; shards.len()])),
+        ShardDirection::ShardToFull => on_mesh(g, *op, tiling.join(&shards)),
     }
 }
 
@@ -61,17 +68,17 @@ fn all_gather<'g>(g: &'g Graph, op: AllGather<'_>) -> Sent<'g> {
 
 fn all_reduce<'g>(g: &'g Graph, op: AllReduce<'_>) -> Sent<'g> {
     let groups = groups_along(g, op.cluster_axis());
-    on_mesh(g, *op, collective::all_reduce(&groups, g.shards(op.input()), combiner(op.reduce_type())))
+    on_mesh(g, *op, collective::all_reduce(&groups, g.shards(op.input()), &total(op.reduce_type())))
 }
 
 fn all_reduce_async<'g>(g: &'g Graph, op: AllReduceAsync<'_>) -> Sent<'g> {
     let groups = groups_along(g, op.cluster_axis());
-    on_mesh(g, *op, collective::all_reduce(&groups, g.shards(op.input()), combiner(op.reduce_type())))
+    on_mesh(g, *op, collective::all_reduce(&groups, g.shards(op.input()), &total(op.reduce_type())))
 }
 
 fn reduce_scatter<'g>(g: &'g Graph, op: ReduceScatter<'_>) -> Sent<'g> {
-    let (groups, combiner) = (groups_along(g, op.cluster_axis()), combiner(op.reduce_type()));
-    on_mesh(g, *op, collective::reduce_scatter(&groups, g.shards(op.input()), combiner, op.scatter_dim()))
+    let (groups, total) = (groups_along(g, op.cluster_axis()), total(op.reduce_type()));
+    on_mesh(g, *op, collective::reduce_scatter(&groups, g.shards(op.input()), &total, op.scatter_dim()))
 }
 
 fn collective_permute<'g>(g: &'g Graph, op: CollectivePermute<'_>) -> Sent<'g> {

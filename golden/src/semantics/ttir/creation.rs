@@ -3,7 +3,7 @@
 use ttir_dialect::ops::{Arange, Constant, Dropout, Full, GetDimensionSize, Ones, Rand, Zeros};
 
 use crate::formulas::{FULL, ONES, ZEROS, creation};
-use crate::{Chance, Expr, Graph, SemanticsTable, Value};
+use crate::{Chance, Expr, Graph, SemanticsTable};
 
 pub(super) fn define(table: &mut SemanticsTable) {
     table.bind::<Zeros>(ZEROS);
@@ -13,19 +13,13 @@ pub(super) fn define(table: &mut SemanticsTable) {
         ttir_dialect::kinds::Number::Int(value) => Ok(value.into()),
     });
     table.bind_with::<GetDimensionSize, _>(FULL, |op| Ok(op.operand().ty().dim(op.dimension()).into()));
-    table.define(constant).exact();
+    table.constant::<Constant>();
     table.define(arange);
     table.define(rand).by_chance(|op| Some(Chance::Uniform(op.low(), op.high())));
     table
         .define(dropout)
         .rounds_once()
         .by_chance(|op| (op.prob() != 0.0).then(|| Chance::Drop { share: op.prob(), scale: op.scale() }));
-}
-
-/// The tensor shares the attribute's bytes.
-fn constant<'g>(g: &'g Graph, op: Constant<'_>) -> Result<Expr<'g>, String> {
-    let value = op.context().as_dense(op.value()).ok_or("the module lacks the data of its dense_resource")?;
-    Ok(g.value(&Value::from_dense(&value, g.result_shape(0))?))
 }
 
 fn arange<'g>(g: &'g Graph, op: Arange<'_>) -> Expr<'g> {

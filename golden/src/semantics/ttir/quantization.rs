@@ -7,7 +7,8 @@ use ttir_dialect::ops::{
 use ttir_ir::{OpError, TensorRef};
 
 use crate::formulas::quantization::Grid;
-use crate::{DType, Draw, Expr, Graph, SemanticsTable, Tensor};
+use crate::semantics::quantized::grid_of_type;
+use crate::{Draw, Expr, Graph, SemanticsTable};
 
 /// Scales that spread values of about 1 over an 8-bit range.
 const SCALES: Draw = Draw::Between(0.02, 0.05);
@@ -53,15 +54,6 @@ fn requantize_unrolled<'g>(g: &'g Graph, op: RequantizeUnrolled<'_>) -> Result<E
     let from = grid_of_operands(q, op.in_scale(), op.in_zero_point(), op.axis());
     let to = grid_of_operands(q, op.out_scale(), op.out_zero_point(), op.axis());
     Ok(to.requantize(q, &from, &Quantized::of_result(*op)?.range))
-}
-
-fn grid_of_type<'g>(x: Expr<'g>, ty: &Quantized) -> Result<Grid<'g>, OpError> {
-    let (g, shape) = (x.graph(), [ty.scales.len()]);
-    let scales =
-        Tensor::from_values(g.float().dtype(), &shape, ty.scales.iter().copied()).map_err(OpError::new)?;
-    let zero_points =
-        Tensor::from_values(DType::I64, &shape, ty.zero_points.iter().copied()).map_err(OpError::new)?;
-    Ok(Grid::new(x, [g.tensor(&scales), g.tensor(&zero_points)], ty.axis))
 }
 
 fn grid_of_operands<'g>(
