@@ -68,5 +68,6 @@ fn reduced_precision((x, dtype): Typed<'_>, [exponent, mantissa]: [u32; 2]) -> E
         bits =
             field.gt(own_bias + bias).select(sign | infinity, field.le(own_bias - bias).select(sign, bits));
     }
-    x.ne(x).select(x, from_bits(bits, dtype))
+    // Without a mantissa, a NaN cannot be told from infinity.
+    x.ne(x).select(if mantissa == 0 { f64::INFINITY } else { f64::NAN }, from_bits(bits, dtype))
 }

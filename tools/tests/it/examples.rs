@@ -1,22 +1,29 @@
-//! Every file of `examples/ops`. `TTIR_EXAMPLE=add,sum` selects some.
+//! Every file of `examples/ops`. `TTIR_EXAMPLE=add,stablehlo.sort` selects some.
 
 use std::collections::BTreeSet;
 
-use ttir_golden::{Entry, Evaluator, Storage, Tensor, Value, generate_arguments, stored_type};
+use ttir_golden::{Entry, Evaluator, SEMANTICS, Storage, Tensor, Value, generate_arguments, stored_type};
 use ttir_ir::dialects::Func;
 use ttir_ir::text::{PrintOptions, print_module};
 use ttir_ir::{Attr, Module, ValueRef};
 
 use crate::support::{REGISTRY, backends, close_on_each_device, load, repository};
 
-/// The name and text of each example.
+/// The dialects whose examples lie in a folder of their name. Those of TTIR lie above them.
+const DIALECTS: [&str; 3] = ["stablehlo", "chlo", "sdy"];
+
+/// The name and text of each example. A name starts with its folder's, as in `chlo.erf`.
 fn examples() -> Vec<(String, String)> {
-    let paths = std::fs::read_dir(repository("examples/ops")).unwrap().map(|entry| entry.unwrap().path());
-    paths
-        .map(|path| {
-            (path.file_stem().unwrap().to_str().unwrap().into(), std::fs::read_to_string(&path).unwrap())
-        })
-        .collect()
+    let folders = DIALECTS.map(|dialect| (dialect, format!("{dialect}.")));
+    let mut examples = Vec::new();
+    for (folder, prefix) in folders.into_iter().chain([("", String::new())]) {
+        let paths = std::fs::read_dir(repository("examples/ops").join(folder)).unwrap();
+        for path in paths.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
+            let name = format!("{prefix}{}", path.file_stem().unwrap().display());
+            examples.push((name, std::fs::read_to_string(&path).unwrap()));
+        }
+    }
+    examples
 }
 
 /// Runs `check` on each selected example, and reports all failures together.
@@ -120,5 +127,19 @@ fn every_ttir_op_has_one() {
         examples().into_iter().filter(uses_its_op).map(|(name, _)| format!("ttir.{name}")).collect();
     let mut missing = REGISTRY.op_names();
     missing.retain(|name| name.starts_with("ttir.") && !covered.contains(name));
+    assert!(missing.is_empty(), "examples/ops has no file for {missing:?}");
+}
+
+#[test]
+fn every_other_op_with_values_has_one() {
+    let covered: BTreeSet<_> =
+        examples().into_iter().filter(|(name, text)| text.contains(name)).map(|(name, _)| name).collect();
+    let has_values = |name: &str| {
+        let semantics = REGISTRY.get_attr(&REGISTRY.get(name).unwrap(), &SEMANTICS).unwrap();
+        semantics.is_some_and(|semantics| semantics.why_undefined().is_none())
+    };
+    let mut missing = REGISTRY.op_names();
+    missing.retain(|name| DIALECTS.contains(&name.split('.').next().unwrap()) && has_values(name));
+    missing.retain(|name| !covered.contains(name));
     assert!(missing.is_empty(), "examples/ops has no file for {missing:?}");
 }

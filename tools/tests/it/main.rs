@@ -18,6 +18,7 @@ mod planted;
 mod random_graphs;
 mod rebuild;
 mod reduce;
+mod regions;
 mod run;
 mod samples;
 mod split;

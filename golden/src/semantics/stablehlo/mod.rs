@@ -20,6 +20,8 @@ mod region;
 mod shape;
 mod shardy;
 mod signature;
+#[cfg(test)]
+mod tests;
 mod translation;
 
 use crate::SemanticsTable;

@@ -1,0 +1,7 @@
+func.func @values(
+    %a: tensor<2x3xf32> {example.value = dense<[[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]> : tensor<2x3xf32>},
+    %b: tensor<3xf32> {example.value = dense<[1.0, 0.0, -2.0]> : tensor<3xf32>})
+    -> (tensor<2xf32> {example.value = dense<[-5.0, -8.0]> : tensor<2xf32>}) {
+  %0 = "stablehlo.dot"(%a, %b) : (tensor<2x3xf32>, tensor<3xf32>) -> tensor<2xf32>
+  return %0 : tensor<2xf32>
+}

@@ -1,0 +1,7 @@
+// A real number has no imaginary part.
+func.func @values(
+    %a: tensor<5xf32> {example.value = dense<[-2.5, -0.5, 0.0, 0.75, 3.0]> : tensor<5xf32>})
+    -> (tensor<5xf32> {example.value = dense<[0.0, 0.0, 0.0, 0.0, 0.0]> : tensor<5xf32>}) {
+  %0 = "stablehlo.imag"(%a) : (tensor<5xf32>) -> tensor<5xf32>
+  return %0 : tensor<5xf32>
+}

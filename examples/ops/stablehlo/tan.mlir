@@ -1,0 +1,7 @@
+func.func @values(
+    %a: tensor<5xf32> {example.value = dense<[-2.5, -0.5, 0.0, 0.75, 3.0]> : tensor<5xf32>})
+    -> (tensor<5xf32> {example.value = dense<[0.74702233, -0.5463025, 0.0, 0.93159646, -0.14254655]> :
+        tensor<5xf32>}) {
+  %0 = "stablehlo.tan"(%a) : (tensor<5xf32>) -> tensor<5xf32>
+  return %0 : tensor<5xf32>
+}

@@ -1,0 +1,8 @@
+func.func @values(
+    %a: tensor<5xf32> {example.value = dense<[-2.5, -0.5, 0.0, 0.75, 3.0]> : tensor<5xf32>})
+    -> (tensor<5xf32>)
+    attributes {example.error = "tuples"} {
+  %t = stablehlo.tuple %a : tuple<tensor<5xf32>>
+  %0 = stablehlo.get_tuple_element %t[0] : (tuple<tensor<5xf32>>) -> tensor<5xf32>
+  return %0 : tensor<5xf32>
+}
