@@ -9,7 +9,7 @@ use ttir_ir::{Diagnostic, OpId, OpRef};
 use super::sharing;
 use super::value::Value;
 use crate::lazy::{Engine, Launcher, Lazy, count};
-use crate::semantics::declared_mesh;
+use crate::semantics::{declared_mesh, implied_mesh};
 use crate::{Backend, BackendError, Cpu, DType, EvalError, Expr, Graph, Scalar, Tensor};
 
 /// The most devices that a mesh may have to be simulated.
@@ -128,11 +128,13 @@ impl Evaluator {
         self.fallbacks.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
-    /// The mesh on which `op` runs: its module's, or else the default. It has at most [`MAX_DEVICES`].
+    /// The mesh on which `op` runs: its module's, or else the default, or else the one that its shardings imply.
+    /// It has at most [`MAX_DEVICES`].
     pub fn mesh_of(&self, op: OpRef<'_>) -> Result<Mesh, EvalError> {
         let declared = if self.knows_mesh { declared_mesh(op) } else { Mesh::declared_for(op) };
         let declared = declared.map_err(|why| EvalError::at(op, why))?;
-        let mesh = declared.unwrap_or(self.default_mesh);
+        let may_imply = self.knows_mesh && self.default_mesh == Mesh::SINGLE;
+        let mesh = declared.or_else(|| may_imply.then(|| implied_mesh(op))?).unwrap_or(self.default_mesh);
         if mesh.device_count() > MAX_DEVICES {
             let why = format!("a mesh may have {MAX_DEVICES} devices at most, but this one is {mesh}");
             return Err(EvalError::at(op, why));

@@ -15,6 +15,7 @@ pub(crate) use meaning::{ErasedFormula, HostFunction, MESH_ADVICE, Meaning, Scal
 pub(crate) use mesh::declared_mesh;
 pub(crate) use outputs::Output;
 pub use outputs::{IntoOutputs, Shards, ViewFunction};
+pub(crate) use stablehlo::implied_mesh::implied_mesh;
 pub use table::{Definition, SemanticsTable};
 use ttir_ir::dialects::Call;
 use ttir_ir::{Registry, RegistryError};

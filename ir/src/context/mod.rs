@@ -147,6 +147,11 @@ impl Context {
         Name(self.pools.names.intern(text))
     }
 
+    /// Whether `text` has been interned. If not, no op or attribute has that name, and none need be sought.
+    pub fn has_name(&self, text: &str) -> bool {
+        self.pools.names.contains(text)
+    }
+
     /// The text of a name.
     #[inline]
     pub fn str(&self, name: Name) -> &str {

@@ -172,6 +172,10 @@ impl StringPool {
         index
     }
 
+    pub(super) fn contains(&self, string: &str) -> bool {
+        self.lookup.find(string, |index| self.get(index)).is_some()
+    }
+
     #[inline]
     pub(super) fn get(&self, index: u32) -> &str {
         &self.text[span(&self.ends, index)]

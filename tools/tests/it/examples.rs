@@ -13,7 +13,7 @@ use crate::support::{REGISTRY, backends, close_on_each_device, load, repository}
 const DIALECTS: [&str; 3] = ["stablehlo", "chlo", "sdy"];
 
 /// The name and text of each example. A name starts with its folder's, as in `chlo.erf`.
-fn examples() -> Vec<(String, String)> {
+pub(crate) fn examples() -> Vec<(String, String)> {
     let folders = DIALECTS.map(|dialect| (dialect, format!("{dialect}.")));
     let mut examples = Vec::new();
     for (folder, prefix) in folders.into_iter().chain([("", String::new())]) {

@@ -70,6 +70,11 @@ pub(super) fn parse(text: &str, rank: usize, devices: usize) -> Result<Tiling, O
     Tiling::new(&each_device_once(&order, devices)?, &dims, &manual).map_err(OpError::new)
 }
 
+/// The number of devices over which `text` cuts a tensor, if it does.
+pub(super) fn device_count(text: &str) -> Option<usize> {
+    list(text.trim(), "{devices=[", ']').map(|(sizes, _)| product(&sizes))
+}
+
 fn numbers(text: &str) -> Option<Vec<usize>> {
     text.split(',').map(|number| number.trim().parse().ok()).collect()
 }

@@ -10,6 +10,7 @@ mod custom_call;
 mod elementwise;
 pub(super) mod grid;
 mod gspmd;
+pub(super) mod implied_mesh;
 mod indexing;
 mod normalization;
 mod patterns;

@@ -192,6 +192,15 @@ fn a_function_says_how_to_cut_its_arguments() {
 }
 
 #[test]
+fn a_sharding_implies_a_mesh_unless_one_is_given() {
+    let module =
+        load(r#"func.func @main(%x: tensor<8xf32> {mhlo.sharding = "{devices=[4]<=[4]}"}) { return }"#);
+    let mesh_on = |evaluator: Evaluator| evaluator.mesh_of(*main_of(&module)).unwrap().shape();
+    assert_eq!(mesh_on(Evaluator::default()), [1, 4]);
+    assert_eq!(mesh_on(Evaluator::default().with_default_mesh("2x2".parse().unwrap())), [2, 2]);
+}
+
+#[test]
 fn a_sharding_that_does_not_fit_is_an_error() {
     for text in [
         "",

@@ -69,15 +69,19 @@ impl<'m> Translation<'m> {
     }
 
     /// Deals the call's operands to the groups of `op`, in `order` or else in the op's own. A group is passed over
-    /// if the call says `has_<group> = false`.
+    /// if the call says `has_<group> = false`, or if operands run short and it does not say `true`.
     pub(super) fn operands(&self, op: &str, order: &[&str]) -> Result<Operands, OpError> {
         let def = self.module.registry().require(op).map_err(OpError::new)?;
         let own = def.operands.iter().map(|group| &*group.name).filter(|&name| name != DESTINATION);
-        let names: Vec<_> = if order.is_empty() { own.collect() } else { order.to_vec() };
-        let is_given =
-            |name: &&str| setting(self.call, &format!("has_{name}")) != Some(AttrValue::Bool(false));
-        let operands: Operands =
-            names.into_iter().filter(is_given).map(String::from).zip(self.arguments.clone()).collect();
+        let mut names: Vec<_> = if order.is_empty() { own.collect() } else { order.to_vec() };
+        let says = |name: &str, has| setting(self.call, &format!("has_{name}")) == Some(AttrValue::Bool(has));
+        names.retain(|name| !says(name, false));
+        while names.len() > self.arguments.len()
+            && let Some(last) = names.iter().rposition(|name| !says(name, true))
+        {
+            names.remove(last);
+        }
+        let operands: Operands = names.into_iter().map(String::from).zip(self.arguments.clone()).collect();
         ensure!(operands.len() == self.arguments.len(), "it has more operands than '{op}' takes");
         Ok(operands)
     }

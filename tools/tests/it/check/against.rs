@@ -4,6 +4,7 @@ use ttir_golden::check::{Against, CheckError, Checker};
 use ttir_golden::{Entry, Evaluator};
 
 use super::{Bench, floats, negations};
+use crate::examples::examples;
 use crate::support::{load, repository};
 
 fn block() -> String {
@@ -148,22 +149,20 @@ fn writes_to_arguments_are_compared() {
 fn every_example_passes_against_itself_and_can_be_compared_with_its_bf16_form() {
     let (evaluator, mut compared) = (Evaluator::default(), 0);
     let (checker, how) = (Checker::new(&evaluator), Against::results_only().with_draws(8.try_into().ok()));
-    for file in std::fs::read_dir(repository("examples/ops")).unwrap() {
-        let path = file.unwrap().path();
-        let Ok(text) = std::fs::read_to_string(&path) else { continue };
+    for (name, text) in examples() {
         let (wide, narrow) = (load("wide", &text).unwrap(), load("narrow", &text.replace("xf32>", "xbf16>")));
         for entry in
             Entry::public(&wide).into_iter().filter(|entry| checker.rehearse(entry, u64::MAX).is_ok())
         {
             let entry = std::slice::from_ref(&entry);
             match checker.against(entry, &wide, how) {
-                Ok(report) => assert_eq!(report.failures().next(), None, "{}", path.display()),
+                Ok(report) => assert_eq!(report.failures().next(), None, "{name}"),
                 Err(error) => {
-                    assert!(matches!(error, CheckError::Mismatch(_)), "{}: {error}", path.display())
+                    assert!(matches!(error, CheckError::Mismatch(_)), "{name}: {error}")
                 }
             }
             match narrow.as_ref().map(|narrow| checker.against(entry, narrow, how)) {
-                Ok(Err(CheckError::Eval(error))) => panic!("{}: {error}", path.display()),
+                Ok(Err(CheckError::Eval(error))) => panic!("{name}: {error}"),
                 outcome => compared += usize::from(matches!(outcome, Ok(Ok(_)))),
             }
         }
