@@ -38,12 +38,23 @@ macro_rules! families {
 }
 
 pub mod chlo;
+mod contraction;
+mod elements;
+mod groups;
 pub mod kinds;
+mod operands;
 pub mod ops;
+mod regions;
+mod rules;
 pub mod sdy;
+mod shapes;
 mod syntax;
+mod window;
 
 use ttir_ir::{Registry, RegistryError};
+
+pub use self::groups::replica_groups;
+pub use self::window::WindowDim;
 
 /// Adds the three dialects to `registry`, and makes any other `stablehlo.` or `chlo.` op an error.
 pub fn register(registry: &Registry) -> Result<(), RegistryError> {
@@ -51,6 +62,8 @@ pub fn register(registry: &Registry) -> Result<(), RegistryError> {
     chlo::register(registry)?;
     sdy::register(registry)?;
     kinds::register(registry)?;
+    ttir_quant::register(registry)?;
+    sdy::check_attributes(registry);
     ["stablehlo", "chlo"].into_iter().for_each(|dialect| registry.close_dialect(dialect));
     Ok(())
 }

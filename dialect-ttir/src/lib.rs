@@ -25,7 +25,6 @@ pub mod kinds;
 mod mesh;
 pub mod ops;
 mod passes;
-mod quantized;
 pub mod shapes;
 mod ttcore;
 pub mod upgrade;
@@ -33,8 +32,8 @@ pub mod window;
 
 pub use mesh::Mesh;
 pub use passes::passes;
-pub use quantized::Quantized;
 use ttir_ir::{Registry, RegistryError};
+pub use ttir_quant::Quantized;
 
 /// The traits that give every builder a method per op.
 pub mod prelude {
@@ -49,9 +48,9 @@ pub mod prelude {
 pub fn register(registry: &Registry) -> Result<(), RegistryError> {
     ops::register(registry)?;
     ttcore::register(registry)?;
-    registry.declare::<Quantized>()?;
+    ttir_quant::register(registry)?;
     // Older dumps spell some of these differently, and `upgrade` must get to see them.
-    ["ttir", "ttcore", "quant"].into_iter().for_each(|dialect| registry.keep_misfits_as_text(dialect));
+    ["ttir", "ttcore"].into_iter().for_each(|dialect| registry.keep_misfits_as_text(dialect));
     registry.close_dialect("ttir");
     registry.alias_attributes("#ttcore.metal_layout<", "layout");
     registry.alias_attributes("#ttnn.ttnn_layout<", "ttnn_layout");

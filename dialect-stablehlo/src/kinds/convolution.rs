@@ -74,12 +74,12 @@ fn parse_layout(parser: &mut AttrParser<'_, '_>, letters: [&str; 2]) -> ParseRes
 }
 
 fn parse_raw(parser: &mut AttrParser<'_, '_>, fields: [Variable; 9]) -> ParseResult<()> {
-    while let Some(index) = RAW_KEYS.iter().position(|key| parser.eat(key)) {
+    let mut next = RAW_KEYS.iter().position(|key| parser.eat(key));
+    while let Some(index) = next {
         parser.expect("=")?;
         parser.variable(fields[index])?;
-        if !parser.eat(",") {
-            break;
-        }
+        // In an op's text, a comma after the last field comes before the window.
+        next = RAW_KEYS.iter().position(|key| parser.eat_after_comma(key));
     }
     Ok(())
 }

@@ -6,6 +6,11 @@ mod annotations;
 mod collectives;
 mod computations;
 pub mod kinds;
+mod mesh;
+mod sharding;
+
+pub(crate) use self::mesh::{MAX_DEVICES, ensure_disjoint, named_mesh};
+pub(crate) use self::sharding::check_attributes;
 
 families! {
     annotations: AnnotationOps,

@@ -182,7 +182,8 @@ impl Module {
                 let parameters = definition.parameters_from(context, value)?;
                 Ok(context.intern_type(TypeKind::Declared(Instance::new(*definition, &parameters))))
             }
-            (_, None | Some(ResultType::Declared(..))) => {
+            (None, Some(ResultType::Tuple(members))) => Ok(context.intern_type(TypeKind::Tuple(members))),
+            (_, None | Some(ResultType::Declared(..) | ResultType::Tuple(_))) => {
                 bail!("needs a whole result type, since it has no shape to infer")
             }
         }

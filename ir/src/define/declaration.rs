@@ -8,8 +8,8 @@ use crate::sealed::Sealed;
 use crate::text::format::{OpDirective, OpFormatSource, Part};
 use crate::text::{OP_SYNTAX, OpParser, OpPrinter, OpSyntax, ParseResult, Variable};
 use crate::{
-    Column, Count, INFER, Inference, IntoResultTypes, OpDef, OpError, OpRef, OpSchema, Registry,
-    RegistryError, Spelling, Strictness, Traits, VERIFY, VERIFY_SYMBOLS, Verifier, View,
+    Column, Count, ElementsAgree, INFER, Inference, IntoResultTypes, OpDef, OpError, OpRef, OpSchema,
+    Registry, RegistryError, Spelling, Strictness, Traits, VERIFY, VERIFY_SYMBOLS, Verifier, View,
 };
 
 /// A function that takes the view `V` of an op and may refuse it. Any such `fn` item is one.
@@ -67,6 +67,18 @@ impl OpDeclaration {
     /// The results must have the shapes and element types that `rule` returns.
     pub fn infer<V: View<'static>, R: IntoResultTypes>(self, rule: impl Rule<V, R>) -> Self {
         self.with_inference(Strictness::Exact, rule)
+    }
+
+    /// As [`infer`](Self::infer), but a result may have any element type that `agree` accepts for the inferred one.
+    pub fn infer_up_to<V: View<'static>, R: IntoResultTypes>(
+        self,
+        agree: ElementsAgree,
+        rule: impl Rule<V, R>,
+    ) -> Self {
+        let mut declaration = self.infer(rule);
+        declaration.inference =
+            declaration.inference.map(|inference| inference.with_elements_agreeing(agree));
+        declaration
     }
 
     /// The results must have the shapes that `rule` returns; its element types are a builder's default.

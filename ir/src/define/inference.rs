@@ -6,8 +6,8 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::sealed::Sealed;
 use crate::{
-    AttrValue, Column, Context, Definition, OpError, OpRef, TensorType, Type, TypeKind, ValueRef, ensure,
-    op_error,
+    AttrValue, Column, Context, Definition, ElementType, OpError, OpRef, TensorType, Type, TypeKind,
+    ValueRef, ensure, op_error,
 };
 
 /// How an op's result types follow from its operands and attributes.
@@ -33,7 +33,11 @@ pub struct Inference {
     function: Arc<InferFn>,
     strictness: Strictness,
     handles_dynamic_shapes: bool,
+    elements_agree: ElementsAgree,
 }
+
+/// Whether a result may have the second element type where the first is inferred.
+pub type ElementsAgree = fn(&Context, ElementType, ElementType) -> bool;
 
 impl Inference {
     /// `function` gets an op whose operands and attributes fit its schema. It must not read the op's
@@ -44,12 +48,22 @@ impl Inference {
     ) -> Self {
         let function =
             Arc::new(move |op: OpRef<'_>| function(op).map(|types| types.into_result_types(Sealed)));
-        Self { function, strictness, handles_dynamic_shapes: false }
+        Self {
+            function,
+            strictness,
+            handles_dynamic_shapes: false,
+            elements_agree: |_, inferred, actual| inferred == actual,
+        }
     }
 
     /// Lets the function see ops with dynamic shapes too.
     pub fn with_dynamic_shapes(self) -> Self {
         Self { handles_dynamic_shapes: true, ..self }
+    }
+
+    /// Under [`Strictness::Exact`], compares element types by `elements_agree` and not for equality.
+    pub fn with_elements_agreeing(self, elements_agree: ElementsAgree) -> Self {
+        Self { elements_agree, ..self }
     }
 
     /// How closely results must follow.
@@ -93,7 +107,11 @@ impl Inference {
                 result.context().as_tensor(*ty).ok_or_else(|| result.context().display(*ty))?
             }
             ResultType::Tensor(tensor) => tensor,
-            ResultType::Declared(..) if inferred.is(result.context(), result.type_id()) => return Ok(()),
+            _ if inferred.is(result.context(), result.type_id()) => return Ok(()),
+            ResultType::Tuple(members) => {
+                let members: Vec<_> = members.iter().map(|&ty| result.context().display(ty)).collect();
+                return Err(format!("tuple<{}>", members.join(", ")));
+            }
             ResultType::Declared(definition, value) => {
                 // Spelling it takes interning it, and the verifier only reads the module's context.
                 let mut scratch = result.context().clone();
@@ -106,10 +124,14 @@ impl Inference {
         let sizes_agree = |(&a, &b): (&i64, &i64)| a == b || a == crate::DYNAMIC || b == crate::DYNAMIC;
         let fits =
             wanted.rank() == actual.rank() && wanted.shape().iter().zip(actual.shape()).all(sizes_agree);
-        if fits && element == actual.element() {
+        if fits && (self.elements_agree)(result.context(), element, actual.element()) {
             return Ok(());
         }
-        Err(wanted.with_element(element).with_encoding(None).to_string())
+        let text = wanted.with_element(element).with_encoding(None).to_string();
+        Err(match element {
+            ElementType::Other(ty) => text.replace(&element.to_string(), &result.context().display(ty)),
+            _ => text,
+        })
     }
 
     fn applies_to(&self, op: OpRef<'_>) -> bool {
@@ -133,6 +155,8 @@ pub enum ResultType {
     Tensor(TensorType),
     /// Any type.
     Interned(Type),
+    /// A tuple of these types, which need not be interned yet.
+    Tuple(Vec<Type>),
     /// A type of [`types!`](crate::types), which converts into this, and its fields.
     Declared(Definition, AttrValue),
 }
@@ -143,6 +167,7 @@ impl ResultType {
         match (self, context.type_kind(ty)) {
             (ResultType::Interned(own), _) => *own == ty,
             (ResultType::Tensor(own), TypeKind::Tensor(tensor)) => own == tensor,
+            (ResultType::Tuple(own), TypeKind::Tuple(members)) => own == members,
             (ResultType::Declared(definition, value), TypeKind::Declared(instance)) => {
                 instance.definition() == *definition && instance.is_described_by(context, value)
             }

@@ -26,7 +26,7 @@ pub use definition::Definition;
 pub(crate) use definition::Parameters;
 pub use error::OpError;
 pub(crate) use error::counted;
-pub use inference::{INFER, Inference, IntoResultTypes, ResultType, ResultTypes, Strictness};
+pub use inference::{ElementsAgree, INFER, Inference, IntoResultTypes, ResultType, ResultTypes, Strictness};
 pub use parameter::{AffineMapText, Parameter, SymbolRef};
 pub use spelling::Spelling;
 pub(crate) use validation::VERIFY_SYMBOLS;

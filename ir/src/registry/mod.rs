@@ -1,5 +1,6 @@
 //! The set of known ops, and the open columns in which any crate attaches facts to them.
 
+mod attribute_rules;
 mod column;
 mod definitions;
 mod expose;
@@ -15,6 +16,7 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Wea
 
 use hashbrown::{HashMap, HashSet};
 
+pub use attribute_rules::{AttributeRule, Holder};
 pub use column::{Column, ColumnSnapshot, ColumnView};
 pub(crate) use definitions::Definitions;
 pub use expose::ApiDestination;
@@ -118,6 +120,7 @@ struct State {
     attribute_aliases: Vec<(String, String)>,
     exposed: Vec<OpDef>,
     destinations: Vec<Weak<dyn ApiDestination>>,
+    attribute_rules: Vec<(&'static str, AttributeRule)>,
 }
 
 struct Entry {

@@ -9,6 +9,7 @@
 //! Only then does it run each op's own rules, which may therefore read any op through its view.
 //! Threads share the ops of a large module, and the errors come in the order of the walk all the same.
 
+mod attributes;
 mod rules;
 mod scope;
 mod shares;
@@ -21,7 +22,7 @@ pub(crate) use rules::OpRules;
 
 use self::shares::{Share, for_each_at_once};
 use crate::module::KindId;
-use crate::{Attr, Diagnostic, Module, OpError, OpRef, ensure};
+use crate::{Attr, AttributeRule, Diagnostic, Module, OpError, OpRef, ensure};
 
 impl Module {
     /// Checks the whole module, and returns the first error.
@@ -66,6 +67,7 @@ struct Run<'m> {
     rules: SecondaryMap<KindId, Option<Box<OpRules>>>,
     open_kinds: HashSet<KindId>,
     fitting_attributes: HashSet<(KindId, Attr, Attr)>,
+    attribute_rules: Vec<(&'static str, AttributeRule)>,
 }
 
 impl<'m> Run<'m> {
@@ -78,6 +80,7 @@ impl<'m> Run<'m> {
             rules: SecondaryMap::new(),
             open_kinds: HashSet::new(),
             fitting_attributes: HashSet::new(),
+            attribute_rules: module.registry().attribute_rules(),
         }
     }
 
@@ -127,8 +130,10 @@ impl<'m> Run<'m> {
     }
 
     fn check_meaning(&mut self, op: OpRef<'m>) -> Result<(), OpError> {
-        let Some(rules) = &self.rules[op.kind()] else { return Ok(()) };
-        rules.check_meaning(op)?;
-        rules.check_symbols(op)
+        if let Some(rules) = &self.rules[op.kind()] {
+            rules.check_meaning(op)?;
+            rules.check_symbols(op)?;
+        }
+        self.attribute_rules.iter().try_for_each(|&(name, rule)| attributes::check(op, name, rule))
     }
 }

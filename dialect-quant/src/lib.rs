@@ -1,9 +1,12 @@
-//! Uniformly quantized element types.
+//! The uniformly quantized element types of MLIR's `quant` dialect, which TTIR and StableHLO both use.
 
 use std::ops::RangeInclusive;
 
 use ttir_ir::text::{AttrParser, AttrPrinter, ParseResult, Variable};
-use ttir_ir::{Context, Dims, ElementType, OpError, Registry, Signedness, TypeKind, ensure, op_error, types};
+use ttir_ir::{
+    Context, Dims, ElementType, OpError, Registry, RegistryError, Signedness, TypeKind, ensure, op_error,
+    types,
+};
 
 types! {
     /// `!quant.uniform<...>`: a stored integer `q` stands for `(q - zero_point) * scale`.
@@ -26,6 +29,12 @@ types! {
         directive("Storage", parse_storage, print_storage),
         directive("Scales", parse_scales, print_scales),
         check(is_consistent);
+}
+
+/// Declares [`Quantized`]. Other forms of `!quant.uniform` are kept as text, and [`Quantized::of`] refuses them.
+pub fn register(registry: &Registry) -> Result<(), RegistryError> {
+    registry.keep_misfits_as_text("quant");
+    registry.declare::<Quantized>()
 }
 
 impl Quantized {
@@ -136,8 +145,14 @@ fn print_scales(printer: &mut AttrPrinter<'_>, [axis, scales, zeros]: [Variable;
 mod tests {
     use super::*;
 
+    fn context() -> Context {
+        let registry = Registry::new();
+        register(&registry).unwrap();
+        Context::with_registry(&registry)
+    }
+
     fn read(text: &str) -> Result<Option<Quantized>, OpError> {
-        let mut context = Context::with_registry(&crate::registry());
+        let mut context = context();
         let ty = context.parse_type(text).unwrap();
         Quantized::of(&context, ElementType::Other(ty))
     }
@@ -158,7 +173,7 @@ mod tests {
 
     #[test]
     fn prints_as_mlir_does() {
-        let mut context = Context::with_registry(&crate::registry());
+        let mut context = context();
         for (body, expected) in [
             ("si8<-128:127>:f32,0.5:0", "i8:f32, 5.000000e-01"),
             ("ui8<1:9>:f32:0, {0.5:1, 2.0}", "u8<1:9>:f32:0, {5.000000e-01:1,2.000000e+00}"),

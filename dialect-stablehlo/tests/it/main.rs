@@ -1,0 +1,7 @@
+//! The tests of the three dialects, as one program.
+
+mod builders;
+mod files;
+mod meshes;
+mod refused;
+mod text;
