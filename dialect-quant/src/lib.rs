@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use ttir_ir::text::{AttrParser, AttrPrinter, ParseResult, Variable};
 use ttir_ir::{
-    Context, Dims, ElementType, OpError, Registry, RegistryError, Signedness, TypeKind, ensure, op_error,
-    types,
+    Context, Dims, ElementType, OpError, OpRef, Registry, RegistryError, Signedness, TensorType, TypeKind,
+    ensure, op_error, types,
 };
 
 types! {
@@ -47,6 +47,16 @@ impl Quantized {
         }
     }
 
+    /// The element type of the op's first operand, which must be quantized.
+    pub fn of_input(op: OpRef<'_>) -> Result<Self, OpError> {
+        quantized(op, op.operands().tensors().at(0).ty(), "its input")
+    }
+
+    /// The element type of the op's first result, which must be quantized.
+    pub fn of_result(op: OpRef<'_>) -> Result<Self, OpError> {
+        quantized(op, op.result_type(0), "its result")
+    }
+
     /// Reads a type that was kept as text, in a registry that says what is wrong with it.
     fn from_text(text: &str) -> Result<Option<Self>, OpError> {
         let strict = Registry::new();
@@ -56,6 +66,19 @@ impl Quantized {
         Ok(context
             .read(ty.map_err(|why| op_error!("has a malformed quantized type {text}: {}", why.message))?))
     }
+}
+
+fn quantized(op: OpRef<'_>, ty: &TensorType, role: &str) -> Result<Quantized, OpError> {
+    let element = Quantized::of(op.context(), ty.element())?;
+    let element = element.ok_or_else(|| op_error!("needs a quantized type for {role}, but has {ty}"))?;
+    if let Some(axis) = element.axis {
+        let (scales, shape) = (element.scales.len() as i64, ty.shape());
+        ensure!(
+            shape.get(axis) == Some(&scales),
+            "has {scales} scales along dimension {axis} of {role}, whose shape is {shape:?}"
+        );
+    }
+    Ok(element)
 }
 
 fn is_consistent(ty: &Quantized, _: &Context) -> Result<(), OpError> {

@@ -1,6 +1,6 @@
 //! Uniform quantization: a stored integer `q` stands for `(q - zero_point) * scale`.
 
-use ttir_ir::{OpError, OpRef, TensorType, ensure, op_error, ops};
+use ttir_ir::{OpError, OpRef, TensorType, ensure, ops};
 
 use crate::Quantized;
 use crate::kinds::*;
@@ -35,31 +35,6 @@ ops! {
     RequantizeUnrolled = requantize_unrolled(input, in_scale, in_zero_point, out_scale, out_zero_point) {
         axis: Option<I32>,
     } [PURE] => check(requantizes), check(parameters_fit);
-}
-
-impl Quantized {
-    /// The element type of the op's first operand, which must be quantized.
-    pub fn of_input(op: OpRef<'_>) -> Result<Self, OpError> {
-        quantized(op, &like_input(op)?, "its input")
-    }
-
-    /// The element type of the op's first result, which must be quantized.
-    pub fn of_result(op: OpRef<'_>) -> Result<Self, OpError> {
-        quantized(op, op.result_type(0), "its result")
-    }
-}
-
-fn quantized(op: OpRef<'_>, ty: &TensorType, role: &str) -> Result<Quantized, OpError> {
-    let element = Quantized::of(op.context(), ty.element())?;
-    let element = element.ok_or_else(|| op_error!("needs a quantized type for {role}, but has {ty}"))?;
-    if let Some(axis) = element.axis {
-        let (scales, shape) = (element.scales.len() as i64, ty.shape());
-        ensure!(
-            shape.get(axis) == Some(&scales),
-            "has {scales} scales along dimension {axis} of {role}, whose shape is {shape:?}"
-        );
-    }
-    Ok(element)
 }
 
 fn expressed(op: OpRef<'_>) -> Result<TensorType, OpError> {
