@@ -1,5 +1,6 @@
 //! The set of known ops, and the open columns in which any crate attaches facts to them.
 
+mod attribute_rules;
 mod column;
 mod definitions;
 mod expose;
@@ -15,6 +16,7 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Wea
 
 use hashbrown::{HashMap, HashSet};
 
+pub use attribute_rules::{AttributeRule, Holder};
 pub use column::{Column, ColumnSnapshot, ColumnView};
 pub(crate) use definitions::Definitions;
 pub use expose::ApiDestination;
@@ -118,6 +120,7 @@ struct State {
     attribute_aliases: Vec<(String, String)>,
     exposed: Vec<OpDef>,
     destinations: Vec<Weak<dyn ApiDestination>>,
+    attribute_rules: Vec<(&'static str, AttributeRule)>,
 }
 
 struct Entry {
@@ -243,11 +246,16 @@ impl fmt::Debug for Registry {
 
 fn flaw(schema: &OpSchema) -> Option<&'static str> {
     let has_segments = schema.traits.contains(Traits::OPERAND_SEGMENT_SIZES);
+    let has_equal_groups = schema.traits.contains(Traits::EQUAL_VARIADIC_OPERANDS);
+    let has_group = |count| schema.operands.iter().any(|group| group.count == count);
     if schema.name.is_empty() {
         Some("its name is empty")
     } else if schema::flexible_groups(&schema.results) > 1 {
         Some("more than one of its result groups is optional or variadic")
-    } else if schema::flexible_groups(&schema.operands) > 1 && !has_segments {
+    } else if has_equal_groups && (has_segments || has_group(Count::Optional) || !has_group(Count::Variadic))
+    {
+        Some("EQUAL_VARIADIC_OPERANDS needs variadic operand groups, no optional one and no segment sizes")
+    } else if schema::flexible_groups(&schema.operands) > 1 && !has_segments && !has_equal_groups {
         Some("several optional or variadic operand groups need the OPERAND_SEGMENT_SIZES trait")
     } else {
         None

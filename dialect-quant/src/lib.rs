@@ -1,9 +1,12 @@
-//! Uniformly quantized element types.
+//! The uniformly quantized element types of MLIR's `quant` dialect, which TTIR and StableHLO both use.
 
 use std::ops::RangeInclusive;
 
 use ttir_ir::text::{AttrParser, AttrPrinter, ParseResult, Variable};
-use ttir_ir::{Context, Dims, ElementType, OpError, Registry, Signedness, TypeKind, ensure, op_error, types};
+use ttir_ir::{
+    Context, Dims, ElementType, OpError, OpRef, Registry, RegistryError, Signedness, TensorType, TypeKind,
+    ensure, op_error, types,
+};
 
 types! {
     /// `!quant.uniform<...>`: a stored integer `q` stands for `(q - zero_point) * scale`.
@@ -28,6 +31,12 @@ types! {
         check(is_consistent);
 }
 
+/// Declares [`Quantized`]. Other forms of `!quant.uniform` are kept as text, and [`Quantized::of`] refuses them.
+pub fn register(registry: &Registry) -> Result<(), RegistryError> {
+    registry.keep_misfits_as_text("quant");
+    registry.declare::<Quantized>()
+}
+
 impl Quantized {
     /// Reads `element`. It is `None` for any other kind of type, and an error for a malformed one.
     pub fn of(context: &Context, element: ElementType) -> Result<Option<Self>, OpError> {
@@ -36,6 +45,16 @@ impl Quantized {
             TypeKind::Opaque(text) if text.starts_with("!quant.uniform<") => Self::from_text(text),
             _ => Ok(context.read(ty)),
         }
+    }
+
+    /// The element type of the op's first operand, which must be quantized.
+    pub fn of_input(op: OpRef<'_>) -> Result<Self, OpError> {
+        quantized(op, op.operands().tensors().at(0).ty(), "its input")
+    }
+
+    /// The element type of the op's first result, which must be quantized.
+    pub fn of_result(op: OpRef<'_>) -> Result<Self, OpError> {
+        quantized(op, op.result_type(0), "its result")
     }
 
     /// Reads a type that was kept as text, in a registry that says what is wrong with it.
@@ -47,6 +66,19 @@ impl Quantized {
         Ok(context
             .read(ty.map_err(|why| op_error!("has a malformed quantized type {text}: {}", why.message))?))
     }
+}
+
+fn quantized(op: OpRef<'_>, ty: &TensorType, role: &str) -> Result<Quantized, OpError> {
+    let element = Quantized::of(op.context(), ty.element())?;
+    let element = element.ok_or_else(|| op_error!("needs a quantized type for {role}, but has {ty}"))?;
+    if let Some(axis) = element.axis {
+        let (scales, shape) = (element.scales.len() as i64, ty.shape());
+        ensure!(
+            shape.get(axis) == Some(&scales),
+            "has {scales} scales along dimension {axis} of {role}, whose shape is {shape:?}"
+        );
+    }
+    Ok(element)
 }
 
 fn is_consistent(ty: &Quantized, _: &Context) -> Result<(), OpError> {
@@ -136,8 +168,14 @@ fn print_scales(printer: &mut AttrPrinter<'_>, [axis, scales, zeros]: [Variable;
 mod tests {
     use super::*;
 
+    fn context() -> Context {
+        let registry = Registry::new();
+        register(&registry).unwrap();
+        Context::with_registry(&registry)
+    }
+
     fn read(text: &str) -> Result<Option<Quantized>, OpError> {
-        let mut context = Context::with_registry(&crate::registry());
+        let mut context = context();
         let ty = context.parse_type(text).unwrap();
         Quantized::of(&context, ElementType::Other(ty))
     }
@@ -158,7 +196,7 @@ mod tests {
 
     #[test]
     fn prints_as_mlir_does() {
-        let mut context = Context::with_registry(&crate::registry());
+        let mut context = context();
         for (body, expected) in [
             ("si8<-128:127>:f32,0.5:0", "i8:f32, 5.000000e-01"),
             ("ui8<1:9>:f32:0, {0.5:1, 2.0}", "u8<1:9>:f32:0, {5.000000e-01:1,2.000000e+00}"),
