@@ -40,8 +40,8 @@ mod write;
 pub use entry::{Entry, InputError, InputSources, Inputs, Places, ValueNames};
 pub use error::EvalError;
 pub use eval::{
-    Carried, Evaluator, Execution, MAX_CALL_DEPTH, MAX_DEVICES, MAX_ELEMENTS, MAX_ITERATIONS, MAX_RANK,
-    Outputs, Rounding, Step, Value, dtype_of, element_type_of, stored_type,
+    Carried, Evaluator, Execution, Format, MAX_CALL_DEPTH, MAX_DEVICES, MAX_ELEMENTS, MAX_ITERATIONS,
+    MAX_RANK, Outputs, Rounding, Step, Value, dtype_of, element_type_of, stored_type,
 };
 pub use fold::MAX_FOLDED_ELEMENTS;
 pub use formulas::hints::{Chance, Draw, Picks, Terms};

@@ -1,15 +1,17 @@
-//! Adds a tensor op, and runs it on the GPU: `cargo run --example tensor_op`.
+//! Adds two tensor ops, and runs them on the GPU: `cargo run --example tensor_op`.
 
 use std::sync::Arc;
 
 use ttir_builder::prelude::*;
 use ttir_dialect::shapes::like_input;
-use ttir_golden::{Expr, Graph, SemanticsTable};
+use ttir_golden::{Expr, Graph, SemanticsTable, formulas};
 
 ttir_ir::ops! {
     trait MyOps in "my";
     /// How much of its row's total each element is.
     Share = share(input) {} [PURE] => shape(like_input);
+    /// The square root of each element.
+    Root = root(input) {} [PURE] => shape(like_input);
 }
 
 fn share<'g>(g: &'g Graph, op: Share<'_>) -> Expr<'g> {
@@ -20,7 +22,8 @@ fn share<'g>(g: &'g Graph, op: Share<'_>) -> Expr<'g> {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (registry, mut semantics) = (ttir_golden::registry(), SemanticsTable::new());
     register(&registry)?;
-    semantics.define(share);
+    semantics.define(share); // A formula of our own.
+    semantics.bind::<Root>(formulas::SQRT); // One that TTIR and StableHLO use too.
     semantics.register(&registry)?;
     let mut config = Config::new().registry(&registry);
     match ttir_wgpu::Gpu::open() {
@@ -33,5 +36,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let shares = b.golden(y)?.to_f64_vec();
     println!("{shares:?} on {}", b.evaluator().backend().name());
     assert_eq!(shares, [0.25, 0.75, 0.5, 0.5]);
+    let roots = b.root(y)?;
+    assert_eq!(b.golden(roots)?.to_f64_vec()[0], 0.5);
     Ok(())
 }

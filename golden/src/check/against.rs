@@ -4,17 +4,19 @@ use std::collections::HashMap;
 use std::collections::btree_map::Entry::{Occupied, Vacant};
 use std::num::NonZeroUsize;
 
-use ttir_ir::{Module, ValueRef, View};
+use ttir_ir::{Module, View};
 
-use super::outcome::Exit;
+use super::checker::{Checker, element_types};
+use super::interface::{Exit, Interface, arguments};
+use super::pair::{Pair, Party};
 use super::trial::{Findings, Trial, has_failure};
 use super::twin::Running;
 use super::walk::{Course, Walk};
-use super::{CheckError, Checker, Finding, Report, Verdict, element_types};
-use crate::compare::{Arithmetic, Tolerance, coarser, epsilon};
+use super::{CheckError, Finding, Report, Verdict};
+use crate::compare::{Arithmetic, coarser, epsilon};
 use crate::generate::Variety;
 use crate::lazy::count;
-use crate::{DType, Entry, EvalError, Inputs, Places, Rounding, Scalar, Value, stored_type};
+use crate::{DType, Entry, EvalError, Inputs, Places, Rounding, Scalar, Value};
 
 /// Arguments with fewer elements than this in all show few values in one draw, and get more rounds of draws.
 const FEW_ELEMENTS: usize = 256;
@@ -55,37 +57,9 @@ impl Against {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Party {
-    First,
-    Second,
-}
-
-impl Party {
-    /// `error`, as one of this party's module.
-    pub(super) fn own(self, error: CheckError) -> CheckError {
-        match (self, error) {
-            (Self::Second, CheckError::Eval(error)) => CheckError::OtherModule(error),
-            (_, error) => error,
-        }
-    }
-}
-
-/// A function and its twin in the other module.
-pub(super) struct Pair<'a> {
-    pub(super) checker: &'a Checker<'a>,
-    entries: [&'a Entry<'a>; 2],
-    variety: &'a Variety,
-    /// The limits on a difference in meaning.
-    pub(super) tolerance: Tolerance,
-    /// The most that rounding may have moved a constant of either module, as a share of it.
-    pub(super) constant_slack: f64,
-    pub(super) keeps_precision: bool,
-}
-
 impl Checker<'_> {
     /// Checks that the functions of `other` give what `entries` of the same names do, and leave the same
-    /// in their arguments. Element types may differ.
+    /// in their arguments. Element types may differ, and one may have per-device shapes.
     ///
     /// Both run without rounding, on several draws of the arguments that are generated. They also run as
     /// declared, and `other` fails if it alone loses a result that way.
@@ -106,10 +80,12 @@ impl Checker<'_> {
             let missing =
                 || CheckError::Mismatch(format!("the other module has no function @{}", entry.name()));
             let twin = by_name.get(entry.name()).ok_or_else(missing)?;
-            refuse_other_interface(entry, twin)?;
+            let giver = if Interface::is_cut(entry, twin) { Party::Second } else { Party::First };
             let pair = Pair {
                 checker: self,
                 entries: [entry, twin],
+                giver,
+                interface: Interface::of(&self.evaluator, [entry, twin], giver as usize)?,
                 variety,
                 tolerance,
                 constant_slack,
@@ -120,6 +96,13 @@ impl Checker<'_> {
         self.signed(report).unless_empty(|| "the functions return nothing, and write to no argument".into())
     }
 
+    /// The function whose arguments a check of `entry` [against](Self::against) `other` reads or generates.
+    /// That is its twin if `entry` has only a device's part of them.
+    pub fn giver<'m>(entry: &Entry<'m>, other: &'m Module) -> Entry<'m> {
+        let is_giver = |twin: &Entry<'_>| twin.name() == entry.name() && Interface::is_cut(entry, twin);
+        Entry::all(other).into_iter().find(is_giver).unwrap_or_else(|| entry.clone())
+    }
+
     /// The arguments of `entry` in the draw that a finding [against](Self::against) `other` names.
     pub fn drawn_arguments(
         &self,
@@ -127,7 +110,8 @@ impl Checker<'_> {
         other: &Module,
         draw: usize,
     ) -> Result<Vec<Value>, CheckError> {
-        self.vary(entry, (self.arguments)(entry)?, &Variety::new(entry.function().module(), other), draw)
+        let giver = &Self::giver(entry, other);
+        self.vary(giver, (self.arguments)(giver)?, &Variety::new(entry.function().module(), other), draw)
     }
 
     fn vary(
@@ -147,23 +131,9 @@ impl Checker<'_> {
     }
 }
 
-impl<'a> Pair<'a> {
-    pub(super) fn entry(&self, party: Party) -> &'a Entry<'a> {
-        self.entries[usize::from(party == Party::Second)]
-    }
-
-    /// The first function's `values` as the arguments of `party`. Without rounding, floats stay as they are.
-    pub(super) fn arguments_for(&self, party: Party, values: Vec<Value>, rounding: Rounding) -> Vec<Value> {
-        let convert = |(value, declared): (Value, _)| match stored_type(declared) {
-            Ok((dtype, _)) if rounding == Rounding::Declared || !dtype.is_float() => value.cast(dtype),
-            Ok(_) if !value.dtype().is_float() => value.cast(DType::F32),
-            _ => value,
-        };
-        values.into_iter().zip(arguments(self.entry(party))).map(convert).collect()
-    }
-
+impl Pair<'_> {
     fn report(&self, how: Against) -> Result<Report, CheckError> {
-        let (checker, entry) = (self.checker, self.entry(Party::First));
+        let (checker, entry) = (self.checker, self.entry(self.giver));
         let first = (checker.arguments)(entry)?;
         let elements = |index: usize| count(first.values[index].shape());
         let draws = match first.generated.iter().map(|&index| elements(index)).sum() {
@@ -183,6 +153,13 @@ impl<'a> Pair<'a> {
             };
             let trial = Trial { pair: self, arguments: &arguments, is_wild: draw > 0 };
             let (mut findings, exact) = trial.meanings()?;
+            if !exact.disagreements.is_empty() {
+                let drawn = |finding: &Finding| Finding { draw: Some(draw), ..finding.clone() };
+                report.findings = exact.disagreements.iter().map(drawn).collect();
+                report.draws.push((entry.name().into(), draw));
+                best = findings;
+                break;
+            }
             if has_failure(&findings) || Variety::strains_precision(draw) {
                 trial.weigh_precision(&exact, &mut findings)?;
             }
@@ -226,8 +203,7 @@ impl<'a> Pair<'a> {
         };
         let ([entry, twin], evaluator) =
             (self.entries, &self.checker.evaluator.clone().with_rounding(rounding));
-        let arguments =
-            |party| Ok::<_, CheckError>(self.arguments_for(party, (trial.arguments)()?, rounding));
+        let arguments = |party| self.arguments_for(party, (trial.arguments)()?, rounding);
         let execution =
             evaluator.start(twin.function(), arguments(Party::Second)?).map_err(CheckError::OtherModule)?;
         let (mut side, mut places) =
@@ -241,33 +217,4 @@ impl<'a> Pair<'a> {
         walk.run(arguments(Party::First)?)?;
         Ok(walk.report.findings.into_iter().map(|finding| Finding { decides: false, ..finding }).collect())
     }
-}
-
-fn arguments<'m>(entry: &Entry<'m>) -> Vec<ValueRef<'m>> {
-    entry.function().op().body().into_iter().flat_map(|body| body.arguments()).collect()
-}
-
-fn results<'m>(entry: &Entry<'m>) -> Vec<ValueRef<'m>> {
-    entry.function().return_op().into_iter().flat_map(|op| op.operands()).collect()
-}
-
-/// It is an error if the two take or give values that differ in more than element types.
-fn refuse_other_interface(entry: &Entry<'_>, twin: &Entry<'_>) -> Result<(), CheckError> {
-    let differs =
-        |what: String| CheckError::Mismatch(format!("@{} {what} in the other module", entry.name()));
-    for (what, ours, theirs) in
-        [("argument", arguments(entry), arguments(twin)), ("result", results(entry), results(twin))]
-    {
-        if ours.len() != theirs.len() {
-            return Err(differs(format!("has {} {what}s, but {}", ours.len(), theirs.len())));
-        }
-        for (index, (ours, theirs)) in ours.into_iter().zip(theirs).enumerate() {
-            if let (Ok((_, shape)), Ok((_, other))) = (stored_type(ours), stored_type(theirs))
-                && shape != other
-            {
-                return Err(differs(format!("has {what} {index} of shape {shape:?}, but {other:?}")));
-            }
-        }
-    }
-    Ok(())
 }

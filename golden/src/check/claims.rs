@@ -12,7 +12,7 @@ use ttir_ir::{OpId, OpRef, ValueId, ValueRef};
 use super::judge::Judge;
 use super::orders::Order;
 use super::origin::{Origin, Slot};
-use super::side::{Observed, Side, on_device, tensor_on};
+use super::side::{Observed, Side, on_device, straight_ops, tensor_on};
 use super::{CheckError, Finding, Report, Verdict};
 use crate::lazy::count;
 use crate::{MAX_CALL_DEPTH, SEMANTICS, Value, stored_type};
@@ -270,7 +270,7 @@ struct LastRuns<'m> {
 
 impl<'m> LastRuns<'m> {
     fn visit(&mut self, function: OpRef<'m>, depth: usize) {
-        for op in function.body().into_iter().flat_map(|body| body.ops_reversed()) {
+        for op in straight_ops(function).into_iter().rev() {
             self.ops.extend(Some(op).filter(|op| !op.results().is_empty()));
             if let Some(callee) = op.callee().filter(|_| depth < MAX_CALL_DEPTH)
                 && let Vacant(call) = self.calls.entry(callee.id())

@@ -42,7 +42,7 @@ impl Checker<'_> {
     ) -> Result<(Report, Vec<(Key, Shards)>), CheckError> {
         let (mut report, mut places, mut identified) = (Report::default(), Places::new(entries), Vec::new());
         for entry in entries {
-            let signature = &entry.signature(self.evaluator)?;
+            let signature = &entry.signature(&self.evaluator)?;
             let side = || Dump { set, signature, located: HashMap::new(), identified: Vec::new() };
             let (found, dump) = self.walk(entry, &mut places, side)?;
             report.append(found);

@@ -4,19 +4,15 @@ use std::rc::Rc;
 
 use ttir_ir::OpRef;
 
-use super::origin::Slot;
 use crate::lazy::count;
 use crate::semantics::Leeway;
-use crate::{DType, EvalError, Evaluator, Semantics, Terms, Value};
-
-/// The most moves that are followed.
-const MOST_MOVES: usize = 32;
+use crate::{DType, EvalError, Evaluator, Terms, Value};
 
 #[derive(Clone)]
 pub(super) struct Lineage<'m> {
     pub(super) recipe: Rc<Recipe<'m>>,
     /// Each op on the way, and which of its results.
-    moves: Vec<(OpRef<'m>, usize)>,
+    pub(super) moves: Vec<(OpRef<'m>, usize)>,
 }
 
 /// One run of an op whose [`Leeway`] depends on its operands.
@@ -36,34 +32,6 @@ pub(super) struct Recipe<'m> {
 }
 
 impl<'m> Lineage<'m> {
-    /// That of output `index` of `op`.
-    pub(super) fn after(
-        op: OpRef<'m>,
-        semantics: &Semantics,
-        operands: &[Slot<'m>],
-        (index, result): (usize, &Value),
-    ) -> Option<Self> {
-        let leeway = &semantics.leeway;
-        if leeway.terms.is_none() && leeway.picks.is_none() && leeway.chance(op).is_none() {
-            let [source] = operands else { return None };
-            let earlier = source.origin.lineage.as_ref().filter(|_| semantics.moves_data())?;
-            let moves = earlier.moves.iter().copied().chain([(op, index)]).collect();
-            return (earlier.moves.len() < MOST_MOVES)
-                .then(|| Self { recipe: earlier.recipe.clone(), moves });
-        }
-        let recipe = Recipe {
-            op,
-            leeway: leeway.clone(),
-            operands: operands.iter().map(|slot| slot.replay.clone()).collect(),
-            probed: operands.first().and_then(|slot| slot.probe.clone()),
-            is_exact: operands.iter().all(|slot| slot.origin.roundings == 0),
-            has_doubtful_operand: operands.iter().any(|slot| slot.origin.doubt.is_some()),
-            index,
-            result: result.clone(),
-        };
-        Some(Self { recipe: Rc::new(recipe), moves: Vec::new() })
-    }
-
     /// `value`, which is shaped as the recipe's result, moved as that was. It keeps its type.
     pub(super) fn moved(&self, evaluator: &Evaluator, value: Value) -> Result<Value, EvalError> {
         self.moves.iter().try_fold(value, |value, &(op, index)| {

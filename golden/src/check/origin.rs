@@ -4,12 +4,14 @@ use std::rc::Rc;
 
 use ttir_ir::OpRef;
 
-use super::lineage::Lineage;
+use super::lineage::{Lineage, Recipe};
 use crate::compare::{Arithmetic, Tolerance, coarser};
 use crate::{Carried, DType, Semantics, Value};
 
 /// The most roundings in a row that the limits for one op cover.
 const FEW_ROUNDINGS: usize = 4;
+/// The most moves that are followed.
+const MOST_MOVES: usize = 32;
 
 /// One value as each run has it.
 #[derive(Clone)]
@@ -121,5 +123,35 @@ impl<'m> Origin<'m> {
             1 if !self.is_approximate => Arithmetic::RoundedOnce,
             _ => Arithmetic::Approximate,
         })
+    }
+}
+
+impl<'m> Lineage<'m> {
+    /// That of output `index` of `op`.
+    fn after(
+        op: OpRef<'m>,
+        semantics: &Semantics,
+        operands: &[Slot<'m>],
+        (index, result): (usize, &Value),
+    ) -> Option<Self> {
+        let leeway = &semantics.leeway;
+        if leeway.terms.is_none() && leeway.picks.is_none() && leeway.chance(op).is_none() {
+            let [source] = operands else { return None };
+            let earlier = source.origin.lineage.as_ref().filter(|_| semantics.moves_data())?;
+            let moves = earlier.moves.iter().copied().chain([(op, index)]).collect();
+            return (earlier.moves.len() < MOST_MOVES)
+                .then(|| Self { recipe: earlier.recipe.clone(), moves });
+        }
+        let recipe = Recipe {
+            op,
+            leeway: leeway.clone(),
+            operands: operands.iter().map(|slot| slot.replay.clone()).collect(),
+            probed: operands.first().and_then(|slot| slot.probe.clone()),
+            is_exact: operands.iter().all(|slot| slot.origin.roundings == 0),
+            has_doubtful_operand: operands.iter().any(|slot| slot.origin.doubt.is_some()),
+            index,
+            result: result.clone(),
+        };
+        Some(Self { recipe: Rc::new(recipe), moves: Vec::new() })
     }
 }

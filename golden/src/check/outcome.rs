@@ -4,25 +4,21 @@ use std::collections::BTreeMap;
 
 use ttir_ir::View;
 
-use super::CheckError;
+use super::interface::{Exit, Interface};
 use super::origin::Slot;
 use super::ranking::Ranking;
 use super::ruling::Subject;
 use super::side::{Side, fetch};
 use super::walk::{Course, Walk};
+use super::{CheckError, Finding};
 use crate::{Entry, Places, Tensor, Value};
-
-/// Where a function leaves a value.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Exit {
-    Result(usize),
-    Argument(usize),
-}
 
 pub(super) struct Outcome {
     pub(super) outputs: BTreeMap<Exit, Output>,
     /// A sentence on the first index that was out of range.
     pub(super) stray_index: Option<String>,
+    /// The ops at which devices that should hold equal tensors did not.
+    pub(super) disagreements: Vec<Finding>,
 }
 
 pub(super) struct Output {
@@ -40,10 +36,11 @@ struct Nobody;
 impl Side for Nobody {}
 
 impl Outcome {
-    /// Runs `entry` on what `arguments` gives. Those at the positions `also` are outputs even if it does not write them.
+    /// Runs `entry` on `arguments`, and makes its outputs whole by `interface`. The arguments at the positions
+    /// `also` are outputs even if it does not write them.
     pub(super) fn of(
         course: Course<'_>,
-        entry: &Entry<'_>,
+        (entry, interface): (&Entry<'_>, &Interface),
         arguments: Vec<Value>,
         also: &[usize],
     ) -> Result<Self, CheckError> {
@@ -65,6 +62,10 @@ impl Outcome {
             .map(|(at, slot)| (Exit::Argument(at), format!("arg{at}"), body.argument(at), slot));
         for (exit, name, declared, mut slot) in results.chain(written) {
             let step = walk.mark_at_exit(&mut slot, declared, name);
+            if let Some(whole) = interface.whole(course.evaluator, function, exit, &slot.replay)? {
+                (slot.replay, slot.origin.lineage) = (whole, None);
+                walk.note_disagreements(step);
+            }
             let tensors = fetch(course.evaluator, &slot.replay, walk.judge.trail.get(step).op)?;
             let ranking = |(device, tensor)| match &slot.origin.lineage {
                 Some(lineage) => Ranking::of(course.evaluator, lineage, device, tensor),
@@ -74,7 +75,7 @@ impl Outcome {
             let (subject, is_rounded) = (Subject::at(&walk.judge.trail, step), slot.origin.roundings > 0);
             outputs.insert(exit, Output { subject, tensors, rankings, is_rounded });
         }
-        Ok(Self { outputs, stray_index: walk.stray_index })
+        Ok(Self { outputs, stray_index: walk.stray_index, disagreements: walk.report.findings })
     }
 
     /// The positions of the arguments that are outputs.

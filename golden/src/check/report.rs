@@ -119,7 +119,10 @@ impl fmt::Display for Finding {
         self.result.map_or(Ok(()), |index| write!(f, "result {index} of "))?;
         write!(f, "@{function} ({value}, '{op}'): ")?;
         self.draw.map_or(Ok(()), |draw| write!(f, "on draw {draw}, "))?;
-        self.notes.iter().filter(|_| self.is_lost).try_for_each(|note| write!(f, "{note}; "))?;
+        self.notes
+            .iter()
+            .filter(|_| self.is_lost || self.explanation.is_none())
+            .try_for_each(|note| write!(f, "{note}; "))?;
         let violations = self.explanation.iter().flat_map(|explanation| &explanation.violations);
         violations.into_iter().try_for_each(|violation| write!(f, "{violation}; "))?;
         let figures = if self.is_lost { &self.accumulated } else { &self.isolated };

@@ -49,6 +49,19 @@ impl Ruling {
         Self { verdict, metrics, limits, explanation, notes: Vec::new(), is_free: false }
     }
 
+    /// A failure that no comparison with a golden shows.
+    pub(super) fn without_figures(why: String) -> Self {
+        let (metrics, limits) = (Metrics::identical(0), Limits::default());
+        Self {
+            verdict: Verdict::Failed,
+            metrics,
+            limits,
+            explanation: None,
+            notes: vec![why],
+            is_free: false,
+        }
+    }
+
     /// Overrules the limits, and says `why`.
     pub(super) fn but(mut self, verdict: Verdict, why: impl Into<String>) -> Self {
         self.explanation.take_if(|_| verdict == Verdict::Passed);
@@ -128,6 +141,11 @@ impl Ruling {
 }
 
 impl Subject {
+    /// Without the ops before it.
+    pub(super) fn alone(self) -> Self {
+        Self { span: vec![self.site.clone()], ..self }
+    }
+
     pub(super) fn at(trail: &Trail<'_>, step: usize) -> Self {
         let mark = trail.get(step);
         Self {

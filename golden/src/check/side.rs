@@ -3,7 +3,8 @@
 use ttir_ir::{OpRef, ValueRef};
 
 use super::CheckError;
-use crate::{EvalError, Evaluator, Tensor, Value};
+use crate::semantics::Meaning;
+use crate::{Control, EvalError, Evaluator, SEMANTICS, Tensor, Value};
 
 /// The other side's tensors for a value: one that all devices hold, or a place for each device.
 pub(super) type Observed = Vec<Option<Tensor>>;
@@ -109,4 +110,18 @@ pub(super) fn location_spellings(op: OpRef<'_>) -> impl Iterator<Item = String> 
     let name = op.context().loc_name(op.loc()).map(String::from);
     let whole = (op.loc() != ttir_ir::Loc::UNKNOWN).then_some(op).into_iter();
     name.into_iter().chain(whole.map(|op| op.context().display(op.loc())))
+}
+
+/// Whether `op` runs its region exactly once, so that a location inside it speaks of one value.
+pub(super) fn runs_once(op: OpRef<'_>) -> bool {
+    let semantics = || op.module().registry().get_attr(op.def()?, &SEMANTICS).ok()?;
+    op.regions().len() == 1
+        && semantics().is_some_and(|it| matches!(it.meaning(), Meaning::Control(Control::Once)))
+}
+
+/// The ops that run once when the body of `parent` does, in order, but for those of callees.
+pub(super) fn straight_ops(parent: OpRef<'_>) -> Vec<OpRef<'_>> {
+    let ops = parent.body().into_iter().flat_map(|body| body.ops());
+    ops.flat_map(|op| if runs_once(op) { straight_ops(op) } else { Vec::new() }.into_iter().chain([op]))
+        .collect()
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use ttir_ir::{OpRef, View};
 
-use super::against::{Pair, Party};
 use super::constants::{Census, Nudge};
-use super::outcome::{Exit, Outcome, Output};
+use super::interface::{Exit, Interface};
+use super::outcome::{Outcome, Output};
+use super::pair::{Pair, Party};
 use super::ruling::{Ruling, compare, is_all_nan};
 use super::side::on_device;
 use super::walk::{Constants, Course};
@@ -59,21 +60,28 @@ impl Trial<'_> {
     ) -> Result<Outcome, CheckError> {
         let evaluator = &self.pair.checker.evaluator.clone().with_rounding(rounding);
         let course = Course { evaluator, constants, watches_indices: true, ..self.pair.checker.course() };
-        let arguments = self.pair.arguments_for(party, (self.arguments)()?, rounding);
-        Outcome::of(course, self.pair.entry(party), arguments, also).map_err(|error| party.own(error))
+        let arguments = self.pair.arguments_for(party, (self.arguments)()?, rounding)?;
+        let interface = if party == self.pair.giver { &Interface::default() } else { &self.pair.interface };
+        Outcome::of(course, (self.pair.entry(party), interface), arguments, also)
+            .map_err(|error| party.own(error))
     }
 
-    /// Compares the two without rounding, and gives the first one's outcome too.
+    /// Compares the two without rounding, and gives the first one's outcome too, with the disagreements of both.
     ///
     /// What differs in `f32` is computed again in `f64`. What still differs may lie within what the
     /// rounding of constants leaves open.
     pub(super) fn meanings(&self) -> Result<(Findings, Outcome), CheckError> {
-        let [first, second] = self.outcomes(Rounding::Never(Scalar::F32), [None, None])?;
+        let [mut first, mut second] = self.outcomes(Rounding::Never(Scalar::F32), [None, None])?;
+        second
+            .disagreements
+            .iter_mut()
+            .for_each(|finding| finding.notes.insert(0, "in the other module".into()));
+        first.disagreements.append(&mut second.disagreements);
         let findings = self.compare(&first, &second, &BTreeMap::new())?;
-        if !has_failure(&findings) {
+        if !has_failure(&findings) || !first.disagreements.is_empty() {
             return Ok((findings, first));
         }
-        let (evaluator, wide) = (self.pair.checker.evaluator, Rounding::Never(Scalar::F64));
+        let (evaluator, wide) = (&self.pair.checker.evaluator, Rounding::Never(Scalar::F64));
         let censuses = [Census::default(), Census::default()];
         let counter = |party: usize| {
             let census = &censuses[party];

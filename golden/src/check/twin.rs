@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use ttir_ir::{OpId, OpRef, View};
 
 use super::CheckError;
-use super::side::{Located, Lookup, Observed, Side, location_spellings, observe};
+use super::side::{Located, Lookup, Observed, Side, location_spellings, observe, straight_ops};
 use crate::lazy::count;
 use crate::{Entry, EvalError, Evaluator, Execution, Step, Value, stored_type};
 
@@ -13,7 +13,7 @@ use crate::{Entry, EvalError, Evaluator, Execution, Step, Value, stored_type};
 pub(super) struct Running<'a> {
     evaluator: &'a Evaluator,
     execution: Execution<'a, 'a>,
-    /// The last op at each location.
+    /// The last op at each spelling of a location.
     ops: HashMap<String, OpRef<'a>>,
     wanted: HashSet<OpId>,
     ready: HashMap<OpId, Value>,
@@ -22,9 +22,8 @@ pub(super) struct Running<'a> {
 
 impl<'a> Running<'a> {
     pub(super) fn new(evaluator: &'a Evaluator, twin: &Entry<'a>, execution: Execution<'a, 'a>) -> Self {
-        let ops = twin.function().op().body().into_iter().flat_map(|body| body.ops());
-        let ops = ops.filter(|op| !op.results().is_empty());
-        let ops = ops.filter_map(|op| Some((location_spellings(op).next()?, op))).collect();
+        let ops = straight_ops(twin.function().op()).into_iter().filter(|op| !op.results().is_empty());
+        let ops = ops.flat_map(|op| location_spellings(op).map(move |spelling| (spelling, op))).collect();
         Self { evaluator, execution, ops, wanted: HashSet::new(), ready: HashMap::new(), has_finished: false }
     }
 
@@ -50,7 +49,8 @@ impl<'a> Running<'a> {
 
 impl Side for Running<'_> {
     fn locate(&mut self, op: OpRef<'_>) -> Result<Option<Located>, CheckError> {
-        Ok(location_spellings(op).next().and_then(|name| {
+        // JAX names every product `mul`, so the whole location counts before its name.
+        Ok(location_spellings(op).filter(|name| self.ops.contains_key(name)).last().and_then(|name| {
             let twin = self.ops.get(&name)?;
             self.wanted.insert(twin.id());
             Some(Located { name, len: count(&stored_type(twin.result(0)).ok()?.1) })

@@ -8,7 +8,8 @@ use super::claims::Claims;
 use super::indices::stray_index;
 use super::judge::Judge;
 use super::origin::{Origin, Slot};
-use super::side::{Observed, Side};
+use super::ruling::{Ruling, Subject};
+use super::side::{Observed, Side, runs_once};
 use super::trail::{Mark, Trail};
 use super::{CheckError, Report, Site};
 use crate::compare::Tolerance;
@@ -89,7 +90,10 @@ impl<'a, 'm> Walk<'a, 'm> {
             let outputs = match execution.step()? {
                 Step::Op(op, operands) => self.op(op, operands, &execution)?,
                 Step::Enter(op) => {
-                    let is_last = op.callee().is_some_and(|callee| self.claims.is_last_call(op, *callee));
+                    let is_last = match op.callee() {
+                        Some(callee) => self.claims.is_last_call(op, *callee),
+                        None => runs_once(op),
+                    };
                     self.has_locations.push(self.has_locations.last() == Some(&true) && is_last);
                     self.places.enter(op);
                     continue;
@@ -199,6 +203,7 @@ impl<'a, 'm> Walk<'a, 'm> {
         let Mark { op, declared, .. } = mark;
         let mark = self.judge.trail.push(mark);
         slot.origin.mark = Some(mark);
+        self.note_disagreements(mark);
         let is_new = declared.defining_op().is_some_and(|defining| defining.id() == op.id());
         if self.has_locations.last() == Some(&true) && is_new {
             self.claims.offer((declared, slot), (op, operands), &self.judge, self.side, &mut self.report)?;
@@ -218,6 +223,14 @@ impl<'a, 'm> Walk<'a, 'm> {
         let Some(observed) = observed else { return Ok(()) };
         slot.origin.mark = Some(mark);
         self.settle(slot, &observed, result)
+    }
+
+    /// Fails the op at `mark` if it joined tiles whose replicas differ.
+    pub(super) fn note_disagreements(&mut self, mark: usize) {
+        for error in self.course.evaluator.take_disagreements() {
+            let subject = Subject::at(&self.judge.trail, mark).alone();
+            self.report.findings.push(Ruling::without_figures(error.message.clone()).about(subject, None));
+        }
     }
 
     /// Judges a marked value, which may be a `result`, and goes on with what was `observed`.

@@ -1,12 +1,12 @@
 //! Finding the arguments of a function: in files, in a dump, or from a seed.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use ttir_ir::View;
 
 use super::Entry;
 use crate::files::{FileError, Parameter, Shards, Signature, TensorSet};
-use crate::{EvalError, Evaluator, Value, generate_arguments, stored_type};
+use crate::{EvalError, Evaluator, Tiling, Value, generate_arguments, stored_type};
 
 /// Where arguments come from: the files, then the dump, then the seed. By default, seed 0 gives all.
 #[derive(Debug, Clone, Copy, Default)]
@@ -89,14 +89,14 @@ impl Entry<'_> {
         }
         let signature = self.signature(evaluator)?;
         if let Some(files) = files {
-            inputs.fill(files.arguments(&signature)?);
+            inputs.fill(self.supplied(evaluator, files, &signature)?);
             if !inputs.values.is_empty() && inputs.generated.len() == inputs.values.len() {
                 return Err(files.error(signature.lacks(&inputs.generated)).into());
             }
         }
         // A dump without names holds only results.
         if let Some(dump) = dump.filter(|dump| !dump.is_list()) {
-            inputs.fill(dump.arguments(&signature)?);
+            inputs.fill(self.supplied(evaluator, dump, &signature)?);
         }
         let gaps = &inputs.generated[..];
         match (files, dump) {
@@ -108,6 +108,37 @@ impl Entry<'_> {
             }
             _ => Ok(inputs),
         }
+    }
+
+    /// The arguments that `set` holds. A whole tensor is laid over the mesh if the shapes leave one way.
+    fn supplied(
+        &self,
+        evaluator: &Evaluator,
+        set: &TensorSet,
+        signature: &Signature,
+    ) -> Result<Vec<Option<Value>>, InputError> {
+        let (op, mut signature, mut tilings) = (self.function.op(), signature.clone(), HashMap::new());
+        let shapes = if signature.devices > 1 { set.argument_shapes(&signature) } else { Vec::new() };
+        for (index, (parameter, stored)) in signature.parameters.iter_mut().zip(shapes).enumerate() {
+            let Some(stored) = stored.filter(|stored| *stored != parameter.shape) else { continue };
+            match Tiling::between(&stored, &parameter.shape, evaluator.mesh_of(op)?.shape()) {
+                Ok(tiling) => (_, parameter.shape) = (tilings.insert(index, tiling), stored),
+                Err(None) => {}
+                Err(Some(why)) => {
+                    let cause = format!(
+                        "argument {index} of @{} has shape {stored:?}, and each device takes {:?}: {why}; \
+                         give a tensor for each device, or check against the StableHLO",
+                        self.name, parameter.shape
+                    );
+                    return Err(set.error(cause).into());
+                }
+            }
+        }
+        let value = |(index, shards): (usize, Option<Shards>)| match (shards, tilings.get(&index)) {
+            (Some(shards), Some(tiling)) => Ok(Some(evaluator.distribute(op, &deferred(&shards), tiling)?)),
+            (shards, _) => Ok(shards.as_ref().map(deferred)),
+        };
+        set.arguments(&signature)?.into_iter().enumerate().map(value).collect()
     }
 
     /// What a tensor file needs to know of the function.
@@ -151,10 +182,9 @@ impl Entry<'_> {
 
 impl Inputs {
     /// Puts what is `supplied` in the place of generated values.
-    fn fill(&mut self, supplied: Vec<Option<Shards>>) {
-        self.generated.retain(|&index| {
-            supplied[index].as_ref().map(|shards| self.values[index] = deferred(shards)).is_none()
-        });
+    fn fill(&mut self, supplied: Vec<Option<Value>>) {
+        self.generated
+            .retain(|&index| supplied[index].clone().map(|value| self.values[index] = value).is_none());
     }
 }
 

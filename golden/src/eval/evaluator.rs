@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ttir_dialect::Mesh;
-use ttir_ir::{Diagnostic, OpId, OpRef};
+use ttir_ir::{Diagnostic, OpId, OpRef, ValueRef};
 
+use super::format::Format;
 use super::sharing;
 use super::value::Value;
 use crate::lazy::{Engine, Launcher, Lazy, count};
@@ -30,10 +31,13 @@ pub struct Evaluator {
     pub(super) disagreements: Option<Arc<Mutex<Vec<(OpId, Diagnostic)>>>>,
     pub(super) fuses: bool,
     pub(super) rounding: Rounding,
+    pub(super) formats: Option<Arc<Formats>>,
     pub(super) allows_fallback: bool,
     pub(super) fallbacks: Arc<Mutex<BTreeSet<String>>>,
     pub(super) is_interrupted: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
 }
+
+type Formats = dyn Fn(ValueRef<'_>) -> Option<Format> + Send + Sync;
 
 /// What becomes of the floats that an op computes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -66,6 +70,7 @@ impl Evaluator {
             disagreements: None,
             fuses: true,
             rounding: Rounding::Declared,
+            formats: None,
             allows_fallback: true,
             fallbacks,
             is_interrupted: None,
@@ -116,6 +121,38 @@ impl Evaluator {
     /// Sets what becomes of the floats that ops compute.
     pub fn with_rounding(self, rounding: Rounding) -> Self {
         Self { rounding, ..self }
+    }
+
+    /// Keeps each float argument and result in the format that `formats` gives it, if any. That is part of
+    /// rounding, so [`Rounding::Never`] leaves it out.
+    ///
+    /// ```
+    /// use ttir_golden::{Entry, Evaluator, Format, Tensor};
+    ///
+    /// let text = "func.func @main(%x: tensor<3xf32>) -> tensor<3xf32> { return %x : tensor<3xf32> }";
+    /// let module = ttir_ir::text::parse_module(&ttir_golden::registry(), text, &Default::default())?;
+    /// let evaluator = Evaluator::default().with_formats(|_| Some(Format::Bfp4));
+    /// let x = Tensor::from_slice(&[3], &[7.9f32, -2.5, 0.4])?;
+    /// let results = evaluator.run(Entry::public(&module)[0].function(), vec![x.into()])?;
+    /// assert_eq!(evaluator.fetch(&results[0])?[0].to_f64_vec(), [7.0, -2.0, 0.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_formats(
+        self,
+        formats: impl Fn(ValueRef<'_>) -> Option<Format> + Send + Sync + 'static,
+    ) -> Self {
+        Self { formats: Some(Arc::new(formats)), ..self }
+    }
+
+    /// Rounds `value` to the format of `declared`.
+    pub(super) fn keep(&self, declared: ValueRef<'_>, value: &mut Value) {
+        if let Some(formats) = &self.formats
+            && self.rounding == Rounding::Declared
+            && value.dtype().is_float()
+            && let Some(format) = formats(declared)
+        {
+            *value = self.map(value, value.dtype(), |x| format.keep(x));
+        }
     }
 
     /// The backend.

@@ -111,7 +111,11 @@ impl Evaluator {
 }
 
 impl<'e, 'm, V: Carried> Execution<'e, 'm, V> {
-    fn new(evaluator: &'e Evaluator, function: Func<'m>, arguments: Vec<V>) -> Result<Self, EvalError> {
+    fn new(evaluator: &'e Evaluator, function: Func<'m>, mut arguments: Vec<V>) -> Result<Self, EvalError> {
+        let declared = function.body().into_iter().flat_map(|body| body.arguments());
+        for (declared, argument) in declared.zip(&mut arguments) {
+            argument.rearrange().into_iter().for_each(|value| evaluator.keep(declared, value));
+        }
         let mut execution = Self::at(evaluator, function.op(), Frames::default())?;
         check_fan_out(function, &|op| execution.callee(op))?;
         execution.enter_function(function, arguments).map(|()| execution)

@@ -40,7 +40,13 @@ impl Scope {
         op: OpRef<'_>,
         operands: Vec<Value>,
     ) -> Result<Outputs, EvalError> {
-        self.eval_as(evaluator, op, operands, None)
+        let mut outputs = self.eval_as(evaluator, op, operands, None)?;
+        op.results()
+            .iter()
+            .zip(&mut outputs.results)
+            .for_each(|(declared, value)| evaluator.keep(declared, value));
+        outputs.written.iter_mut().for_each(|(at, value)| evaluator.keep(op.operand(*at), value));
+        Ok(outputs)
     }
 
     /// The same, with outputs of type `dtype` whatever the op declares.

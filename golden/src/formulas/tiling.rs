@@ -56,6 +56,35 @@ impl Tiling {
         Self { parts: vec![1; rank], holdings: vec![(0, 0); devices] }
     }
 
+    /// The one way to cut `whole` into tensors of shape `tile` along the axes of a `mesh`. If there are
+    /// several, the error says so.
+    pub(crate) fn between(whole: &[usize], tile: &[usize], mesh: [usize; 2]) -> Result<Self, Option<String>> {
+        let (devices, axes) = ((0..mesh.iter().product()).collect::<Vec<_>>(), Axis::all(&mesh));
+        let (places, mut found) = (0..=whole.len(), Vec::new());
+        for order in [[axes[0], axes[1]], [axes[1], axes[0]]] {
+            for cut in places.clone().flat_map(|first| places.clone().map(move |second| [first, second])) {
+                let along = |dim| order.iter().zip(cut).filter(|it| it.1 == dim).map(|it| *it.0).collect();
+                let dims: Vec<_> = (0..whole.len()).map(along).collect();
+                let tiling = Self::new(&devices, &dims, &[]).ok();
+                found.extend(tiling.filter(|tiling| tiling.cuts(whole, tile) && !found.contains(tiling)));
+            }
+        }
+        let [rows, columns] = mesh;
+        match found.len() {
+            0 => Err(None),
+            1 => Ok(found.swap_remove(0)),
+            ways => Err(Some(format!(
+                "a {rows}x{columns} mesh can cut it so in {ways} ways, and nothing says which"
+            ))),
+        }
+    }
+
+    /// Whether it cuts `whole` into tensors of shape `tile`.
+    pub(crate) fn cuts(&self, whole: &[usize], tile: &[usize]) -> bool {
+        let joined = tile.iter().zip(&self.parts).map(|(size, parts)| size.saturating_mul(*parts));
+        tile.len() == self.parts.len() && joined.eq(whole.iter().copied())
+    }
+
     /// The number of parts into which each dimension is cut.
     pub fn parts(&self) -> &[usize] {
         &self.parts

@@ -49,7 +49,8 @@ impl Wishes {
                     Some(wish) => draw = draw.stricter(wish),
                     None if semantics.moves_data || is_transparent(user) => pending.extend(user.results()),
                     None => {
-                        calls.extend(user.callee().map(|callee| (callee.id(), user)));
+                        let callee = user.callee().filter(|callee| !is_ttir(**callee));
+                        calls.extend(callee.map(|callee| (callee.id(), user)));
                         pending.extend(inner_arguments(semantics, operand));
                     }
                 }
@@ -81,4 +82,10 @@ fn inner_arguments<'m>(semantics: &Semantics, operand: Use<'m>) -> Vec<ValueRef<
 fn outer_result<'m>(returned: Use<'m>, calls: &HashMap<OpId, OpRef<'m>>) -> Option<ValueRef<'m>> {
     let parent = returned.user().parent()?;
     calls.get(&parent.id()).unwrap_or(&parent).results().get(returned.operand_index())
+}
+
+/// What a seed gives a TTIR module is a stored format, which does not follow a value out of its callee.
+fn is_ttir(function: OpRef<'_>) -> bool {
+    let is_other = |op: OpRef<'_>| ["stablehlo.", "chlo.", "sdy."].iter().any(|it| op.name().starts_with(it));
+    !function.walk().any(is_other)
 }

@@ -1,17 +1,11 @@
 //! The error of each element, and its bound.
 
-use half::f16;
-
+use super::chunks::{BLOCK, CHUNK, widen};
 use super::neighbours::Neighbours;
 use super::precision::{Precision, coarser};
 use super::scale::Scale;
 use super::tolerance::{Limits, Tolerance};
 use crate::{DType, Number, Tensor};
-
-/// The elements that are widened at a time.
-pub(super) const CHUNK: usize = 1024;
-/// The elements of one parallel task.
-pub(super) const BLOCK: usize = 64 * CHUNK;
 
 /// Two tensors of one shape, and the limits on their difference.
 #[derive(Debug)]
@@ -132,28 +126,4 @@ impl<'a> Judge<'a> {
     pub(super) fn columns(&self) -> usize {
         self.golden.shape().iter().copied().rfind(|&size| size > 1).unwrap_or(1)
     }
-}
-
-/// Up to [`CHUNK`] elements from `start` on, each as the nearest `f64`.
-pub(super) fn widen<'b>(tensor: &Tensor, start: usize, buffer: &'b mut [f64; CHUNK]) -> &'b [f64] {
-    fn fill<T: bytemuck::Pod>(tensor: &Tensor, start: usize, slots: &mut [f64], widen: impl Fn(T) -> f64) {
-        let elements = &tensor.storage().elements::<T>()[start..];
-        slots.iter_mut().zip(elements).for_each(|(slot, &element)| *slot = widen(element));
-    }
-    let slots = &mut buffer[..CHUNK.min(tensor.len() - start)];
-    match tensor.dtype() {
-        DType::Bool | DType::U8 => fill::<u8>(tensor, start, slots, f64::from),
-        DType::I8 => fill::<i8>(tensor, start, slots, f64::from),
-        DType::I16 => fill::<i16>(tensor, start, slots, f64::from),
-        DType::I32 => fill::<i32>(tensor, start, slots, f64::from),
-        DType::I64 => fill::<i64>(tensor, start, slots, |x| x as f64),
-        DType::U16 => fill::<u16>(tensor, start, slots, f64::from),
-        DType::U32 => fill::<u32>(tensor, start, slots, f64::from),
-        DType::U64 => fill::<u64>(tensor, start, slots, |x| x as f64),
-        DType::F16 => fill::<f16>(tensor, start, slots, f64::from),
-        DType::BF16 => fill::<u16>(tensor, start, slots, |bits| f32::from_bits(u32::from(bits) << 16).into()),
-        DType::F32 => fill::<f32>(tensor, start, slots, f64::from),
-        DType::F64 => fill::<f64>(tensor, start, slots, |x| x),
-    }
-    slots
 }

@@ -5,7 +5,8 @@ use std::fmt::{self, Write};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::judge::{BLOCK, Judge, Pair};
+use super::chunks::BLOCK;
+use super::judge::{Judge, Pair};
 
 /// A coarse picture of where a tensor differs, seen as a matrix whose rows run along its last dimension.
 ///

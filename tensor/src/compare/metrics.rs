@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::explanation::Violation;
-use super::judge::{BLOCK, Judge, Pair};
+use super::chunks::BLOCK;
+use super::judge::{Judge, Pair};
+use super::violation::Violation;
 use crate::Number;
 
 /// The number of elements in [`Metrics::worst`].

@@ -14,6 +14,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod brief;
+mod chunks;
 mod explanation;
 mod hint;
 mod judge;
@@ -23,13 +25,17 @@ mod neighbours;
 mod precision;
 mod scale;
 mod tolerance;
+mod violation;
 
-pub use explanation::{Brief, Explanation, Violation};
+pub use brief::Brief;
+pub use chunks::sampled;
+pub use explanation::Explanation;
 pub use hint::Hint;
 pub use levels::HeatMap;
 pub use metrics::{Metrics, Offender};
 pub use precision::{coarser, epsilon};
 pub use tolerance::{Arithmetic, LOST_REL_L2, Limits, Tolerance};
+pub use violation::Violation;
 
 use crate::Tensor;
 use judge::Judge;
@@ -114,13 +120,6 @@ impl<'a> Comparison<'a> {
             heat_map: levels.heat_map(),
         }
     }
-}
-
-/// Up to `most` positions below `len`, evenly spread.
-pub fn sampled(len: usize, most: usize) -> impl Iterator<Item = usize> + Clone {
-    // Multiples of the golden ratio never fall in step with rows or tiles.
-    let spread = move |i: usize| ((i as f64 * std::f64::consts::GOLDEN_RATIO).fract() * len as f64) as usize;
-    (0..len.min(most)).map(move |i| if len <= most { i } else { spread(i) })
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::judge::{BLOCK, CHUNK, widen};
+use super::chunks::{BLOCK, CHUNK, widen};
 use crate::Tensor;
 
 const MANTISSA_BITS: u32 = 52;

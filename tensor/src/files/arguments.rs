@@ -18,10 +18,7 @@ impl TensorSet {
         if self.is_list() && held > count {
             return Err(self.error(format!("holds {held} tensors, but @{} takes {count}", function.name)));
         }
-        let names = match self.is_list() {
-            true => (0..count).map(|index| Some(index.to_string())).collect(),
-            false => self.argument_names(function),
-        };
+        let names = self.argument_names(function);
         let supplied = names.iter().enumerate().map(|(index, name)| {
             let found = name.as_ref().map_or(Ok(None), |name| self.get(name))?;
             found.map(|shards| conform(&shards, function, index, self.path())).transpose()
@@ -29,9 +26,18 @@ impl TensorSet {
         supplied.collect()
     }
 
+    /// For each argument, the shape of the one tensor that is stored for all devices, if there is such.
+    pub fn argument_shapes(&self, function: &Signature) -> Vec<Option<Vec<usize>>> {
+        let shape = |name: Option<String>| Some(self.get(&name?).ok()??.shared()?.shape().to_vec());
+        self.argument_names(function).into_iter().map(shape).collect()
+    }
+
     /// The entry for each argument. `FUNC/argN` always wins. The other ways of naming arguments count
     /// by how many they supply, since one argument's `ttir.name` may read as another's position.
     fn argument_names(&self, function: &Signature) -> Vec<Option<String>> {
+        if self.is_list() {
+            return (0..function.parameters.len()).map(|index| Some(index.to_string())).collect();
+        }
         let spell = |name: &dyn Fn(usize, &Parameter) -> Option<String>| -> Vec<Option<String>> {
             let names =
                 function.parameters.iter().enumerate().map(|(index, parameter)| name(index, parameter));

@@ -69,7 +69,17 @@ fn compare(
         // Both sides get the same arguments, so generating some misleads nobody.
         _ => InputSources::new(how.inputs, options.seed.or(Some(0))),
     };
-    entries.iter().try_for_each(|entry| options.arguments(entry, evaluator, sources).map(drop))?;
+    for entry in entries {
+        match how.other {
+            Other::Module(twin) => {
+                let giver = Checker::giver(entry, twin.module);
+                let is_twin = std::ptr::eq(giver.function().module(), twin.module);
+                let own = |failure: Failure| if is_twin { failure.located(twin.source) } else { failure };
+                options.arguments(&giver, evaluator, sources).map_err(own)?
+            }
+            _ => options.arguments(entry, evaluator, sources)?,
+        };
+    }
     let checker = |evaluator| {
         let checker = Checker::new(evaluator).with_tolerance(how.tolerance).with_inputs(sources);
         checker.with_partial(how.partial).with_progress(how.progress.unwrap_or(&|_, _| ()))

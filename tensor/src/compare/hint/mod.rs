@@ -3,14 +3,15 @@
 mod fit;
 mod format;
 mod region;
+mod search;
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::explanation::Brief;
-use super::judge::Judge;
-use super::levels::Levels;
+pub(super) use search::find;
+
+use super::brief::Brief;
 use crate::Tensor;
 
 /// The height and the width of a tile on Tenstorrent's hardware.
@@ -77,23 +78,11 @@ pub enum Hint {
     Infinities,
 }
 
-pub(super) fn find(judge: &Judge<'_>, levels: &Levels) -> Vec<Hint> {
-    let all_bad = |test: fn(f64) -> bool| {
-        levels.bad().next().is_some() && levels.bad().all(|index| test(value(judge.actual, index)))
-    };
-    let is_zero: fn(f64) -> bool = |x| x == 0.0;
-    let fills = [(is_zero, Hint::Zeros), (f64::is_nan, Hint::Nans), (f64::is_infinite, Hint::Infinities)];
-    let fill = fills.into_iter().find_map(|(test, hint)| all_bad(test).then_some(hint));
-    let whole =
-        if fill.is_none() { format::find(judge, levels.bad()).or_else(|| fit::find(judge)) } else { None };
-    whole.or_else(|| region::find(judge, levels)).into_iter().chain(fill).collect()
-}
-
 fn value(tensor: &Tensor, index: usize) -> f64 {
     tensor.get(index).map_or(f64::NAN, |number| number.to_f64())
 }
 
-/// The height of each matrix of a tensor whose rows are as [`Judge::columns`] has them.
+/// The height of each matrix of a tensor whose rows are as a comparison has them.
 fn matrix_height(tensor: &Tensor) -> usize {
     tensor.shape().iter().copied().rev().skip_while(|&size| size <= 1).nth(1).unwrap_or(1)
 }

@@ -6,6 +6,7 @@ mod command;
 mod dumps;
 mod locations;
 mod reports;
+mod sharded;
 mod verdicts;
 
 use std::fs;

@@ -61,10 +61,14 @@ fn the_op_reference_is_current() {
 
 #[test]
 fn the_guide_to_adding_an_op_shows_the_real_one() {
-    let sources =
-        ["dialect-ttir/src/ops/shape.rs", "golden/src/semantics/shape.rs", "examples/ops/reverse.mlir"]
-            .map(page)
-            .concat();
+    let sources = [
+        "dialect-ttir/src/ops/shape.rs",
+        "golden/src/formulas/shape.rs",
+        "golden/src/semantics/ttir/shape.rs",
+        "examples/ops/reverse.mlir",
+    ]
+    .map(page)
+    .concat();
     let guide = pages::parts("docs/adding-an-op.md");
     let code = guide.iter().filter_map(|part| match part {
         Part::Block { language, text } if language != "sh" => Some(text),
