@@ -39,7 +39,8 @@ impl<'m> Judge<'_, 'm> {
     /// Compares `observed`, in any shape, with a value that has its mark.
     pub(super) fn judge(&self, slot: &Slot<'m>, observed: &[Option<Tensor>]) -> Result<Finding, CheckError> {
         let step = slot.origin.mark.expect("a value is marked before it is judged");
-        let (op, tolerance) = (self.trail.get(step).op, slot.origin.tolerance(self.tolerance));
+        let op = self.trail.get(step).op;
+        let tolerance = slot.origin.tolerance(self.tolerance).declared_as(self.trail.get(step).dtype());
         let expected = fetch(self.evaluator, &slot.replay, op)?;
         let shaped = |device| on_device(observed, device).as_ref().map(|it| it.reshaped(slot.replay.shape()));
         let shaped = |device| shaped(device).transpose().map_err(|why| EvalError::at(op, why));

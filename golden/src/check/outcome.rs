@@ -11,7 +11,7 @@ use super::ruling::Subject;
 use super::side::{Side, fetch};
 use super::walk::{Course, Walk};
 use super::{CheckError, Finding};
-use crate::{Entry, Places, Tensor, Value};
+use crate::{DType, Entry, Places, Tensor, Value};
 
 pub(super) struct Outcome {
     pub(super) outputs: BTreeMap<Exit, Output>,
@@ -23,6 +23,8 @@ pub(super) struct Outcome {
 
 pub(super) struct Output {
     pub(super) subject: Subject,
+    /// The declared type, which the tensors may be wider than.
+    pub(super) dtype: DType,
     /// One that all devices hold, or one for each.
     pub(super) tensors: Vec<Tensor>,
     /// For each of those that holds picks, what they were picked from.
@@ -73,7 +75,8 @@ impl Outcome {
             };
             let rankings = tensors.iter().enumerate().map(ranking).collect::<Result<_, _>>()?;
             let (subject, is_rounded) = (Subject::at(&walk.judge.trail, step), slot.origin.roundings > 0);
-            outputs.insert(exit, Output { subject, tensors, rankings, is_rounded });
+            let dtype = walk.judge.trail.get(step).dtype();
+            outputs.insert(exit, Output { subject, dtype, tensors, rankings, is_rounded });
         }
         Ok(Self { outputs, stray_index: walk.stray_index, disagreements: walk.report.findings })
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use ttir_ir::{OpRef, ValueRef};
 
 use super::Site;
-use crate::stored_type;
+use crate::{DType, stored_type};
 
 /// Every value so far, with the unknown ones that it was computed from.
 #[derive(Default)]
@@ -46,6 +46,11 @@ impl<'m> Trail<'m> {
 }
 
 impl Mark<'_> {
+    /// The declared type of the elements.
+    pub(super) fn dtype(&self) -> DType {
+        stored_type(self.declared).expect("the value has been computed").0
+    }
+
     /// `(4x8xbf16, 8xbf16) -> 4x8xbf16`.
     pub(super) fn types(&self) -> String {
         const MOST_OPERANDS: usize = 8;

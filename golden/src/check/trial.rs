@@ -161,7 +161,8 @@ impl Trial<'_> {
         actual: &Tensor,
         noise: Option<&Noise>,
     ) -> Result<Ruling, TensorError> {
-        let (expected, tolerance) = (on_device(&ours.tensors, device), self.pair.tolerance);
+        let (expected, tolerance) =
+            (on_device(&ours.tensors, device), self.pair.tolerance.declared_as(ours.dtype));
         let actual = &self.within_domain(expected, actual)?;
         let first = compare(expected, actual, &tolerance, None);
         if first.passed() && is_all_nan(expected) {

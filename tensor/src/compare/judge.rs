@@ -19,6 +19,8 @@ pub(super) struct Judge<'a> {
     pub(super) telling_variation: f64,
     pub(super) limits: Limits,
     pub(super) precision: Precision,
+    /// The type whose last place is the unit of ULP distances.
+    pub(super) unit: Precision,
     pub(super) scale: Scale,
     /// Whether the two have the same bits.
     pub(super) identical: bool,
@@ -69,7 +71,19 @@ impl<'a> Judge<'a> {
             if has_neighbours { Neighbours::of(golden, scale.mask) } else { Neighbours::default() };
         let coarsest = coarser(golden.dtype(), actual.dtype());
         let (precision, telling_variation) = (Precision::of(coarsest), tolerance.telling_variation(coarsest));
-        Self { golden, actual, terms, neighbours, telling_variation, limits, precision, scale, identical }
+        let unit = Precision::of(tolerance.declared.map_or(coarsest, |declared| coarser(coarsest, declared)));
+        Self {
+            golden,
+            actual,
+            terms,
+            neighbours,
+            telling_variation,
+            limits,
+            precision,
+            unit,
+            scale,
+            identical,
+        }
     }
 
     /// Visits the elements of the block with this number, in order.

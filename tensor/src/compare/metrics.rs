@@ -185,7 +185,7 @@ impl Totals {
         if error > self.severity * pair.bound {
             self.severity = self.severity.max(pair.severity());
         }
-        let step = judge.precision.step_at(golden);
+        let step = judge.unit.step_at(golden);
         if error > self.max_ulp * step {
             self.max_ulp = error / step;
         }

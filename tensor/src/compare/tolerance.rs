@@ -42,6 +42,8 @@ pub struct Tolerance {
     pub arithmetic: Arithmetic,
     /// A float type that the value passed through, which counts if it is coarser than the value's own.
     pub(super) computed_in: Option<DType>,
+    /// The value's own type, where the tensors are wider.
+    pub(super) declared: Option<DType>,
     /// A relative error that is known to be honest, which the default limits make room for.
     pub(super) slack: f64,
     /// The least correlation.
@@ -97,6 +99,11 @@ impl Tolerance {
     /// type than the value's own.
     pub fn through(self, dtype: DType) -> Self {
         Self { computed_in: Some(self.computed_in.map_or(dtype, |other| coarser(other, dtype))), ..self }
+    }
+
+    /// This tolerance for a value of type `dtype` that was kept in a wider one. Only ULP distances change.
+    pub fn declared_as(self, dtype: DType) -> Self {
+        Self { declared: Some(dtype), ..self }
     }
 
     /// This tolerance for a value that is known to be uncertain by `rel_l2`. Limits that were given stay.

@@ -108,7 +108,7 @@ fn modules_and_the_spec_give_those_values_under_the_same_keys() {
 #[test]
 fn stored_values_serve_as_dumps() {
     for (arguments, compared) in [
-        ("custom.mlir --inputs inputs.npz --actual values.safetensors", "12 values"),
+        ("custom.mlir --inputs inputs.npz --actual values.safetensors", "10 values"),
         ("0001-topk.mlir --actual 0001-topk.safetensors", "2 values"),
         ("module.mlir --actual module.safetensors", "2 values"),
     ] {
