@@ -26,7 +26,8 @@ pub(crate) fn product_shape(
         .iter()
         .zip(rhs_lists)
         .try_for_each(|(left, right)| ensure_len(right.0, right.1.len(), left.1.len()))?; // C1, C2
-    let (lhs_used, rhs_used) = (distinct_axes(&lhs_lists, lhs.len())?, distinct_axes(&rhs_lists, rhs.len())?); // C3 to C8
+    let lhs_used = distinct_axes(&lhs_lists, lhs.len())?; // C3, C5, C6
+    let rhs_used = distinct_axes(&rhs_lists, rhs.len())?; // C4, C7, C8
     let mut shape = Dims::new();
     for (&left, &right) in lhs_used.iter().zip(&rhs_used) {
         let agree = sizes_agree(lhs[left], rhs[right]); // C9, C10

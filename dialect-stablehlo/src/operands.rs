@@ -8,7 +8,7 @@ use ttir_ir::{
 use crate::elements::classes::INDICES;
 use crate::elements::{Class, elements_agree, ensure_one_element};
 use crate::kinds::{Bounds, Future, Token};
-use crate::shapes::{constant_integers, ensure_shape, one_shape, shapes_agree, show};
+use crate::shapes::{constant_integers, ensure_static_shape, one_shape, shapes_agree, show};
 
 /// The type of the first operand, with the shape that all operands have.
 pub(crate) fn common_shape(op: OpRef<'_>) -> Result<TensorType, OpError> {
@@ -101,7 +101,7 @@ pub(crate) fn ensure_scalar(role: &str, tensor: TensorRef<'_>, element: ElementT
 /// Checks that `vector` holds `count` integers, and gives them if they are constant.
 pub(crate) fn integers_in(role: &str, vector: TensorRef<'_>, count: usize) -> Result<Option<Dims>, OpError> {
     INDICES.check(role, vector)?;
-    ensure_shape(role, vector, &[count as i64])?;
+    ensure_static_shape(role, vector, &[count as i64])?;
     Ok(constant_integers(vector, count))
 }
 

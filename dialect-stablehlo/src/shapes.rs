@@ -66,6 +66,11 @@ pub(crate) fn ensure_shape(role: &str, tensor: TensorRef<'_>, wanted: &[i64]) ->
     Ok(())
 }
 
+pub(crate) fn ensure_static_shape(role: &str, tensor: TensorRef<'_>, wanted: &[i64]) -> Result<(), OpError> {
+    ensure!(tensor.ty().is_static(), "needs a static shape for {role}, but has {}", show(tensor.shape()));
+    ensure_shape(role, tensor, wanted)
+}
+
 /// Checks that the list called `name` has `wanted` items.
 pub(crate) fn ensure_len(name: &str, len: usize, wanted: usize) -> Result<(), OpError> {
     ensure!(len == wanted, "needs a length of {wanted} for '{name}', but has {len}");

@@ -160,7 +160,8 @@ fn ensure_part_of(part: TensorRef<'_>, whole: TensorRef<'_>, name: &str, dim: i6
     let along = axis(name, dim, part.len())?;
     let fits = part.len() == whole.len()
         && shapes_agree(&without(part, &[along]), &without(whole, &[along]))
-        && (part[along] == DYNAMIC || part[along] > 0 && is_multiple(whole[along], part[along]));
+        && (part[along] == DYNAMIC
+            || part[along] > 0 && whole[along] != 0 && is_multiple(whole[along], part[along]));
     ensure!(fits, "cannot cut {} into parts of {} along dimension {along}", show(whole), show(part));
     Ok(())
 }

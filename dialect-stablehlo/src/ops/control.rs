@@ -19,7 +19,8 @@ ops! {
     Return = return_ as "return" (values: variadic_any) -> () {} [PURE | TERMINATOR]
         => format("$values attr-dict (`:` type($values)^)?");
     /// The results of the first region if `pred` holds, and else those of the second.
-    If = if_ as "if" (pred) -> (results: variadic_any) {} [SINGLE_BLOCK] => regions(2), gives(chosen_by_predicate), over(ANY_OR_PER_AXIS);
+    If = if_ as "if" (pred) -> (results: variadic_any) {} [SINGLE_BLOCK]
+        => regions(2), gives(chosen_by_predicate), over(ANY_OR_PER_AXIS);
     /// The results of region `index`, or of the last one if there is no such region.
     Case = case(index) -> (results: variadic_any) {} [SINGLE_BLOCK]
         => variadic_regions("branches"), gives(chosen_by_index), over(ANY_OR_PER_AXIS);

@@ -1,16 +1,18 @@
 //! Convolutions.
 
 use ttir_ir::kinds::*;
-use ttir_ir::{DYNAMIC, DenseElements, Dims, ElementType, OpError, OpRef, TensorType, ensure, ops};
+use ttir_ir::{
+    DYNAMIC, DenseElements, Dims, ElementType, OpError, OpRef, TensorRef, TensorType, ensure, ops,
+};
 
 use crate::contraction::check_precisions;
 use crate::elements::classes::{ANY_OR_PER_AXIS, INTEGER};
-use crate::elements::{check_quantized_product, quantized};
+use crate::elements::{check_quantized_product, ensure_one_element, quantized};
 use crate::kinds::*;
 use crate::operands::result_of;
 use crate::rules::Rules;
 use crate::shapes::{
-    constant_integers, distinct_axes, ensure_shape, is_multiple, resize, shaped, show, sizes_agree,
+    constant_integers, distinct_axes, ensure_static_shape, is_multiple, resize, shaped, show, sizes_agree,
 };
 use crate::syntax::window as window_syntax;
 use crate::window::{WindowAttrs, WindowDim, window_counts};
@@ -35,7 +37,8 @@ ops! {
         format("`(` operands `)` `dim_numbers` `=` bare($dimension_numbers) `,` `window` `=`
                 custom<Window>($window_strides, $padding, $lhs_dilation, $rhs_dilation, $window_reversal)
                 attr-dict `:` functional-type(operands, results)"),
-        directive("Window", window_syntax::parse, window_syntax::print), format_only_if(window_syntax::has_padding_in_pairs);
+        directive("Window", window_syntax::parse, window_syntax::print),
+        format_only_if(window_syntax::has_padding_in_pairs);
     /// `convolution` with padding that is a value.
     DynamicConv = dynamic_conv(lhs, rhs, padding) {
         window_strides: Option<I64Array>,
@@ -107,7 +110,7 @@ fn convolved_with_padding(op: DynamicConv<'_>) -> Result<TensorType, OpError> {
     let dims = op.dimension_numbers();
     let shape = [dims.kernel_spatial_dimensions.len() as i64, 2];
     INTEGER.check("'padding'", op.padding())?;
-    ensure_shape("'padding'", op.padding(), &shape)?;
+    ensure_static_shape("'padding'", op.padding(), &shape)?;
     let amounts = constant_integers(op.padding(), 2 * dims.kernel_spatial_dimensions.len());
     let padding = amounts
         .and_then(|amounts| DenseElements::from_i64s(TensorType::new(shape, ElementType::I64), amounts));
@@ -168,6 +171,11 @@ fn convolved_type(
 fn element_types_fit(op: OpRef<'_>) -> Result<(), OpError> {
     let ([lhs, rhs], result) = ([0, 1].map(|index| op.operands().tensors().at(index)), result_of(op));
     check_quantized_product([lhs, rhs, result])?; // C28, C31 to C34
+    let is_f8 = |tensor: TensorRef<'_>| tensor.element().is_float() && tensor.element().width() == Some(8);
+    // The formats of 8 bits are made to be mixed.
+    if quantized(rhs).is_none() && !(is_f8(lhs) && is_f8(rhs)) {
+        ensure_one_element([lhs, rhs])?; // C27
+    }
     let dims = op.read::<ConvDimensions>("dimension_numbers").unwrap_or_default();
     for (tensor, features) in
         [(rhs, dims.kernel_output_feature_dimension), (result, dims.output_feature_dimension)]

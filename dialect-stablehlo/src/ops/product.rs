@@ -20,14 +20,16 @@ ops! {
     pub trait ProductOps in "stablehlo";
 
     /// The product of two vectors or matrices.
-    Dot = dot(lhs, rhs) { precision_config: Option<Precisions> } [PURE] => gives_shape(multiplied), over(ANY_OR_PER_AXIS),
+    Dot = dot(lhs, rhs) { precision_config: Option<Precisions> } [PURE]
+        => gives_shape(multiplied), over(ANY_OR_PER_AXIS),
         format("$lhs `,` $rhs (`,` `precision` `=` `[` $precision_config^ `]`)?
                 attr-dict `:` functional-type(operands, results)");
     /// Sums products over the contracting dimensions. The result has the batching dimensions, then the others of
     /// `lhs`, and then the others of `rhs`.
     DotGeneral = dot_general(lhs, rhs) {
         dot_dimension_numbers: DotDimensions, precision_config: Option<Precisions>, algorithm: Option<DotAlgorithm>,
-    } [PURE] => gives_shape(contracted), over(ANY_OR_PER_AXIS), verify(has_sound_algorithm), verify(quantized_types_agree),
+    } [PURE] => gives_shape(contracted), over(ANY_OR_PER_AXIS),
+        verify(has_sound_algorithm), verify(quantized_types_agree),
         format("$lhs `,` $rhs `,` custom<Dims>($dot_dimension_numbers)
                 (`,` `precision` `=` `[` $precision_config^ `]`)? (`,` `algorithm` `=` $algorithm^)?
                 attr-dict `:` functional-type(operands, results)"),

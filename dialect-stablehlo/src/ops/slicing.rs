@@ -9,7 +9,7 @@ use crate::operands::ensure_scalar;
 use crate::rules::Rules;
 use crate::shapes::{ensure_len, ensure_slice_sizes, fits_within, shaped, show};
 use crate::syntax::Forms;
-use crate::syntax::attributes::{has_whole_ranges, parse_ranges, print_ranges};
+use crate::syntax::attributes::{has_whole_ranges, parse_ranges, parse_starts, print_ranges, print_starts};
 
 ops! {
     /// Builders of slices.
@@ -24,8 +24,9 @@ ops! {
     /// The box of `slice_sizes` at `start_indices`, which are clamped so that it lies within the operand.
     DynamicSlice = dynamic_slice(operand, start_indices: variadic) { slice_sizes: I64Array } [PURE]
         => gives(box_of_sizes), over(ANY),
-        format("$operand `,` ($start_indices^ `,`)? `sizes` `=` $slice_sizes
-                attr-dict `:` functional-type(operands, results)");
+        format("$operand `,` custom<Starts>($start_indices) `sizes` `=` $slice_sizes
+                attr-dict `:` functional-type(operands, results)"),
+        directive("Starts", parse_starts, print_starts);
     /// The operand with `update` written at `start_indices`, which are clamped so that it fits.
     DynamicUpdateSlice = dynamic_update_slice(operand, update, start_indices: variadic) {} [PURE]
         => signature_form(), gives(updated), over(ANY);

@@ -14,7 +14,8 @@ ops! {
     pub trait TransferOps in "stablehlo";
 
     /// A token that follows nothing.
-    CreateToken = create_token() -> (output: any<Token>) {} [PURE] => gives(token), format("attr-dict `:` type(results)");
+    CreateToken = create_token() -> (output: any<Token>) {} [PURE]
+        => gives(token), format("attr-dict `:` type(results)");
     /// A token that follows all of `inputs`.
     AfterAll = after_all(inputs: variadic_any<Token>) -> (result: any<Token>) {} [PURE] => one_type_form(), gives(token);
     /// Reads tensors from the host's queue. The last result is a token.

@@ -18,7 +18,8 @@ ops! {
     /// The tensor `value`. Unlike `stablehlo.constant`, equal ones may be sharded differently.
     Constant = constant() -> (output) { value: Elements } [PURE] => constant_form(), holds_value();
     /// Its input, which the compiler must lay out as `sharding` says.
-    ShardingConstraint = sharding_constraint(input) { sharding: Sharding } [] => keeps_type(), check_symbols(sharding_fits),
+    ShardingConstraint = sharding_constraint(input) { sharding: Sharding } []
+        => keeps_type(), check_symbols(sharding_fits),
         one_type_format("$input $sharding attr-dict `:` custom<OneType>(type(operands), type(results))");
     /// Its input, moved between the devices so that it lies as `sharding` says.
     Reshard = reshard(input) { sharding: Sharding } [PURE] => keeps_type(), check_symbols(sharding_fits),

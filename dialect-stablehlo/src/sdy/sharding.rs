@@ -59,8 +59,6 @@ impl Sharding {
             "has a sharding of rank {count} for {}",
             op.context().display(ty)
         );
-        let cuts_nothing = self.dims.iter().zip(shape).any(|(dim, &size)| size == 0 && !dim.axes.is_empty());
-        ensure!(!cuts_nothing, "cuts a dimension of size 0");
         Ok(mesh)
     }
 }

@@ -1,4 +1,4 @@
-//! Short ways to write some ops' attributes.
+//! Short ways to write some ops' attributes and operands.
 
 use ttir_ir::kinds::{I32, I64Array};
 use ttir_ir::text::{OpParser, OpPrinter, ParseResult, Variable};
@@ -45,6 +45,19 @@ pub(crate) fn has_whole_ranges(op: OpRef<'_>) -> bool {
 
 fn range_lists(op: OpRef<'_>) -> [&[i64]; 3] {
     ["start_indices", "limit_indices", "strides"].map(|name| op.read::<I64Array>(name).unwrap_or_default())
+}
+
+/// Operands and a comma. For a slice of a scalar there are none, and dumps come with and without the comma.
+pub(crate) fn parse_starts(parser: &mut OpParser<'_, '_>, [starts]: [Variable; 1]) -> ParseResult<()> {
+    if parser.is_next("%") {
+        return parser.variable(starts).and_then(|()| parser.expect(","));
+    }
+    parser.eat(",");
+    Ok(())
+}
+
+pub(crate) fn print_starts(printer: &mut OpPrinter<'_>, _: OpRef<'_>, [starts]: [Variable; 1]) {
+    printer.variable(starts).text(",");
 }
 
 /// `e5m10`, for the bits of an exponent and of a mantissa.

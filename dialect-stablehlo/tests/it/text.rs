@@ -39,6 +39,8 @@ fn the_files_hold_every_op() {
 #[test]
 fn other_spellings_are_read() {
     let cases = [
+        ("%s = stablehlo.constant dense<1> : tensor<i8>
+             stablehlo.dynamic_slice %s, sizes = [] : (tensor<i8>) -> tensor<i8>", "dynamic_slice %0, , sizes = []"),
         ("stablehlo.compare  EQ, %x, %x,  FLOAT : (!t, !t) -> tensor<1x2x1xi1>", "compare EQ, %arg0, %arg0, FLOAT :"),
         ("stablehlo.add %x, %x : (!t, !t) -> !t", "add %arg0, %arg0 : tensor<1x2x1xf32>"),
         ("stablehlo.constant() {value = dense<1> : tensor<i8>} : () -> tensor<i8>", "constant dense<1> : tensor<i8>"),

@@ -1,5 +1,5 @@
 !q = !quant.uniform<i8:f32, 0.5:1>
-func.func @f(%m: tensor<2x3xf32>, %b: tensor<5x2x3xf32>, %x: tensor<2x8x8x4xf32>, %k: tensor<3x3x4x6xf32>, %q: tensor<3x2x!q>) {
+func.func @f(%m: tensor<2x3xf32>, %b: tensor<5x2x3xf32>, %x: tensor<2x8x8x4xf32>, %k: tensor<3x3x4x6xf32>, %h: tensor<3x3x4x6xf16>, %q: tensor<3x2x!q>) {
   // expected-error @+1 {{vectors or matrices}}
   stablehlo.dot %b, %m : (tensor<5x2x3xf32>, tensor<2x3xf32>) -> tensor<2xf32>
   // expected-error @+1 {{pairs dimension 1 of [2, 3] with dimension 0}}
@@ -26,6 +26,8 @@ func.func @f(%m: tensor<2x3xf32>, %b: tensor<5x2x3xf32>, %x: tensor<2x8x8x4xf32>
   stablehlo.convolution(%x, %k) dim_numbers = [b, 0, f]x[0, 1, i, o]->[b, 0, 1, f], window = {} {batch_group_count = 1, feature_group_count = 1} : (tensor<2x8x8x4xf32>, tensor<3x3x4x6xf32>) -> tensor<2x6x6x6xf32>
   // expected-error @+1 {{a second time in 'kernel dimensions'}}
   stablehlo.convolution(%x, %k) dim_numbers = raw kernel_spatial_dimensions = [2, 3], window = {} {batch_group_count = 1, feature_group_count = 1} : (tensor<2x8x8x4xf32>, tensor<3x3x4x6xf32>) -> tensor<2x6x6x6xf32>
+  // expected-error @+1 {{needs one element type}}
+  stablehlo.convolution(%x, %h) dim_numbers = [b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f], window = {} {batch_group_count = 1, feature_group_count = 1} : (tensor<2x8x8x4xf32>, tensor<3x3x4x6xf16>) -> tensor<2x6x6x6xf32>
   // expected-error @+1 {{square matrices}}
   stablehlo.cholesky %m : tensor<2x3xf32>
   // expected-error @+1 {{needs the shape [2, 4]}}

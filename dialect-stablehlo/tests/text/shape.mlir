@@ -10,7 +10,7 @@ module {
     %7 = stablehlo.pad %arg0, %arg2, low = [1, -1], high = [2, 0], interior = [0, 2] : (tensor<2x3xf32>, tensor<f32>) -> tensor<5x6xf32>
     %8 = stablehlo.slice %arg0 [1:2, 0:3:2] : (tensor<2x3xf32>) -> tensor<1x2xf32>
     %9 = stablehlo.dynamic_slice %arg0, %arg3, %arg3, sizes = [1, 2] : (tensor<2x3xf32>, tensor<i32>, tensor<i32>) -> tensor<1x2xf32>
-    %10 = stablehlo.dynamic_slice %arg2, sizes = [] : (tensor<f32>) -> tensor<f32>
+    %10 = stablehlo.dynamic_slice %arg2, , sizes = [] : (tensor<f32>) -> tensor<f32>
     %11 = stablehlo.dynamic_update_slice %arg0, %arg1, %arg3, %arg3 : (tensor<2x3xf32>, tensor<1x3xf32>, tensor<i32>, tensor<i32>) -> tensor<2x3xf32>
     return
   }

@@ -17,5 +17,6 @@ pages! {
     passes = "docs/passes.md",
     builder_readme = "builder/README.md",
     dialect_readme = "dialect-ttir/README.md",
+    stablehlo_readme = "dialect-stablehlo/README.md",
     ir_readme = "ir/README.md",
 }

@@ -61,7 +61,7 @@ fn an_op_that_its_format_would_change_is_printed_generically() {
         // The results stand in a group whose anchor is absent.
         r#"%0 = "hlo.barrier"() : () -> tensor<2xf32>"#,
         // Its declaration refuses it.
-        r#"%0 = "hlo.while"(%t) ({}, {}) : (tensor<2xf32>) -> tensor<2xf32>"#,
+        r#"%0 = "hlo.join"(%t) <{dim = -9223372036854775808}> : (tensor<2xf32>) -> tensor<2xf32>"#,
         // The operand's type would not be known yet.
         r#"%0 = "dev.move"(%1) : (tensor<2xf32>) -> tensor<2xf32>  %1 = dev.move %t"#,
     ];
@@ -90,6 +90,11 @@ fn wrong_text_gets_its_place_and_cause() {
             "'dev.queue' op needs !dev.device for operand 'device', but has tensor<2xf32>",
         ),
         ("%0, %1 = dev.queue %d, 1", 10, "'dev.queue' op defines 1 results but was provided 2 to bind"),
+        (
+            "hlo.scatter %t, %t at %t from",
+            1,
+            "'hlo.scatter' op needs equally many values for 'inputs' and 'updates'",
+        ),
         ("%0 = hlo.compare UP, %t, %t", 18, "expected one of LT, EQ"),
         ("%0 = hlo.join %t, dim = 0 : () -> f32", 6, "'hlo.join' op has 1 operands but 0 operand types"),
         (

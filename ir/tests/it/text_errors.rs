@@ -56,8 +56,9 @@ fn malformed_attributes_and_types() {
 
 #[test]
 fn other_formats_are_named() {
-    let cases: [(&[u8], &str); 4] = [
+    let cases: [(&[u8], &str); 5] = [
         (b"ML\xEFR\x0D", "bytecode"),
+        (b"ML\xEFR\x0DStableHLO_v1.9.0\0", "stablehlo-translate --deserialize"),
         (b"\xFF\xFEm\0", "UTF-16"),
         (b"m\0o\0d\0", "UTF-16"),
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),

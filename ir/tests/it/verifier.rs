@@ -205,3 +205,27 @@ fn a_large_module_reports_every_error_in_order() {
     assert_eq!(lines, (2..LINES).filter(is_wrong).collect::<Vec<_>>());
     assert_eq!(module.verify().map_err(line_of), Err(1500));
 }
+
+#[test]
+fn an_attribute_rule_sees_ops_arguments_and_results() {
+    let registry = Registry::new();
+    registry.check_attribute("my.bits", |op, holder, attr| {
+        let Holder::Value(ty) = holder else { return Err(OpError::new("is only for values")) };
+        let bits = op.context().as_element(ty).width().map(i64::from);
+        ensure!(op.context().as_int(attr) == bits, "is wrong");
+        Ok(())
+    });
+    let error = |text: &str| {
+        let module = text::parse_module(&registry, text, &Default::default()).unwrap();
+        module.verify().err().map(|error| error.message)
+    };
+    assert_eq!(error("func.func private @f(i8 {my.bits = 8}) -> (f32 {my.bits = 32})"), None);
+    assert_eq!(
+        error("func.func private @f(i8 {my.bits = 8}) -> (f32 {my.bits = 8})").unwrap(),
+        "'func.func' op gives result 0 an attribute 'my.bits' that is wrong"
+    );
+    assert_eq!(
+        error("module attributes {my.bits = 8} {}").unwrap(),
+        "'builtin.module' op has an attribute 'my.bits' that is only for values"
+    );
+}

@@ -1,37 +1,21 @@
 #dram = #dev.buffer<dram>
 #layout = #dev.layout<(d0, d1) -> (d0 * 2, d1), <1x8>, memref<2x!dev.tile<32x32, block8>, #dram>, <even>>
 module {
-  hlo.grid @grid = <["x"=2, "y"=4]>
   dev.global @weights = tensor<2xf32> [3]
   func.func @compute(%arg0: tensor<4xf32>, %arg1: tensor<4xi1>) {
-    %0 = hlo.constant dense<1.000000e+00> : tensor<f32>
-    %1 = hlo.add %arg0, %arg0 {note = #hlo.gather<offsets = [1], index = 2>} : tensor<4xf32>
-    %2 = hlo.add %1, %0 : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
-    %3 = hlo.compare  LT, %1, %2 : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xi1>
-    %4 = hlo.compare  EQ, %1, %2,  TOTAL : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xi1>
-    %5 = hlo.join %3, %4, dim = -1 : (tensor<4xi1>, tensor<4xi1>) -> tensor<8xi1>
-    %6 = hlo.dot %1, %2, over = [0] x [0], precision = [LOW, HIGH] : (tensor<4xf32>, tensor<4xf32>) -> tensor<f32>
-    %7 = hlo.slice %1 [1:3] : (tensor<4xf32>) -> tensor<2xf32>
-    %values, %indices = hlo.top(%1, k = 2, stable = false) : tensor<4xf32> -> (tensor<2xf32>, tensor<2xi32>)
+    %0 = hlo.compare  LT, %arg0, %arg0 {note = #hlo.gather<offsets = [1], index = 2>} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xi1>
+    %1 = hlo.compare  EQ, %arg0, %arg0,  TOTAL : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xi1>
+    %2 = hlo.join %0, %1, dim = -1 : (tensor<4xi1>, tensor<4xi1>) -> tensor<8xi1>
     hlo.barrier()
-    %8 = hlo.barrier %7 : (tensor<2xf32>) -> tensor<2xf32>
-    %9 = hlo.composite "my.thing" %7, %8 : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
-    hlo.composite "my.other" %9 ({
-      hlo.give %9 : tensor<2xf32>
+    %3 = hlo.barrier %arg0 : (tensor<4xf32>) -> tensor<4xf32>
+    %4 = hlo.composite "my.thing" %arg0, %3 : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+    hlo.composite "my.other" %4 ({
+      hlo.give %4 : tensor<4xf32>
     }, {
     ^bb0(%arg2: tensor<f32>):
       hlo.give %arg2 : tensor<f32>
-    }) : (tensor<2xf32>) -> ()
-    %10 = hlo.reduce(%1 from %0) applies hlo.add over [0] : (tensor<4xf32>, tensor<f32>) -> tensor<f32>
-    %11 = hlo.while(%arg2 = %10) : tensor<f32>
-    test {
-      hlo.give %arg1 : tensor<4xi1>
-    } do {
-      hlo.give %arg2 : tensor<f32>
-    }
-    %12 = hlo.manual(%1) as=<@grid, [{"x", ?}, {}, {?}]> (%arg2: tensor<2xf32>) {
-      hlo.give %arg2 : tensor<2xf32>
-    } : (tensor<4xf32>) -> tensor<4xf32>
+    }) : (tensor<4xf32>) -> ()
+    hlo.scatter %arg0, %3 at %arg1 from %4, %4
     return
   }
   func.func @drive(%arg0: tensor<2x2xf32, #layout>, %arg1: i1) {

@@ -25,7 +25,18 @@ fn included_files(folder: &Path) -> Vec<PathBuf> {
 #[test]
 fn each_package_has_its_readme_its_licence_and_all_that_it_includes() {
     let mut count = 0;
-    for folder in ["ir", "dialect-ttir", "tensor", "kernels", "golden", "builder", "backend-wgpu", "tools"] {
+    for folder in [
+        "ir",
+        "dialect-quant",
+        "dialect-ttir",
+        "dialect-stablehlo",
+        "tensor",
+        "kernels",
+        "golden",
+        "builder",
+        "backend-wgpu",
+        "tools",
+    ] {
         let package = repository(folder).canonicalize().unwrap();
         assert!(package.join("README.md").is_file() && package.join("LICENSE").is_file(), "{folder}");
         for file in included_files(&package.join("src")) {

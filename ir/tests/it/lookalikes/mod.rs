@@ -1,7 +1,6 @@
-//! Two small dialects with the kinds of syntax that StableHLO, Shardy and TTNN have.
+//! Two small dialects with the kinds of syntax that StableHLO and TTNN have.
 
 pub(crate) mod device;
-mod directives;
 pub(crate) mod hlo;
 
 use ttir_ir::Registry;
