@@ -15,8 +15,8 @@ use ttir_ir::{
 
 use crate::error::misuse;
 use crate::goldens::Goldens;
-use crate::input::type_of;
 use crate::placement::{check_place, end_of, place};
+use crate::types::type_of;
 use crate::{Config, Error, Result};
 
 /// Builds a module, and knows the golden of each of its values.

@@ -5,6 +5,7 @@ use ttir_ir::{Attr, AttrValue, Context, DYNAMIC, ElementType, Loc, Location, Ten
 
 use crate::error::misuse;
 use crate::sharding::{Sharding, presharded};
+use crate::types::type_of;
 use crate::{Builder, Result};
 
 /// Describes an argument for [`Builder::input`]. A [`TensorType`] or a [`Tensor`] converts to one.
@@ -80,13 +81,6 @@ impl From<Tensor> for Input {
     fn from(tensor: Tensor) -> Self {
         Self::from(type_of(&tensor)).value(tensor)
     }
-}
-
-pub(crate) fn type_of(tensor: &Tensor) -> TensorType {
-    TensorType::new(
-        tensor.shape().iter().map(|&size| size as i64),
-        ttir_golden::element_type_of(tensor.dtype()),
-    )
 }
 
 impl Builder {

@@ -33,6 +33,7 @@ mod placement;
 mod save;
 mod sharding;
 mod split;
+mod types;
 mod values;
 mod writes;
 

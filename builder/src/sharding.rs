@@ -7,7 +7,7 @@ use ttir_ir::{Attr, Context, Dims, TensorType, Type};
 
 use crate::Result;
 use crate::error::misuse;
-use crate::input::type_of;
+use crate::types::type_of;
 
 /// For each axis of `mesh`, the dimension that is cut along it, or `None` for copies.
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,7 @@
 
 use ttir_ir::{Attr, Count, OPERAND_SEGMENT_SIZES, OpDef, OpRef, Traits, ValueRef};
 
-use super::old_op::any_attr;
+use super::attributes::any_attr;
 use super::renames::current_name;
 use crate::ops::{Empty, TensorEmpty};
 

@@ -15,6 +15,7 @@
 //! # Ok::<(), ttir_ir::Diagnostic>(())
 //! ```
 
+mod attributes;
 mod destinations;
 mod dialect_name;
 mod dims;

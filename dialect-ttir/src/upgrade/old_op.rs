@@ -5,6 +5,7 @@ use ttir_ir::{
     OpError, OpId, OpRef, OpRequest, TensorType, Traits, Type, ValueId, ensure, op_error,
 };
 
+use super::attributes::any_attr;
 use super::destinations;
 use crate::passes::support::type_of;
 use crate::prelude::*;
@@ -23,11 +24,6 @@ const RETIRED: [&str; 5] = [
 
 /// The longest `dense<...>` that is read as a list. A splat may stand for any number of elements.
 const MAX_LISTED: usize = 1 << 10;
-
-/// The attribute called `name`, even if the op has no such property today.
-pub(super) fn any_attr(op: OpRef<'_>, name: &str) -> Option<Attr> {
-    op.attr(name).or_else(|| op.context().dict_get(op.dropped_properties(), name))
-}
 
 struct Attribute {
     name: String,

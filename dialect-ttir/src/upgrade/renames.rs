@@ -1,8 +1,8 @@
 //! Ops and attributes that only have other names today.
 
-use ttir_ir::{Dims, OpError, OpRef};
+use ttir_ir::OpRef;
 
-use super::old_op::{OldOp, any_attr};
+use super::attributes::any_attr;
 
 /// Each old op, with its name today.
 const OPS: [(&str, &str); 9] = [
@@ -39,15 +39,4 @@ pub(super) fn old_attributes(op: OpRef<'_>) -> impl Iterator<Item = (&'static st
     let has = move |name| any_attr(op, name).is_some();
     let of_op = ATTRIBUTES.into_iter().filter(move |(ops, ..)| ops.contains(&op.name()));
     of_op.map(|(_, new, old)| (new, old)).filter(move |&(new, old)| !has(new) && has(old[0]))
-}
-
-pub(super) fn rename_attributes(op: &mut OldOp<'_>) -> Result<(), OpError> {
-    for (new, old) in old_attributes(op.op()).collect::<Vec<_>>() {
-        let value = match old {
-            [name] => op.take(name),
-            parts => Some(parts.iter().map(|part| op.take_int(part)).collect::<Result<Dims, _>>()?.into()),
-        };
-        value.into_iter().for_each(|value| op.set(new, value));
-    }
-    Ok(())
 }

@@ -2,8 +2,9 @@
 
 use ttir_ir::{AttrValue, Dims, OPERAND_SEGMENT_SIZES, OpError, OpRef, Traits, ValueId, ensure};
 
+use super::attributes::any_attr;
 use super::dims::sorting_order;
-use super::old_op::{OldOp, Rule, any_attr};
+use super::old_op::{OldOp, Rule};
 use super::{destinations, indexing, renames, windows};
 use crate::kinds::{ReduceType, ShardType};
 use crate::passes::support::*;
@@ -37,7 +38,7 @@ fn same_op(op: &mut OldOp<'_>) -> Result<Vec<ValueId>, OpError> {
         op.take("original_height").is_none(),
         "its input has been flattened; use a dump from before that"
     );
-    renames::rename_attributes(op)?;
+    rename_attributes(op)?;
     let name = renames::current_name(op.op()).unwrap_or(op.op().name()).to_owned();
     op.rebuild_as(&name).or_else(|why| scalar_in_vector(op, &name).ok_or(why))
 }
@@ -100,4 +101,15 @@ fn cache_write(op: &mut OldOp<'_>) -> Result<Vec<ValueId>, OpError> {
     let name = op.op().name().to_owned();
     op.build_as(&name, Options::new())?;
     Ok(op.inputs[..1].to_vec())
+}
+
+fn rename_attributes(op: &mut OldOp<'_>) -> Result<(), OpError> {
+    for (new, old) in renames::old_attributes(op.op()).collect::<Vec<_>>() {
+        let value = match old {
+            [name] => op.take(name),
+            parts => Some(parts.iter().map(|part| op.take_int(part)).collect::<Result<Dims, _>>()?.into()),
+        };
+        value.into_iter().for_each(|value| op.set(new, value));
+    }
+    Ok(())
 }

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::{Attr, Context, DenseElements, ElementType, FloatKind, Instance, Loc, Name, ResourceValue, Type};
-use crate::Definition;
+use super::{Attr, Context, DenseElements, ElementType, FloatKind, Loc, Name, ResourceValue, Type};
+use crate::{Definition, Instance};
 
 /// An entry of a dictionary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,14 +1,7 @@
 //! Making and reading the types and attributes that dialects declare.
 
 use super::{Attr, AttrKind, Context, Type, TypeKind};
-use crate::{AttrValue, Declared, Definition, OpError, ValueRef};
-
-/// A type or an attribute that a dialect declares, with its parameters. [`Context::read`] gives its Rust value.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Instance<'a> {
-    definition: Definition,
-    parameters: &'a [Option<Attr>],
-}
+use crate::{AttrValue, Declared, Definition, Instance, OpError, ValueRef};
 
 impl<'a> Instance<'a> {
     /// The parameters must have passed [`Definition::complete`].

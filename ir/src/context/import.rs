@@ -3,9 +3,10 @@
 use hashbrown::HashMap;
 
 use super::{
-    Attr, AttrKind, Context, DenseElements, ElementType, Instance, Loc, LocKind, Name, NamedAttr, Resource,
-    TensorType, Type, TypeKind,
+    Attr, AttrKind, Context, DenseElements, ElementType, Loc, LocKind, Name, NamedAttr, Resource, TensorType,
+    Type, TypeKind,
 };
+use crate::Instance;
 
 /// Copies types, attributes and locations out of one context, each only once.
 ///

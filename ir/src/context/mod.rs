@@ -15,7 +15,6 @@ use hashbrown::HashMap;
 
 pub use self::attrs::{AttrKind, NamedAttr};
 pub(crate) use self::declared::Handle;
-pub use self::declared::Instance;
 pub(crate) use self::dense::little_endian;
 pub use self::dense::{Bytes, DenseElements};
 pub use self::element::{ElementType, Signedness};

@@ -1,7 +1,7 @@
 //! Making and reading types.
 
-use super::{Attr, Context, ElementType, FloatKind, Instance, Name, Signedness, TensorType, Type};
-use crate::Definition;
+use super::{Attr, Context, ElementType, FloatKind, Name, Signedness, TensorType, Type};
+use crate::{Definition, Instance};
 
 /// What a [`Type`] is. [`Context::type_kind`] reads one, and [`Context::intern_type`] makes one.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! A type or an attribute with its rules, on the way to its definition.
 
-use super::definition::{AttrDirective, Details, ParameterSpec};
 use super::parameter::Field;
+use super::structs::{AttrDirective, Details, ParameterSpec};
 use crate::context::Handle;
 use crate::text::format::{Element, Part, Scope, compile, variables};
 use crate::text::{AttrParser, AttrPrinter, ParseResult, Variable};

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use crate::dialects::{callee_results, matches_callee};
 use crate::registry::schema::flexible_groups;
 use crate::sealed::Sealed;
-use crate::text::format::{OpDirective, OpFormatSource, Part};
+use crate::text::OpDirective;
+use crate::text::format::{OpFormatSource, Part};
 use crate::text::{OP_SYNTAX, OpParser, OpPrinter, OpSyntax, ParseResult, Variable};
 use crate::{
     Column, Count, ElementsAgree, INFER, Inference, IntoResultTypes, OpDef, OpError, OpRef, OpSchema,

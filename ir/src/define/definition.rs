@@ -5,47 +5,9 @@ use std::hash::{Hash, Hasher};
 
 use smallvec::SmallVec;
 
+use super::structs::{Definition, Details, ParameterSpec, Parameters};
 use crate::text::format::{Element, Part, Variable, first_token, hidden_variable};
-use crate::text::{AttrParser, AttrPrinter, ParseResult};
 use crate::{Attr, AttrValue, Context, Instance, OpError, Spelling, bail, ensure, op_error};
-
-/// The parameters of an instance, in the order of their declaration.
-pub(crate) type Parameters = SmallVec<[Option<Attr>; 8]>;
-
-/// A type or an attribute that [`types!`](crate::types) or [`attrs!`](crate::attrs) declares.
-/// It is a cheap handle.
-#[derive(Clone, Copy)]
-pub struct Definition(#[doc(hidden)] pub fn() -> &'static Details);
-
-/// What a [`Definition`] refers to.
-pub struct Details {
-    pub(crate) name: &'static str,
-    pub(crate) parameters: Vec<ParameterSpec>,
-    /// Registration reports an error here, and no instance can be made.
-    pub(crate) format: Result<Vec<Element>, String>,
-    pub(crate) directives: Vec<AttrDirective>,
-    pub(crate) check: Box<Check>,
-}
-
-pub(crate) type Check = dyn Fn(&Context, &[Option<Attr>]) -> Result<(), OpError> + Send + Sync;
-type Parse = dyn Fn(&mut AttrParser<'_, '_>, &[Variable]) -> ParseResult<()> + Send + Sync;
-type Print = dyn Fn(&mut AttrPrinter<'_>, &[Variable]) + Send + Sync;
-
-/// The functions behind a `custom<Name>(..)`.
-pub(crate) struct AttrDirective {
-    pub(crate) name: &'static str,
-    pub(crate) arity: usize,
-    pub(crate) parse: Box<Parse>,
-    pub(crate) print: Box<Print>,
-}
-
-/// One field of a declaration.
-pub(crate) struct ParameterSpec {
-    pub(crate) name: &'static str,
-    pub(crate) spelling: Spelling,
-    pub(crate) is_optional: bool,
-    pub(crate) default: Option<AttrValue>,
-}
 
 impl Definition {
     /// The name with its sigil, such as `#my.rounding` or `!my.token`.

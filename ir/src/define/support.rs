@@ -3,8 +3,8 @@
 
 pub use bitflags::bitflags;
 
-pub use super::definition::Details;
 pub use super::parameter::Field;
+pub use super::structs::Details;
 use crate::{
     Attr, AttrConstraint, AttrSpec, AttrValue, Context, Count, Declared, Definition, OpDeclaration, OpId,
     OpRef, OpSchema, TensorRef, Tensors, Traits, ValueId, ValueRef, ValueSpec, Values,

@@ -4,16 +4,8 @@ use std::iter::successors;
 
 use super::storage::*;
 use super::value_list::Source;
-use super::{Module, OpRef, ValueRef, Values, read_handle};
+use super::{BlockRef, OpRef, RegionRef, ValueRef, Values};
 use crate::Traits;
-
-/// A block, with the module that holds it.
-#[derive(Clone, Copy)]
-pub struct BlockRef<'m> {
-    pub(super) module: &'m Module,
-    pub(super) id: BlockId,
-}
-read_handle!(BlockRef, BlockId);
 
 impl<'m> BlockRef<'m> {
     /// The arguments.
@@ -80,14 +72,6 @@ impl<'m> BlockRef<'m> {
         &self.module.blocks[self.id]
     }
 }
-
-/// A region, with the module that holds it.
-#[derive(Clone, Copy)]
-pub struct RegionRef<'m> {
-    pub(super) module: &'m Module,
-    pub(super) id: RegionId,
-}
-read_handle!(RegionRef, RegionId);
 
 impl<'m> RegionRef<'m> {
     /// The blocks, in order.

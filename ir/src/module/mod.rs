@@ -11,6 +11,7 @@ mod create;
 mod erase;
 mod error;
 mod focus;
+mod handles;
 mod op_ref;
 mod order;
 mod resize;
@@ -29,12 +30,11 @@ use std::sync::{Arc, OnceLock};
 use cranelift_entity::{EntityRef, PrimaryMap};
 use hashbrown::HashMap;
 
-pub use block_ref::{BlockRef, RegionRef};
 pub use clone::Mapping;
 pub use create::OpState;
 pub use error::EditError;
 pub(crate) use focus::WrittenArguments;
-pub use op_ref::OpRef;
+pub use handles::{BlockRef, OpRef, RegionRef, ValueRef};
 pub use order::InsertPoint;
 pub(crate) use revive::Remains;
 pub(crate) use source::NameStem;
@@ -43,7 +43,7 @@ pub(crate) use storage::KindId;
 pub use storage::{BlockId, OpId, RegionId, ValueId};
 pub use symbols::{SYMBOL_NAME, SYMBOL_VISIBILITY};
 pub use value_list::{Tensors, ValueIter, ValueList, Values};
-pub use value_ref::{TensorRef, Use, ValueRef};
+pub use value_ref::{TensorRef, Use};
 pub use walk::Walk;
 
 use crate::{Attr, Context, Name, Registry};
@@ -218,46 +218,3 @@ impl fmt::Debug for Module {
         write!(f, "Module({} ops)", self.root().walk().count())
     }
 }
-
-/// Gives a borrowing handle its `id`, `module` and `context`, and makes it compare by id.
-macro_rules! read_handle {
-    ($handle:ident, $id:ty) => {
-        impl<'m> $handle<'m> {
-            /// The plain id, which does not borrow the module.
-            pub fn id(self) -> $id {
-                self.id
-            }
-
-            /// The module that holds it.
-            pub fn module(self) -> &'m $crate::Module {
-                self.module
-            }
-
-            /// The module's context.
-            pub fn context(self) -> &'m $crate::Context {
-                self.module.context()
-            }
-        }
-
-        impl PartialEq for $handle<'_> {
-            fn eq(&self, other: &Self) -> bool {
-                self.id == other.id && std::ptr::eq(self.module, other.module)
-            }
-        }
-
-        impl Eq for $handle<'_> {}
-
-        impl From<$handle<'_>> for $id {
-            fn from(handle: $handle<'_>) -> Self {
-                handle.id
-            }
-        }
-
-        impl std::fmt::Debug for $handle<'_> {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                std::fmt::Debug::fmt(&self.id, f)
-            }
-        }
-    };
-}
-use read_handle;

@@ -4,17 +4,9 @@ use std::iter::successors;
 
 use super::storage::*;
 use super::value_list::Source;
-use super::{BlockRef, Module, RegionRef, ValueRef, Values, read_handle};
+use super::{BlockRef, OpRef, RegionRef, ValueRef, Values};
 use crate::registry::schema::{GroupSizes, deal, group_range};
 use crate::{Loc, Name, OPERAND_SEGMENT_SIZES, OpDef, TensorType, Traits, View};
-
-/// An op, with the module that holds it.
-#[derive(Clone, Copy)]
-pub struct OpRef<'m> {
-    pub(super) module: &'m Module,
-    pub(super) id: OpId,
-}
-read_handle!(OpRef, OpId);
 
 impl<'m> OpRef<'m> {
     /// The full name, such as `func.call`.

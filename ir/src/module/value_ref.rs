@@ -4,16 +4,8 @@ use std::iter::successors;
 use std::ops::Deref;
 
 use super::storage::*;
-use super::{BlockRef, Module, OpRef, read_handle};
+use super::{BlockRef, Module, OpRef, ValueRef};
 use crate::{ElementType, Loc, TensorType, Type, View};
-
-/// A value, with the module that holds it.
-#[derive(Clone, Copy)]
-pub struct ValueRef<'m> {
-    pub(super) module: &'m Module,
-    pub(super) id: ValueId,
-}
-read_handle!(ValueRef, ValueId);
 
 impl<'m> ValueRef<'m> {
     /// The interned type.

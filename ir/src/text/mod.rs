@@ -14,8 +14,9 @@ mod expected;
 mod foreign;
 pub(crate) mod format;
 pub mod limits;
-mod parse;
-mod print;
+pub(crate) mod parse;
+pub(crate) mod print;
+mod structs;
 mod syntax;
 
 pub use expected::check_expected;
@@ -23,9 +24,13 @@ pub use foreign::describe_foreign;
 pub use format::Variable;
 pub(crate) use parse::is_word_byte;
 pub use parse::{
-    Argument, AttrParser, OpParser, Operand, Operands, ParseError, ParseOptions, ParseResult, Types,
-    UnknownOps, parse_module, parse_module_releasing,
+    Argument, Operand, Operands, ParseError, ParseOptions, ParseResult, Types, UnknownOps, parse_module,
+    parse_module_releasing,
 };
-pub use print::{AttrPrinter, OpPrinter, PrintOptions, Printable, print_module, print_op, write_module};
+pub use print::{PrintOptions, Printable, print_module, print_op, write_module};
+pub(crate) use structs::OpDirective;
+pub use structs::{OpParser, OpPrinter, OpSyntax};
+pub use syntax::OP_SYNTAX;
 pub(crate) use syntax::register as register_builtin_syntax;
-pub use syntax::{OP_SYNTAX, OpSyntax};
+
+pub use crate::define::structs::{AttrParser, AttrPrinter};

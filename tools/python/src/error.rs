@@ -2,18 +2,17 @@
 
 use std::any::Any;
 use std::fmt::Display;
-use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use pyo3::exceptions::{PyException, PyOSError};
+use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use ttir_golden::files::FileError;
 use ttir_golden::{BackendError, EvalError, InputError, TensorError};
 use ttir_ir::pass::PipelineError;
 use ttir_ir::{Diagnostic, EditError, OpError};
 
+use crate::os_error::os_error;
 use crate::source::Source;
 
 pyo3::import_exception!(ttir._error, Error);
@@ -22,17 +21,6 @@ pyo3::import_exception!(ttir._error, Error);
 pub(crate) fn error(message: impl Display) -> PyErr {
     let message = message.to_string();
     with_cause(Error::new_err((message.clone(),)), &message)
-}
-
-/// The subclass of `OSError` that fits `cause`.
-pub(crate) fn os_error(cause: &io::Error, path: &Path) -> PyErr {
-    match cause.raw_os_error() {
-        Some(code) if cfg!(unix) => {
-            let text = cause.to_string().replace(&format!(" (os error {code})"), "");
-            PyOSError::new_err((code, text, path.as_os_str().to_owned()))
-        }
-        _ => io::Error::new(cause.kind(), format!("{}: {cause}", path.display())).into(),
-    }
 }
 
 /// An error that can become an exception.
@@ -145,4 +133,9 @@ fn with_cause(error: PyErr, text: &str) -> PyErr {
         error.set_cause(py, Some(cause));
         error
     })
+}
+
+/// Raises the error of parsing `text`, a type or an attribute.
+pub(crate) fn parsed<T>(text: &str, outcome: Result<T, Diagnostic>) -> PyResult<T> {
+    outcome.or_else(|error| Err(error).or_raise_in(Some(&Source::from_text("<string>", text))))
 }

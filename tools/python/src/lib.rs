@@ -3,12 +3,14 @@
 //! Every handle that Python holds is an id and the `Owner` of its module, and is checked
 //! on each use.
 
+mod any;
 mod builder;
 mod checking;
 mod commands;
 mod error;
 mod ir;
 mod op;
+mod os_error;
 mod owner;
 mod registry;
 mod runtime;

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 use ttir_ir::Diagnostic;
 
-use crate::error::os_error;
+use crate::os_error::os_error;
 
 pub(crate) struct Source {
     name: String,

@@ -3,10 +3,10 @@
 mod compile;
 mod op;
 mod spacing;
-mod variables;
+mod variable;
 
 pub(crate) use self::compile::{Scope, compile};
-pub(crate) use self::op::{OpDirective, OpFormat, OpFormatSource};
+pub(crate) use self::op::OpFormatSource;
 use crate::{Count, Spelling};
 
 /// The index of a variable that stands for all groups, as `operands` does.

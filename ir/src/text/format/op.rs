@@ -2,20 +2,9 @@
 
 use super::{ALL, Element, Part, Scope, Variable, compile, hidden_variable, may_start_with, variables};
 use crate::registry::schema::flexible_groups;
-use crate::text::{OpParser, OpPrinter, ParseResult};
+use crate::text::structs::{OpDirective, OpFormat};
 use crate::verify::OpRules;
 use crate::{Count, OPERAND_SEGMENT_SIZES, OpRef, OpSchema, Spelling, ValueRef, ValueSpec, Values};
-
-type Parse = dyn Fn(&mut OpParser<'_, '_>, &[Variable]) -> ParseResult<()> + Send + Sync;
-type Print = dyn Fn(&mut OpPrinter<'_>, OpRef<'_>, &[Variable]) + Send + Sync;
-
-/// The functions behind a `custom<Name>(..)`.
-pub(crate) struct OpDirective {
-    pub(crate) name: &'static str,
-    pub(crate) arity: usize,
-    pub(crate) parse: Box<Parse>,
-    pub(crate) print: Box<Print>,
-}
 
 /// What a declaration says about its format, beyond the schema.
 #[derive(Default)]
@@ -25,15 +14,6 @@ pub(crate) struct OpFormatSource {
     pub(crate) successors: Vec<(&'static str, Variable)>,
     pub(crate) directives: Vec<OpDirective>,
     pub(crate) only_if: Option<fn(OpRef<'_>) -> bool>,
-}
-
-/// A format that has been checked against its op's schema.
-pub(crate) struct OpFormat {
-    pub(crate) elements: Vec<Element>,
-    pub(crate) directives: Vec<OpDirective>,
-    variables: Vec<Variable>,
-    /// Whether it omits the types of the results.
-    pub(crate) infers_results: bool,
 }
 
 impl OpFormatSource {

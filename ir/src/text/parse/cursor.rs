@@ -42,7 +42,7 @@ impl ParseError {
 }
 
 /// Turns offsets into positions, in time that grows with the distance from the last one.
-pub(super) struct Lines<'s> {
+pub(crate) struct Lines<'s> {
     text: &'s [u8],
     offset: usize,
     line: usize,

@@ -1,13 +1,12 @@
 //! The parser as an op's custom syntax sees it.
 
 use super::cursor::{Cursor, ParseError, ParseResult};
-use super::op_format::Gathered;
-use super::ops::{Draft, Parser};
+use super::draft::{Draft, Gathered};
 use super::reader::Reader;
 use super::tokens::token_methods;
 use super::{Argument, Operand, Operands};
-use crate::text::syntax::Form;
-use crate::{Attr, AttrKind, Context, Module, OpDef, RegionId, Traits, Type};
+use crate::text::structs::{Form, OpParser, Parser};
+use crate::{Attr, AttrKind, Context, Module, RegionId, Traits, Type};
 
 impl Parser<'_> {
     /// Not inlined, so that the generic form does without its frame.
@@ -21,16 +20,6 @@ impl Parser<'_> {
             Form::Format(format) => parser.parse_format(format),
         }
     }
-}
-
-/// Reads the text after an op's name, and collects the op's parts, for a
-/// [directive](crate::OpDeclaration::directive) or a whole [`OpSyntax`](crate::text::OpSyntax).
-pub struct OpParser<'p, 's> {
-    pub(super) parser: &'p mut Parser<'s>,
-    pub(super) draft: &'p mut Draft,
-    pub(super) def: &'p OpDef,
-    pub(super) form: &'p Form,
-    pub(super) gathered: Gathered,
 }
 
 impl<'s> OpParser<'_, 's> {

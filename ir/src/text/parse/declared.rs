@@ -8,6 +8,7 @@ use super::reader::{Aliased, Reader};
 use super::tokens::token_methods;
 use crate::context::Handle;
 use crate::define::Parameters;
+use crate::text::AttrParser;
 use crate::text::format::{Element, Variable};
 use crate::{Attr, AttrValue, Context, Definition, Instance, Parameter, Type};
 
@@ -58,14 +59,6 @@ impl Reader<'_> {
         definition.complete(cx, &mut parameters).map_err(|why| ParseError::new(start, why.message()))?;
         Ok(parameters)
     }
-}
-
-/// The parser as a [directive](crate::AttrDeclaration::directive) of a type or an attribute sees it.
-pub struct AttrParser<'p, 's> {
-    reader: &'p mut Reader<'s>,
-    cx: &'p mut Context,
-    definition: Definition,
-    parameters: &'p mut [Option<Attr>],
 }
 
 impl<'s> AttrParser<'_, 's> {

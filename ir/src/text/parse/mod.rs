@@ -1,22 +1,26 @@
 //! Text to IR.
 
 mod attrs;
-mod cursor;
+pub(super) mod cursor;
 mod custom;
 mod declared;
 mod dense;
+pub(super) mod draft;
 mod format;
+pub(super) mod labels;
 mod locs;
 mod numbers;
 mod op_format;
 mod opaque;
 mod ops;
-mod reader;
+mod options;
+pub(crate) mod reader;
 mod regions;
 mod respell;
+pub(super) mod scope;
 mod spelled;
 mod tokens;
-mod trail;
+pub(super) mod trail;
 mod types;
 mod values;
 
@@ -24,59 +28,13 @@ use self::cursor::Lines;
 pub(crate) use self::cursor::is_word_byte;
 pub(super) use self::cursor::is_word_start;
 pub use self::cursor::{ParseError, ParseResult};
-pub use self::custom::OpParser;
-pub use self::declared::AttrParser;
-use self::ops::Parser;
+pub use self::options::{ParseOptions, UnknownOps};
 use self::reader::Reader;
 pub use self::regions::Argument;
+pub use self::scope::{Operand, Operands};
 pub use self::types::Types;
-pub use self::values::{Operand, Operands};
+use super::structs::Parser;
 use crate::{Attr, Context, Diagnostic, Module, Position, Registry, Type};
-
-/// Which ops the parser accepts although the registry lacks them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum UnknownOps {
-    /// None.
-    #[default]
-    Refuse,
-    /// Those outside the [closed](Registry::close_dialect) dialects, as `--allow-unregistered-dialect`.
-    AllowInOpenDialects,
-    /// All, so that code can go on to upgrade older dumps. Older properties of registered ops are in
-    /// [`OpRef::dropped_properties`](crate::OpRef::dropped_properties) in any mode.
-    AllowAll,
-}
-
-/// How to read a module.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct ParseOptions {
-    /// The file name in the locations of ops that have no `loc(...)`.
-    pub source_name: String,
-    /// The number of the first line, for a text that is part of a file.
-    pub first_line: u32,
-    /// Which unregistered ops to accept.
-    pub unknown_ops: UnknownOps,
-}
-
-impl ParseOptions {
-    /// The default options, for the file called `source_name`.
-    pub fn new(source_name: impl Into<String>) -> Self {
-        Self { source_name: source_name.into(), first_line: 1, unknown_ops: UnknownOps::Refuse }
-    }
-
-    /// Sets which unregistered ops to accept.
-    #[must_use]
-    pub fn with_unknown_ops(self, unknown_ops: UnknownOps) -> Self {
-        Self { unknown_ops, ..self }
-    }
-}
-
-impl Default for ParseOptions {
-    fn default() -> Self {
-        Self::new("<string>")
-    }
-}
 
 /// Parses a module, which is not verified yet. Unless the text is one `module`, one is put around it.
 pub fn parse_module(

@@ -1,23 +1,12 @@
 //! Parsing an op by its format.
 
-use smallvec::SmallVec;
-
 use super::cursor::{Cursor, ParseResult};
-use super::custom::OpParser;
 use super::format::FormatParser;
 use super::{Operand, Operands, Types};
 use crate::registry::schema::{GroupSizes, group_range};
-use crate::text::format::{ALL, Element, OpFormat, Part, Style, Variable};
-use crate::text::syntax::Form;
+use crate::text::format::{ALL, Element, Part, Style, Variable};
+use crate::text::structs::{Form, OpFormat, OpParser};
 use crate::{Attr, AttrValue, Dims, ElementType, OPERAND_SEGMENT_SIZES, Spelling, Traits, Type};
-
-/// What a format has read, each with the index of its group. The text may give groups in any order.
-#[derive(Default)]
-pub(super) struct Gathered {
-    operands: SmallVec<[(usize, Operand); 4]>,
-    operand_types: SmallVec<[(usize, Type); 4]>,
-    result_types: SmallVec<[(usize, Type); 2]>,
-}
 
 fn members<T: Copy>(items: &[(usize, T)], group: usize) -> impl Iterator<Item = T> {
     items.iter().filter(move |item| group == ALL || item.0 == group).map(|item| item.1)

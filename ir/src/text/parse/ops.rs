@@ -7,69 +7,19 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::cursor::{Lines, ParseError, ParseResult, shown};
+use super::draft::{Draft, Located, OpKind};
+use super::labels::Labels;
 use super::locs::TrailingLoc;
 use super::reader::Reader;
-use super::regions::Labels;
+use super::scope::{Operand, Operands, Scope, ValueName};
 use super::trail::Trail;
-use super::values::{Operand, Operands, Scope, ValueName};
 use super::{ParseOptions, Types, UnknownOps};
-use crate::text::{OP_SYNTAX, OpSyntax};
-use crate::{
-    Attr, BlockId, InsertPoint, Loc, LocKind, Module, Name, OpDef, OpId, OpState, Position, RegionId,
-    Registry, Traits, Type, ValueId,
-};
-
-/// What the registry says of an op name.
-#[derive(Clone, Copy)]
-pub(super) struct OpKind {
-    pub(super) name: Name,
-    pub(super) traits: Traits,
-    /// An index into [`Parser::syntaxes`].
-    pub(super) syntax: Option<usize>,
-}
-
-/// The parts of an op, as far as they have been read.
-pub(super) struct Draft {
-    pub(super) kind: OpKind,
-    /// Where its name stands.
-    pub(super) offset: usize,
-    pub(super) operands: SmallVec<[ValueId; 8]>,
-    pub(super) results: Types,
-    /// Whether the text leaves the results to the op's inference.
-    pub(super) infers_results: bool,
-    pub(super) properties: Attr,
-    pub(super) attributes: Attr,
-    pub(super) successors: SmallVec<[BlockId; 4]>,
-    pub(super) regions: SmallVec<[RegionId; 4]>,
-}
-
-/// What a location belongs to.
-#[derive(Clone, Copy)]
-pub(super) enum Located {
-    Op(OpId),
-    Argument(ValueId),
-}
+use crate::text::OP_SYNTAX;
+use crate::text::structs::Parser;
+use crate::{Attr, BlockId, InsertPoint, Loc, LocKind, Module, OpState, Position, Registry, Traits, Type};
 
 /// The names to the left of an op's `=`, each with its number of results.
 type ResultNames = SmallVec<[(ValueName, u32); 2]>;
-
-pub(super) struct Parser<'s> {
-    pub(super) reader: Reader<'s>,
-    pub(super) module: Module,
-    pub(super) scope: Scope,
-    /// The block labels of the innermost region.
-    pub(super) labels: Labels<'s>,
-    /// The prefix of an op name that has none.
-    pub(super) default_dialect: &'static str,
-    pub(super) lines: Lines<'s>,
-    trail: Trail<'s>,
-    source_name: Name,
-    unknown_ops: UnknownOps,
-    kinds: HashMap<Cow<'s, [u8]>, OpKind>,
-    pub(super) syntaxes: Vec<Rc<(OpDef, OpSyntax)>>,
-    /// What awaits the location alias that is used at an offset.
-    deferred_locs: Vec<(Located, usize)>,
-}
 
 impl<'s> Parser<'s> {
     pub(super) fn new(

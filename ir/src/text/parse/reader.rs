@@ -74,7 +74,7 @@ impl AliasTable<'_> {
 }
 
 /// A cursor that can read types, attributes and locations.
-pub(super) struct Reader<'s> {
+pub(crate) struct Reader<'s> {
     pub(super) cursor: Cursor<'s>,
     pub(super) tensors: Cache<'s, Type>,
     pub(super) dicts: Cache<'s, Attr>,

@@ -1,11 +1,10 @@
 //! Parsing regions, blocks and block arguments.
 
-use hashbrown::HashMap;
-
 use super::cursor::{ParseError, ParseResult, shown};
+use super::draft::{Located, OpKind};
 use super::locs::TrailingLoc;
-use super::ops::{Located, OpKind, Parser};
-use super::values::ValueName;
+use super::scope::ValueName;
+use crate::text::structs::Parser;
 use crate::{Attr, BlockId, Loc, Position, RegionId, Traits, Type};
 
 /// `%name: type {attrs} loc(...)`, which will be an argument of a block.
@@ -18,21 +17,6 @@ pub struct Argument {
     name: ValueName,
     position: Position,
     loc: TrailingLoc,
-}
-
-/// The blocks of a region by name, each with the offset of its first use until it is defined.
-#[derive(Default)]
-pub(super) struct Labels<'s>(HashMap<&'s [u8], (BlockId, Option<usize>)>);
-
-impl Labels<'_> {
-    pub(super) fn ensure_defined(&self) -> ParseResult<()> {
-        match self.0.iter().filter_map(|(name, &(_, first_use))| Some((first_use?, name))).min() {
-            Some((offset, name)) => {
-                Err(ParseError::new(offset, format!("reference to an undefined block '{}'", shown(name))))
-            }
-            None => Ok(()),
-        }
-    }
 }
 
 impl Parser<'_> {

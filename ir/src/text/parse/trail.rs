@@ -4,7 +4,7 @@
 const STRETCH: usize = 2 << 20;
 
 /// The text that has been read since the last release.
-pub(super) struct Trail<'s> {
+pub(crate) struct Trail<'s> {
     text: &'s [u8],
     start: usize,
     release: &'s dyn Fn(&[u8]),

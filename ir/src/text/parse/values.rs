@@ -1,82 +1,9 @@
-//! The names of SSA values: scopes, uses and forward references.
-
-use cranelift_entity::SecondaryMap;
-use hashbrown::HashMap;
-use smallvec::SmallVec;
+//! Parsing SSA values: definitions, uses and forward references.
 
 use super::cursor::{ParseError, ParseResult, decimal, shown};
-use super::ops::Parser;
-use crate::{Name, NameStem, SpelledName, Type, ValueId};
-
-/// A use of a value, such as `%3#1`, whose type has not been read yet.
-#[derive(Clone, Copy, Debug)]
-pub struct Operand {
-    name: ValueName,
-    index: u32,
-}
-
-/// A list of operands, which is usually short.
-pub type Operands = SmallVec<[Operand; 4]>;
-
-/// A `%name`, and where it stands.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct ValueName {
-    stem: NameStem,
-    offset: usize,
-}
-
-/// The consecutive values that a name stands for: none if it is not defined.
-#[derive(Clone, Copy, Default)]
-struct Binding {
-    first: u32,
-    count: u32,
-}
-
-/// The values that are in scope.
-#[derive(Default)]
-pub(super) struct Scope {
-    numbered: Vec<Binding>,
-    named: SecondaryMap<Name, Binding>,
-    /// In the order of definition, so that leaving a region can forget its own.
-    defined: Vec<NameStem>,
-    /// The placeholders of the values that have been used but not defined, with the first use.
-    awaited: HashMap<(NameStem, u32), (ValueId, usize)>,
-}
-
-/// The state of the [`Scope`] where a region starts.
-#[derive(Clone, Copy)]
-pub(super) struct ScopeMark {
-    defined: usize,
-    awaited: usize,
-    offset: usize,
-}
-
-impl Scope {
-    #[inline]
-    fn get(&self, stem: NameStem) -> Binding {
-        match stem {
-            NameStem::Number(number) => self.numbered.get(number as usize).copied().unwrap_or_default(),
-            NameStem::Text(name) => self.named[name],
-        }
-    }
-
-    #[inline]
-    fn set(&mut self, stem: NameStem, binding: Binding) {
-        match stem {
-            NameStem::Number(number) => {
-                if self.numbered.len() <= number as usize {
-                    self.numbered.resize(number as usize + 256, Binding::default());
-                }
-                self.numbered[number as usize] = binding;
-            }
-            NameStem::Text(name) => self.named[name] = binding,
-        }
-    }
-
-    pub(super) fn mark(&self, offset: usize) -> ScopeMark {
-        ScopeMark { defined: self.defined.len(), awaited: self.awaited.len(), offset }
-    }
-}
+use super::scope::{Binding, Operand, Operands, ScopeMark, ValueName};
+use crate::text::structs::Parser;
+use crate::{NameStem, SpelledName, Type, ValueId};
 
 impl Parser<'_> {
     /// Parses `%name`.

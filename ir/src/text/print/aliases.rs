@@ -2,7 +2,8 @@
 
 use cranelift_entity::SecondaryMap;
 
-use super::format::{ValueSink, print_instance};
+use super::format::print_instance;
+use super::sink::ValueSink;
 use crate::{Attr, AttrKind, Context, ElementType, Instance, Loc, LocKind, Type, TypeKind};
 
 /// The attributes that MLIR itself gives an alias: the start of their text, and the alias's name.

@@ -2,8 +2,8 @@
 
 use super::PrintOptions;
 use super::aliases::Aliases;
-use super::custom::{Forms, MAX_PRINTED_NESTING, Sink, merged_attrs};
-use super::format::ValueSink;
+use super::custom::{Forms, MAX_PRINTED_NESTING, merged_attrs};
+use super::sink::{Sink, ValueSink};
 use crate::{Attr, BlockId, Context, Loc, NamedAttr, OpRef, RegionRef, Type, ValueId};
 
 pub(super) fn aliases(root: OpRef<'_>, forms: &Forms, options: &PrintOptions) -> Aliases {

@@ -3,16 +3,14 @@
 use smallvec::SmallVec;
 
 use super::PrintOptions;
-use super::format::{FormatPrinter, ValueSink, token_methods};
+use super::format::{FormatPrinter, token_methods};
+use super::sink::Sink;
 use super::writer::result_brackets;
 use crate::registry::schema::deal;
 use crate::text::limits::MAX_NESTING;
-use crate::text::syntax::Form;
+use crate::text::structs::{Form, OpPrinter};
 use crate::text::{OP_SYNTAX, OpSyntax};
-use crate::{
-    Attr, AttrSpec, BlockId, ColumnSnapshot, Loc, Module, NamedAttr, OpRef, RegionRef, ValueId, ValueRef,
-    Values,
-};
+use crate::{Attr, AttrSpec, ColumnSnapshot, Module, NamedAttr, OpRef, ValueId, ValueRef, Values};
 
 /// Regions nested deeper print as `{...}`. Only code can build them, and they would exhaust the stack.
 pub(super) const MAX_PRINTED_NESTING: u32 = 2 * MAX_NESTING;
@@ -65,24 +63,6 @@ fn fits_schema(op: OpRef<'_>) -> bool {
                 .map_or(!def.is_open || op.successors().is_empty(), |count| count == op.successors().len())
             && def.attributes.iter().all(has_attribute)
     })
-}
-
-/// Where a custom form goes: first to the choice of aliases, and then to the text.
-pub(super) trait Sink: ValueSink {
-    fn value(&mut self, value: ValueId);
-    fn successor(&mut self, block: BlockId);
-    fn entries(&mut self, entries: &[NamedAttr]);
-    fn argument_loc(&mut self, loc: Loc);
-    fn region(&mut self, region: RegionRef<'_>, has_entry_label: bool);
-    fn new_line(&mut self);
-}
-
-/// Prints the text after an op's name, spaces included, for a
-/// [directive](crate::OpDeclaration::directive) or a whole [`OpSyntax`].
-pub struct OpPrinter<'p> {
-    pub(super) sink: &'p mut dyn Sink,
-    pub(super) op: OpRef<'p>,
-    pub(super) form: &'p Form,
 }
 
 impl OpPrinter<'_> {

@@ -1,44 +1,10 @@
 //! Printing by a format. What is the same for ops, types and attributes is here.
 
-use super::aliases::Item;
 use super::float::spell_float;
-use super::writer::Writer;
+use super::sink::ValueSink;
+use crate::text::AttrPrinter;
 use crate::text::format::{Element, Struct, Style, Variable, find_variable};
 use crate::{Attr, AttrKind, Context, Count, DYNAMIC, Instance, Parameter, Spelling, Type};
-
-/// Where types and attributes go: first to the choice of aliases, and then to the text.
-pub(super) trait ValueSink {
-    fn text(&mut self, text: &str);
-    /// A keyword, or else a string.
-    fn name(&mut self, name: &str);
-    fn ty(&mut self, ty: Type);
-    fn attr(&mut self, attr: Attr);
-    /// Says whether `attr` has been dealt with as an alias.
-    fn as_alias(&mut self, attr: Attr) -> bool;
-}
-
-impl ValueSink for Writer<'_, '_> {
-    fn text(&mut self, text: &str) {
-        self.out.str(text);
-    }
-
-    fn name(&mut self, name: &str) {
-        self.out.name(name);
-    }
-
-    fn ty(&mut self, ty: Type) {
-        Writer::ty(self, ty);
-    }
-
-    fn attr(&mut self, attr: Attr) {
-        Writer::attr(self, attr);
-        self.out.drain_if_full();
-    }
-
-    fn as_alias(&mut self, attr: Attr) -> bool {
-        self.alias(Item::Attr(attr))
-    }
-}
 
 /// A printer that knows what the variables of a format stand for.
 pub(super) trait FormatPrinter {
@@ -174,7 +140,7 @@ fn spell_flags(flags: &[(&str, u64)], bits: u64) -> String {
     if words.is_empty() { "none".to_owned() } else { words.join(" | ") }
 }
 
-/// Expands to the methods that [`OpPrinter`](super::OpPrinter) and [`AttrPrinter`] both have.
+/// Expands to the methods that [`OpPrinter`](crate::text::OpPrinter) and [`AttrPrinter`] both have.
 macro_rules! token_methods {
     () => {
         /// Prints punctuation, keywords and spaces.
@@ -230,13 +196,6 @@ macro_rules! token_methods {
     };
 }
 pub(super) use token_methods;
-
-/// The printer as a [directive](crate::AttrDeclaration::directive) of a type or an attribute sees it.
-pub struct AttrPrinter<'p> {
-    sink: &'p mut dyn ValueSink,
-    cx: &'p Context,
-    instance: Instance<'p>,
-}
 
 impl<'p> AttrPrinter<'p> {
     token_methods!();

@@ -2,10 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::custom::OpPrinter;
 use super::format::{FormatPrinter, print_spelled, print_type};
 use crate::text::format::{Element, Part, Style, Variable};
-use crate::text::syntax::Form;
+use crate::text::structs::{Form, OpPrinter};
 use crate::{Attr, Traits, Values};
 
 /// What a [directive](crate::OpDeclaration::directive) does with its arguments.

@@ -3,9 +3,9 @@
 use bumpalo::Bump;
 use cranelift_entity::{EntityRef, SecondaryMap};
 
-use super::custom::{Forms, MAX_PRINTED_NESTING, Sink};
-use super::format::ValueSink;
+use super::custom::{Forms, MAX_PRINTED_NESTING};
 use super::names::Names;
+use super::sink::{Sink, ValueSink};
 use super::writer::{Writer, result_brackets};
 use crate::{Attr, BlockId, BlockRef, Loc, Name, NamedAttr, OpRef, RegionRef, Type, ValueId};
 

@@ -7,6 +7,7 @@ use super::aliases::{Aliases, Item};
 use super::float::spell_float;
 use super::format::print_instance;
 use super::output::Output;
+use super::sink::ValueSink;
 use crate::{
     Attr, AttrKind, Context, DYNAMIC, ElementType, FloatKind, Loc, LocKind, Name, NamedAttr, Signedness,
     Type, TypeKind,
@@ -300,6 +301,29 @@ impl<'a, 'o> Writer<'a, 'o> {
             self.out.str(":");
             self.out.unsigned(number.into());
         }
+    }
+}
+
+impl ValueSink for Writer<'_, '_> {
+    fn text(&mut self, text: &str) {
+        self.out.str(text);
+    }
+
+    fn name(&mut self, name: &str) {
+        self.out.name(name);
+    }
+
+    fn ty(&mut self, ty: Type) {
+        Writer::ty(self, ty);
+    }
+
+    fn attr(&mut self, attr: Attr) {
+        Writer::attr(self, attr);
+        self.out.drain_if_full();
+    }
+
+    fn as_alias(&mut self, attr: Attr) -> bool {
+        self.alias(Item::Attr(attr))
     }
 }
 

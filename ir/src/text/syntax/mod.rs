@@ -4,55 +4,12 @@ mod func;
 
 use std::sync::Arc;
 
-use super::format::OpFormat;
+use super::structs::{Form, OpFormat, OpSyntax};
 use super::{OpParser, OpPrinter, ParseResult};
 use crate::{Column, OpRef, Registry, RegistryError, SYMBOL_NAME};
 
 /// The custom form of each op that has one. Every op also has the generic form.
 pub static OP_SYNTAX: Column<OpSyntax> = Column::new("syntax");
-
-/// How to read and print what follows an op's name in its custom form. [`format`](crate::OpDeclaration::format)
-/// makes one from a string, and two functions do for a form that no format can describe.
-///
-/// ```
-/// use ttir_ir::text::{OP_SYNTAX, OpSyntax, ParseOptions, parse_module};
-/// use ttir_ir::{OpSchema, Registry};
-///
-/// let syntax = OpSyntax::new(
-///     |parser| {
-///         parser.attr_dict()?;
-///         parser.expect(":")?;
-///         let types = parser.types()?;
-///         parser.add_results(&types);
-///         Ok(())
-///     },
-///     |printer, op| {
-///         printer.attr_dict(&[]).text(" : ").types(op.results().type_ids());
-///     },
-/// );
-/// let registry = Registry::new();
-/// let zero = registry.register(OpSchema::open("my.zero", "Makes zeros."))?;
-/// registry.set_attr(&zero, &OP_SYNTAX, syntax)?;
-/// let module = parse_module(&registry, "%z = my.zero : f32", &ParseOptions::default())?;
-/// assert_eq!(module.to_string(), "module {\n  %0 = my.zero : f32\n}\n");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone)]
-pub struct OpSyntax {
-    pub(super) form: Form,
-    pub(super) can_print: fn(OpRef<'_>) -> bool,
-    pub(super) default_dialect: &'static str,
-    pub(super) shares_region_arguments: bool,
-}
-
-#[derive(Clone)]
-pub(super) enum Form {
-    Functions {
-        parse: fn(&mut OpParser<'_, '_>) -> ParseResult<()>,
-        print: fn(&mut OpPrinter<'_>, OpRef<'_>),
-    },
-    Format(Arc<OpFormat>),
-}
 
 impl std::fmt::Debug for OpSyntax {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

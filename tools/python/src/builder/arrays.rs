@@ -6,7 +6,7 @@ use pyo3::types::PyString;
 use ttir_golden::{DType, Tensor};
 use ttir_ir::{Context, DenseElements, OutputType, TensorType};
 
-use super::Any;
+use crate::any::Any;
 use crate::error::error;
 use crate::ir::Type;
 use crate::tensor::{Sharing, fitted, import};

@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
 use ttir_ir::{Context, Module, Options};
 
-use super::Any;
+use crate::any::Any;
 use crate::ir::convert::{attr_entries, location};
 use crate::ir::{InsertionPoint, Type};
 use crate::owner::Owner;

@@ -10,9 +10,10 @@ use ttir_ir::{
     ApiDestination, AttrValue, Build, Count, InsertPoint, Module, OpBuilder, OpDef, Options, ValueId,
 };
 
+use super::Builder;
 use super::keywords::{Keywords, Target};
 use super::parameters::{Parameters, Role, op_named};
-use super::{Any, Builder};
+use crate::any::Any;
 use crate::error::OrRaise;
 use crate::ir::convert::{attr_value, fit_attributes};
 use crate::ir::{InsertionPoint, Type, Value};

@@ -21,14 +21,13 @@ use ttir_builder::{Config, Input};
 use ttir_golden::{dtype_of, stored_type};
 use ttir_ir::{Build, Loc, OpId, OpRequest, ValueId};
 
+use crate::any::Any;
 use crate::error::{OrRaise, error};
 use crate::ir::convert::{attr_entries, fit_attributes, location};
 use crate::ir::{Attribute, Module, Type, Value};
 use crate::owner::{Content, Owner};
 use crate::runtime::stoppable;
 use crate::tensor::{PyTensor, Sharing, import_shards};
-
-type Any<'py> = Bound<'py, PyAny>;
 
 pub(crate) fn add_to(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Builder>()?;

@@ -8,7 +8,7 @@ use self_cell::{MutBorrow, self_cell};
 use ttir_builder::Split;
 use ttir_golden::Tensor;
 
-use super::Any;
+use crate::any::Any;
 use crate::error::{OrRaise, error, shielded};
 use crate::ir::{Module, Operation};
 use crate::owner::Owner;

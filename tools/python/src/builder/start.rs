@@ -7,7 +7,8 @@ use ttir_builder::Config;
 use ttir_golden::Entry;
 use ttir_golden::files::TensorSet;
 
-use super::{Any, Builder};
+use super::Builder;
+use crate::any::Any;
 use crate::checking::module_from;
 use crate::error::OrRaise;
 use crate::owner::{Content, Owner};

@@ -18,12 +18,12 @@ use ttir_golden::{Storage, Tensor};
 use ttir_tools::job::{self, Check, Failure, Other, Program};
 use ttir_tools::report::{self, Checked};
 
+use crate::any::Any;
 use crate::error::{OrRaise, Raise, error};
 use crate::ir::Module;
 use crate::source::Source;
 use crate::tensor::{Sharing, export_shards, import_set, import_shards, tensor_error};
 
-type Any<'py> = Bound<'py, PyAny>;
 type Loaded = (Arc<ttir_ir::Module>, Option<Arc<Source>>);
 
 pub(crate) fn add_to(module: &Bound<'_, PyModule>) -> PyResult<()> {

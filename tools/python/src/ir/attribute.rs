@@ -5,7 +5,7 @@ use pyo3::types::{PyString, PyType};
 use ttir_ir::text::Printable;
 use ttir_ir::{Attr, Context};
 
-use super::convert::parsed;
+use crate::error::parsed;
 use crate::registry::registry;
 
 /// Any MLIR attribute, from its text, as in `Attribute("1 : si32")`: for those that no plain Python value

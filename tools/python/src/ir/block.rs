@@ -2,14 +2,9 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use ttir_ir::{BlockId, Loc};
+use ttir_ir::Loc;
 
-use super::{Operation, Type, Value, handle};
-
-handle! {
-    /// A list of ops, with arguments.
-    Block(BlockId) as "block", is_block_live, block -> BlockRef
-}
+use super::{Block, Operation, Type, Value};
 
 #[pymethods]
 impl Block {

@@ -6,23 +6,16 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyList, PyMapping, PySequence, PyString};
 use ttir_ir::kinds::Symbol;
 use ttir_ir::{
-    Attr, AttrConstraint, AttrKind, AttrSpec, AttrValue, Context, Diagnostic, ElementType, Loc, LocKind,
-    OpDef, Options,
+    Attr, AttrConstraint, AttrKind, AttrSpec, AttrValue, Context, ElementType, Loc, LocKind, OpDef, Options,
 };
 
 use super::{Attribute, Type, constants};
-use crate::error::{OrRaise, error};
+use crate::error::error;
 use crate::registry::registry;
-use crate::source::Source;
 use crate::tensor::PyTensor;
 
 /// How deep lists and dictionaries may nest. It also stops a list that holds itself.
 const MAX_DEPTH: usize = 64;
-
-/// Raises the error of parsing `text`, a type or an attribute.
-pub(super) fn parsed<T>(text: &str, outcome: Result<T, Diagnostic>) -> PyResult<T> {
-    outcome.or_else(|error| Err(error).or_raise_in(Some(&Source::from_text("<string>", text))))
-}
 
 /// `name` as Python would spell it: `reduce_type` for `reduceType`.
 pub(crate) fn snake_case(name: &str) -> String {

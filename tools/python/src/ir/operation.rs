@@ -4,16 +4,11 @@ use pyo3::exceptions::{PyIndexError, PyKeyError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use ttir_ir::text::{PrintOptions, print_op};
-use ttir_ir::{Attr, Build, OpBuilder, OpId, OpRef, OpRequest, Options};
+use ttir_ir::{Attr, Build, OpBuilder, OpRef, OpRequest, Options};
 
 use super::convert::{attr_entries, fit_attributes, location, to_python};
-use super::{Attribute, Block, InsertionPoint, Module, Type, Value, edit, handle, operands};
+use super::{Attribute, Block, InsertionPoint, Module, Operation, Type, Value, edit, operands};
 use crate::error::{OrRaise, error};
-
-handle! {
-    /// An op in a module. Once it has been erased, using it raises `ttir.Error`.
-    Operation(OpId) as "op", is_live, op -> OpRef
-}
 
 impl Operation {
     /// An instance of one of the list and dictionary classes, which are written in Python.

@@ -6,7 +6,7 @@ use pyo3::types::{PyString, PyTuple, PyType};
 use ttir_ir::text::limits::MAX_RANK;
 use ttir_ir::{Context, DYNAMIC, Dims, ElementType, OutputType, TensorType};
 
-use crate::error::OrRaise;
+use crate::error::{OrRaise, parsed};
 use crate::registry::registry;
 
 /// Any MLIR type, from its text, as in `Type("tensor<2x3xf32>")`. It is immutable, and belongs to no module.
@@ -34,7 +34,7 @@ impl Type {
         let element = match text {
             Some(text) => match ElementType::from_name(text).or_else(|| element_called(text)) {
                 Some(element) => element,
-                None => return super::convert::parsed(text, context.parse_type(text)),
+                None => return parsed(text, context.parse_type(text)),
             },
             None => element_of_dtype(given)?,
         };
@@ -59,7 +59,7 @@ impl Type {
             // The parser knows which types a tensor may hold.
             ElementType::Other(_) => {
                 let text = context.spell(ty);
-                super::convert::parsed(&text, context.parse_type(&text))
+                parsed(&text, context.parse_type(&text))
             }
             _ => Ok(ty),
         }

@@ -7,13 +7,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use ttir_ir::{ValueId, ValueRef, Values};
 
-use super::{Block, Module, Operation, Type, handle};
+use super::{Block, Module, Operation, Type, Value};
 use crate::owner::Owner;
-
-handle! {
-    /// A result of an op, or an argument of a block.
-    Value(ValueId) as "value", is_value_live, value -> ValueRef
-}
 
 impl Value {
     /// [`id_in`](Self::id_in) for each of `values`.

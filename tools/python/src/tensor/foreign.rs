@@ -6,7 +6,16 @@ use pyo3::exceptions::PyBufferError;
 use pyo3::prelude::*;
 use ttir_golden::{DType, Storage, Tensor};
 
-use super::{Sharing, tensor_error};
+use super::tensor_error;
+
+/// Whether a tensor may use the memory of the array that it comes from.
+#[derive(Clone, Copy)]
+pub(crate) enum Sharing {
+    /// For a tensor that is kept, since the array can be written to later.
+    Copy,
+    /// For a tensor that is dropped before the call returns.
+    Borrow,
+}
 
 /// Where the elements of an array lie.
 pub(super) struct Layout {

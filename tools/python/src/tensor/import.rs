@@ -9,17 +9,9 @@ use ttir_golden::files::TensorSet;
 use ttir_golden::{DType, Number, Tensor};
 use ttir_tools::job::exit_if_an_input_shrinks;
 
+use super::foreign::Sharing;
 use super::{PyTensor, buffer, dlpack, tensor_error};
 use crate::error::OrRaise;
-
-/// Whether a tensor may use the memory of the array that it comes from.
-#[derive(Clone, Copy)]
-pub(crate) enum Sharing {
-    /// For a tensor that is kept, since the array can be written to later.
-    Copy,
-    /// For a tensor that is dropped before the call returns.
-    Borrow,
-}
 
 /// The tensor for a `Tensor`, another library's array, or nested lists.
 pub(crate) fn import(data: &Bound<'_, PyAny>, sharing: Sharing) -> PyResult<Tensor> {

@@ -9,7 +9,8 @@ mod import;
 use std::ffi::c_int;
 
 pub(crate) use dtype::dtype_of;
-pub(crate) use import::{Sharing, fitted, import, import_set, import_shards};
+pub(crate) use foreign::Sharing;
+pub(crate) use import::{fitted, import, import_set, import_shards};
 use pyo3::exceptions::{PyBufferError, PyMemoryError, PyValueError};
 use pyo3::ffi;
 use pyo3::prelude::*;
