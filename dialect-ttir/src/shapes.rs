@@ -36,13 +36,13 @@ pub fn broadcast(a: &[i64], b: &[i64]) -> Result<Dims, OpError> {
 }
 
 /// Whether `from` broadcasts to exactly `to`.
-pub fn broadcasts_to(from: &[i64], to: &[i64]) -> bool {
+pub(crate) fn broadcasts_to(from: &[i64], to: &[i64]) -> bool {
     from.len() <= to.len()
         && from.iter().rev().zip(to.iter().rev()).all(|(&from, &to)| from == to || from == 1)
 }
 
 /// The position of dimension `dim` among `rank` dimensions. A negative one counts from the end.
-pub fn axis(dim: i64, rank: usize) -> Result<usize, OpError> {
+pub(crate) fn axis(dim: i64, rank: usize) -> Result<usize, OpError> {
     let position = if dim < 0 { dim + rank as i64 } else { dim };
     ensure!(
         (0..rank as i64).contains(&position),
@@ -52,7 +52,7 @@ pub fn axis(dim: i64, rank: usize) -> Result<usize, OpError> {
 }
 
 /// The position of each of `dims`, in their order. They must be distinct.
-pub fn axes(dims: &[i64], rank: usize) -> Result<Vec<usize>, OpError> {
+pub(crate) fn axes(dims: &[i64], rank: usize) -> Result<Vec<usize>, OpError> {
     let mut is_named = vec![false; rank];
     let distinct_axis = |&dim: &i64| {
         let position = axis(dim, rank)?;
@@ -102,7 +102,7 @@ pub(crate) fn with_dim(ty: &TensorType, axis: usize, size: i64) -> TensorType {
 }
 
 /// The product of `sizes`, which must fit 64 bits.
-pub fn product(sizes: impl IntoIterator<Item = i64>) -> Result<i64, OpError> {
+pub(crate) fn product(sizes: impl IntoIterator<Item = i64>) -> Result<i64, OpError> {
     // A zero cancels an earlier overflow.
     let multiply = |product: Option<i64>, size| if size == 0 { Some(0) } else { product?.checked_mul(size) };
     sizes.into_iter().fold(Some(1), multiply).ok_or_else(too_large)

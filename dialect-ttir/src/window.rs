@@ -36,12 +36,12 @@ impl Images {
     }
 
     /// The number of images.
-    pub fn batch(&self) -> i64 {
+    pub(crate) fn batch(&self) -> i64 {
         self.sizes[0]
     }
 
     /// The sizes of one image.
-    pub fn spatial(&self) -> &[i64] {
+    pub(crate) fn spatial(&self) -> &[i64] {
         &self.sizes[1..self.sizes.len() - 1]
     }
 
@@ -51,12 +51,16 @@ impl Images {
     }
 
     /// The dimension of the input, and of the result, that holds the channels.
-    pub fn channel_dim(&self) -> usize {
+    pub(crate) fn channel_dim(&self) -> usize {
         self.order[self.order.len() - 1]
     }
 
     /// The shape of as many images, in the same layout, with other sizes.
-    pub fn resized(&self, spatial: impl IntoIterator<Item = i64>, channels: i64) -> Result<Dims, OpError> {
+    pub(crate) fn resized(
+        &self,
+        spatial: impl IntoIterator<Item = i64>,
+        channels: i64,
+    ) -> Result<Dims, OpError> {
         let pixels = std::iter::once(self.batch()).chain(spatial);
         if self.is_flattened {
             return Ok(Dims::from_slice(&[1, 1, product(pixels)?, channels]));
@@ -98,13 +102,8 @@ pub struct Slide {
 
 impl Slide {
     /// The positions from a window's first tap to its last, both included.
-    pub fn span(&self) -> i64 {
+    pub(crate) fn span(&self) -> i64 {
         self.dilation * (self.kernel - 1) + 1
-    }
-
-    /// How far the last window reaches past the input's end; negative if it stops short.
-    pub fn overhang(&self) -> i64 {
-        (self.output - 1) * self.stride + self.span() - self.before - self.input
     }
 
     /// The number of windows that fit the padded input.
@@ -170,7 +169,7 @@ impl Sliding {
     }
 
     /// The shape of a result with `channels` channels.
-    pub fn result_shape(&self, channels: i64) -> Result<Dims, OpError> {
+    pub(crate) fn result_shape(&self, channels: i64) -> Result<Dims, OpError> {
         self.images.resized(self.slides.iter().map(|slide| slide.output), channels)
     }
 }

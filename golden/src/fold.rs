@@ -10,7 +10,7 @@ use crate::{Evaluator, Reference, SEMANTICS, Value};
 
 /// The most elements of an operand or a result of an op that is folded. A splat may have any number
 /// where the op is elementwise or only moves data.
-pub const MAX_FOLDED_ELEMENTS: usize = 1 << 20;
+const MAX_FOLDED_ELEMENTS: usize = 1 << 20;
 
 /// The reference backend gives the same bits on every machine.
 static EVALUATOR: LazyLock<Evaluator> = LazyLock::new(|| Evaluator::new(Arc::new(Reference)).without_mesh());

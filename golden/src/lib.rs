@@ -40,10 +40,10 @@ mod write;
 pub use entry::{Entry, InputError, InputSources, Inputs, Places, ValueNames};
 pub use error::EvalError;
 pub use eval::{
-    Carried, Evaluator, Execution, Format, MAX_CALL_DEPTH, MAX_DEVICES, MAX_ELEMENTS, MAX_ITERATIONS,
-    MAX_RANK, Outputs, Rounding, Step, Value, dtype_of, element_type_of, stored_type,
+    Carried, Evaluator, Execution, Format, MAX_CALL_DEPTH, Outputs, Rounding, Step, Value, dtype_of,
+    element_type_of, stored_type,
 };
-pub use fold::MAX_FOLDED_ELEMENTS;
+use eval::{MAX_DEVICES, MAX_ELEMENTS, MAX_RANK};
 pub use formulas::hints::{Chance, Draw, Picks, Terms};
 pub use formulas::tiling::Tiling;
 pub use generate::{generate_argument, generate_arguments};

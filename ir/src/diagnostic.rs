@@ -85,7 +85,11 @@ impl Diagnostic {
 
     /// Adds a note about another place.
     #[must_use]
-    pub fn with_note_at(mut self, position: impl Into<Option<Position>>, message: impl Into<String>) -> Self {
+    pub(crate) fn with_note_at(
+        mut self,
+        position: impl Into<Option<Position>>,
+        message: impl Into<String>,
+    ) -> Self {
         self.notes.push(Self::new(Severity::Note, message).at(position));
         self
     }

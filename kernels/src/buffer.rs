@@ -54,7 +54,7 @@ impl Buffer {
 
     /// Whether both are the same memory.
     #[inline]
-    pub fn is(&self, other: &Self) -> bool {
+    pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.memory, &other.memory)
     }
 

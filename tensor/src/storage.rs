@@ -81,7 +81,7 @@ impl Storage {
     }
 
     /// The bytes as elements. It panics unless they are whole and aligned, as a tensor's are.
-    pub fn elements<T: bytemuck::Pod>(&self) -> &[T] {
+    pub(crate) fn elements<T: bytemuck::Pod>(&self) -> &[T] {
         if self.bytes().is_empty() { &[] } else { bytemuck::cast_slice(self.bytes()) }
     }
 

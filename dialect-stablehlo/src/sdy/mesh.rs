@@ -57,7 +57,7 @@ pub(crate) fn ensure_disjoint<'a>(
 
 impl Mesh {
     /// The number of parts that `axes` cut something into: the product of their sizes.
-    pub fn size_of<'a>(&self, axes: impl IntoIterator<Item = &'a AxisRef>) -> Result<i64, OpError> {
+    pub(crate) fn size_of<'a>(&self, axes: impl IntoIterator<Item = &'a AxisRef>) -> Result<i64, OpError> {
         axes.into_iter().try_fold(1_i64, |size, axis| Ok(size.saturating_mul(self.factor(axis)?.size)))
     }
 

@@ -65,7 +65,7 @@ fn like_value(op: Constant<'_>) -> Result<TensorType, OpError> {
 
 impl Arange<'_> {
     /// The number of values.
-    pub fn count(self) -> Result<i64, OpError> {
+    pub(crate) fn count(self) -> Result<i64, OpError> {
         let (start, end, step) = (self.start(), self.end(), self.step());
         let count = (i128::from(end) - i128::from(start)).checked_div(step.into());
         let count = count.and_then(|count| i64::try_from(count).ok()).filter(|&count| count >= 0);

@@ -43,7 +43,7 @@ impl<'m> Factor<'m> {
     }
 
     /// Its shape once it is transposed.
-    pub fn shape(self) -> Dims {
+    pub(crate) fn shape(self) -> Dims {
         let mut shape = Dims::from(self.value.shape());
         if self.is_transposed {
             shape.swap(self.value.ty().rank() - 2, self.value.ty().rank() - 1);
@@ -53,7 +53,7 @@ impl<'m> Factor<'m> {
 }
 
 /// The shape of the product of a [`Matmul`] or a [`Linear`], before any bias.
-pub fn product_shape(op: OpRef<'_>) -> Result<Dims, OpError> {
+pub(crate) fn product_shape(op: OpRef<'_>) -> Result<Dims, OpError> {
     let [a, b] = Factor::both(op).map(Factor::shape);
     ensure!(!a.is_empty() && !b.is_empty(), "cannot multiply a tensor of rank 0");
     let [(a_batch, a_matrix), (b_batch, b_matrix)] =

@@ -28,7 +28,7 @@ ops! {
 
 impl<'m> DeviceModule<'m> {
     /// The module inside.
-    pub fn inner(self) -> Option<ModuleOp<'m>> {
+    pub(crate) fn inner(self) -> Option<ModuleOp<'m>> {
         self.body()?.first_op()?.cast()
     }
 }

@@ -14,7 +14,7 @@ use crate::semantics::{declared_mesh, implied_mesh};
 use crate::{Backend, BackendError, Cpu, DType, EvalError, Expr, Graph, Scalar, Tensor};
 
 /// The most devices that a mesh may have to be simulated.
-pub const MAX_DEVICES: usize = 1024;
+pub(crate) const MAX_DEVICES: usize = 1024;
 
 /// Computes goldens: the values that ops should produce.
 ///
@@ -166,7 +166,7 @@ impl Evaluator {
     }
 
     /// The mesh on which `op` runs: its module's, or else the default, or else the one that its shardings imply.
-    /// It has at most [`MAX_DEVICES`].
+    /// It has at most 1,024 devices.
     pub fn mesh_of(&self, op: OpRef<'_>) -> Result<Mesh, EvalError> {
         let declared = if self.knows_mesh { declared_mesh(op) } else { Mesh::declared_for(op) };
         let declared = declared.map_err(|why| EvalError::at(op, why))?;

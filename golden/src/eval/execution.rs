@@ -13,7 +13,7 @@ use crate::semantics::Control;
 use crate::{DType, EvalError, Number, Semantics, Tiling};
 
 /// How often the loops of one run may go round in all.
-pub const MAX_ITERATIONS: usize = 1 << 20;
+const MAX_ITERATIONS: usize = 1 << 20;
 
 /// What an [`Execution`] holds for each SSA value: a [`Value`], and whatever else its driver keeps with it.
 pub trait Carried: Clone {

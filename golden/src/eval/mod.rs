@@ -16,9 +16,11 @@ mod types;
 mod value;
 
 pub use calls::MAX_CALL_DEPTH;
-pub use evaluator::{Evaluator, MAX_DEVICES, Rounding};
-pub use execution::{Carried, Execution, MAX_ITERATIONS, Step};
+pub(crate) use evaluator::MAX_DEVICES;
+pub use evaluator::{Evaluator, Rounding};
+pub use execution::{Carried, Execution, Step};
 pub use format::Format;
 pub use outputs::Outputs;
-pub use types::{MAX_ELEMENTS, MAX_RANK, dtype_of, element_type_of, stored_type};
+pub(crate) use types::{MAX_ELEMENTS, MAX_RANK};
+pub use types::{dtype_of, element_type_of, stored_type};
 pub use value::Value;

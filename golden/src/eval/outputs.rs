@@ -24,12 +24,12 @@ impl<V> Outputs<V> {
     }
 
     /// The same, to be changed.
-    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut V> {
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut V> {
         self.results.iter_mut().chain(self.written.iter_mut().map(|(_, value)| value))
     }
 
     /// Changes the results, and then what was written.
-    pub fn map<W>(self, mut change: impl FnMut(V) -> W) -> Outputs<W> {
+    pub(crate) fn map<W>(self, mut change: impl FnMut(V) -> W) -> Outputs<W> {
         let results = self.results.into_iter().map(&mut change).collect();
         Outputs {
             results,

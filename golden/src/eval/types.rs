@@ -7,10 +7,10 @@ use crate::DType;
 use crate::kernel::Shape;
 
 /// The most elements that a tensor may have to be evaluated.
-pub const MAX_ELEMENTS: usize = 1 << 36;
+pub(crate) const MAX_ELEMENTS: usize = 1 << 36;
 
 /// The most dimensions that a tensor may have to be evaluated.
-pub const MAX_RANK: usize = 32;
+pub(crate) const MAX_RANK: usize = 32;
 
 /// How elements of an integer or float type are stored, if they can be evaluated.
 pub fn dtype_of(element: ElementType) -> Option<DType> {

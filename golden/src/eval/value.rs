@@ -61,7 +61,7 @@ impl Value {
     }
 
     /// The number of tensors: 1 if all devices hold the same.
-    pub fn shard_count(&self) -> usize {
+    pub(crate) fn shard_count(&self) -> usize {
         self.shards.len()
     }
 

@@ -290,13 +290,13 @@ impl<'g> Expr<'g> {
     }
 
     /// The same values, in a compute type that holds those of `dtype` too.
-    pub fn promoted_for(self, dtype: DType) -> Self {
+    pub(crate) fn promoted_for(self, dtype: DType) -> Self {
         if dtype.is_float() { self.float() } else { self.cast(self.scalar().promote(dtype.scalar())) }
     }
 
     /// Computes the elements now, for a tensor that several reductions or products will read.
     /// Otherwise each reader computes them again.
-    pub fn stored(self) -> Self {
+    pub(crate) fn stored(self) -> Self {
         self.update(|lazy| if lazy.is_computed() { lazy.stored(&self.graph.launcher) } else { lazy })
     }
 

@@ -43,7 +43,7 @@ impl<'g> Expr<'g> {
     }
 
     /// Replaces the dimensions `dims` by `sizes`, which hold as many elements.
-    pub fn reshape_dims(self, dims: Range<usize>, sizes: &[usize]) -> Self {
+    pub(crate) fn reshape_dims(self, dims: Range<usize>, sizes: &[usize]) -> Self {
         let shape = self.shape();
         self.reshape(&[&shape[..dims.start], sizes, &shape[dims.end..]].concat())
     }
@@ -69,7 +69,7 @@ impl<'g> Expr<'g> {
     }
 
     /// Undoes [`permute`](Self::permute): dimension `i` becomes dimension `order[i]`.
-    pub fn unpermute(self, order: &[usize]) -> Self {
+    pub(crate) fn unpermute(self, order: &[usize]) -> Self {
         let mut inverse: Shape = (0..order.len()).collect();
         inverse.sort_by_key(|&dim| order[dim]);
         self.permute(&inverse)
@@ -83,12 +83,12 @@ impl<'g> Expr<'g> {
     }
 
     /// Swaps the last two dimensions.
-    pub fn matrix_transpose(self) -> Self {
+    pub(crate) fn matrix_transpose(self) -> Self {
         self.transpose(self.rank() - 2, self.rank() - 1)
     }
 
     /// Moves one dimension, and keeps the order of the others.
-    pub fn move_dim(self, from: usize, to: usize) -> Self {
+    pub(crate) fn move_dim(self, from: usize, to: usize) -> Self {
         let mut order: Shape = (0..self.rank()).filter(|&dim| dim != from).collect();
         order.insert(to, from);
         self.permute(&order)

@@ -101,7 +101,7 @@ impl Semantics {
     }
 
     /// Whether each element of the op's results is an element of an operand, at most converted.
-    pub fn moves_data(&self) -> bool {
+    pub(crate) fn moves_data(&self) -> bool {
         self.moves_data
     }
 

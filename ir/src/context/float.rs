@@ -96,7 +96,7 @@ impl FloatKind {
     }
 
     /// The number of significant bits, the implicit one included.
-    pub const fn precision(self) -> u32 {
+    pub(crate) const fn precision(self) -> u32 {
         self.format().fraction + 1
     }
 

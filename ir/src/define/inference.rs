@@ -57,12 +57,12 @@ impl Inference {
     }
 
     /// Lets the function see ops with dynamic shapes too.
-    pub fn with_dynamic_shapes(self) -> Self {
+    pub(crate) fn with_dynamic_shapes(self) -> Self {
         Self { handles_dynamic_shapes: true, ..self }
     }
 
     /// Under [`Strictness::Exact`], compares element types by `elements_agree` and not for equality.
-    pub fn with_elements_agreeing(self, elements_agree: ElementsAgree) -> Self {
+    pub(crate) fn with_elements_agreeing(self, elements_agree: ElementsAgree) -> Self {
         Self { elements_agree, ..self }
     }
 

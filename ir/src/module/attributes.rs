@@ -55,7 +55,7 @@ impl Module {
     }
 
     /// Replaces both dictionaries of `op`, sorting their entries as [`create_op`](Self::create_op) does.
-    pub fn set_dictionaries(&mut self, op: OpId, properties: Attr, attributes: Attr) {
+    pub(crate) fn set_dictionaries(&mut self, op: OpId, properties: Attr, attributes: Attr) {
         let sizes = self.op(op).group_sizes();
         let sorted = self.sort_attributes(self.op(op).kind(), properties, attributes);
         self.ops[op].properties = sorted.properties;

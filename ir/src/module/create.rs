@@ -91,12 +91,12 @@ impl Module {
 
     /// A stand-in for a value that is not defined yet. Replace it with
     /// [`resolve_placeholder`](Self::resolve_placeholder); the verifier refuses any that is still used.
-    pub fn create_placeholder(&mut self, ty: Type) -> ValueId {
+    pub(crate) fn create_placeholder(&mut self, ty: Type) -> ValueId {
         self.push_value(ty, Origin::Placeholder)
     }
 
     /// Makes all users of `placeholder` use `value`, and erases it.
-    pub fn resolve_placeholder(&mut self, placeholder: ValueId, value: ValueId) {
+    pub(crate) fn resolve_placeholder(&mut self, placeholder: ValueId, value: ValueId) {
         assert!(self.value(placeholder).is_placeholder(), "{placeholder} is not a placeholder");
         self.replace_all_uses(placeholder, value);
         self.values[placeholder].origin = Origin::Erased.into();

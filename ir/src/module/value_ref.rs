@@ -64,7 +64,7 @@ impl<'m> ValueRef<'m> {
     }
 
     /// Whether it comes from [`Module::create_placeholder`].
-    pub fn is_placeholder(self) -> bool {
+    pub(crate) fn is_placeholder(self) -> bool {
         self.data().origin.unpack() == Origin::Placeholder
     }
 

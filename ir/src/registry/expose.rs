@@ -29,11 +29,6 @@ impl Registry {
         }
     }
 
-    /// The exposed ops, in the order in which they were exposed.
-    pub fn exposed_ops(&self) -> Vec<OpDef> {
-        self.read().exposed.clone()
-    }
-
     /// Publishes to `destination` the ops exposed so far, and later ones for as long as it lives.
     pub fn add_destination<D: ApiDestination + 'static>(&self, destination: &Arc<D>) {
         let exposed = {

@@ -188,5 +188,4 @@ fn exposing_reaches_later_destinations_and_displaces_nothing() {
     let expected = BTreeMap::from([("shown".into(), "my.shown".into()), ("taken".into(), "own".into())]);
     assert_eq!(*early.0.lock().unwrap(), expected);
     assert_eq!(*late.0.lock().unwrap(), expected);
-    assert_eq!(registry.exposed_ops(), [shown, taken]);
 }

@@ -117,12 +117,14 @@ fn values_enter_regions_unless_isolated_and_never_leave() {
 }
 
 #[test]
-fn an_unresolved_placeholder_is_an_error() {
+fn a_result_of_a_detached_op_is_an_error() {
     let mut f = Fixture::new();
-    let placeholder = f.module.create_placeholder(Type::F32);
-    f.raw("my.op", &[placeholder], &[], NONE);
+    let source = f.raw("my.source", &[], &[TensorType::new([2], ElementType::F32)], NONE);
+    let result = f.module.op(source).result(0).id();
+    f.raw("my.op", &[result], &[], NONE);
+    f.module.detach_op(source);
     assert_eq!(f.error(), "'my.op' op operand 0 is not defined in any block");
-    f.module.resolve_placeholder(placeholder, f.x);
+    f.module.replace_all_uses(result, f.x);
     f.module.verify().unwrap();
 }
 

@@ -9,7 +9,7 @@ use crate::{DType, Number, Storage, Tensor};
 
 impl StoredTensor {
     /// This tensor under `shape`, which must be its own unless it has rank 1 and as many elements.
-    pub fn with_shape(&self, shape: &[usize]) -> Result<Self, FileError> {
+    pub(crate) fn with_shape(&self, shape: &[usize]) -> Result<Self, FileError> {
         let is_flattened = matches!(self.shape(), &[len] if byte_size(DType::U8, shape) == Some(len));
         if self.shape() != shape && !is_flattened {
             return Err(self.error(format!("has shape {:?}, but {shape:?} is expected", self.shape())));

@@ -38,7 +38,7 @@ impl<'a> Case<'a> {
     }
 
     /// Sets whether [`text`](Self::text) has locations.
-    pub fn with_locations(self, prints_locations: bool) -> Self {
+    pub(crate) fn with_locations(self, prints_locations: bool) -> Self {
         Self { prints_locations, ..self }
     }
 

@@ -6,7 +6,7 @@ use super::reader::Reader;
 use super::tokens::token_methods;
 use super::{Argument, Operand, Operands};
 use crate::text::structs::{Form, OpParser, Parser};
-use crate::{Attr, AttrKind, Context, Module, RegionId, Traits, Type};
+use crate::{Attr, Context, Module, RegionId, Traits, Type};
 
 impl Parser<'_> {
     /// Not inlined, so that the generic form does without its frame.
@@ -84,14 +84,6 @@ impl<'s> OpParser<'_, 's> {
         Ok(())
     }
 
-    /// Parses `@name` into the symbol reference `property`, as an op that uses a symbol does.
-    pub fn symbol_ref(&mut self, property: &str) -> ParseResult<()> {
-        let name = self.parser.reader.symbol_name(self.parser.module.context_mut())?;
-        let value = self.context().intern_attr(AttrKind::SymbolRef(&[name]));
-        self.set_property(property, value);
-        Ok(())
-    }
-
     /// Parses the op's other attributes, own or discardable, if a `{...}` is next.
     pub fn attr_dict(&mut self) -> ParseResult<()> {
         let (offset, dict) = (self.parser.reader.cursor.at, self.optional_dict()?);
@@ -132,7 +124,7 @@ impl<'s> OpParser<'_, 's> {
     }
 
     /// Skips a `loc(...)` that nothing can hold, if one is next.
-    pub fn skip_loc(&mut self) -> ParseResult<()> {
+    pub(crate) fn skip_loc(&mut self) -> ParseResult<()> {
         self.parser.reader.trailing_loc(self.parser.module.context_mut()).map(drop)
     }
 
@@ -151,7 +143,7 @@ impl<'s> OpParser<'_, 's> {
     }
 
     /// As [`region`](Self::region), but one without a block is an error.
-    pub fn nonempty_region(&mut self, arguments: &[Argument]) -> ParseResult<()> {
+    pub(crate) fn nonempty_region(&mut self, arguments: &[Argument]) -> ParseResult<()> {
         self.region(arguments)?;
         if self.draft.regions.last().is_some_and(|&region| self.parser.module.region(region).is_empty()) {
             return Err(self.op_error("needs a body that is not empty"));
@@ -171,7 +163,7 @@ impl<'s> OpParser<'_, 's> {
     }
 
     /// Gives the op a region without blocks.
-    pub fn add_empty_region(&mut self) {
+    pub(crate) fn add_empty_region(&mut self) {
         self.draft.regions.push(self.parser.module.create_region());
     }
 }

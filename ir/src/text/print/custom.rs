@@ -155,7 +155,7 @@ impl OpPrinter<'_> {
     }
 
     /// As [`region`](Self::region), with that label if the entry block has arguments or is empty.
-    pub fn labelled_region(&mut self, index: usize) -> &mut Self {
+    pub(crate) fn labelled_region(&mut self, index: usize) -> &mut Self {
         self.nth_region(index, true)
     }
 

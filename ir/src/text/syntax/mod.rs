@@ -48,7 +48,7 @@ impl OpSyntax {
     }
 
     /// Lets the ops of `dialect` that are directly inside this op go without their prefix.
-    pub const fn with_default_dialect(mut self, default_dialect: &'static str) -> Self {
+    pub(crate) const fn with_default_dialect(mut self, default_dialect: &'static str) -> Self {
         self.default_dialect = default_dialect;
         self
     }

@@ -3,6 +3,12 @@ use std::io::Write;
 
 use super::*;
 
+fn save_text(path: &Path, text: &str) -> Result<(), FileError> {
+    let mut file = AtomicFile::create(path)?;
+    file.write_all(text.as_bytes()).unwrap();
+    file.commit()
+}
+
 #[test]
 fn a_small_safetensors_file_has_these_bytes() {
     let folder = tempfile::tempdir().unwrap();
@@ -104,7 +110,7 @@ fn an_output_may_replace_a_mapped_input() {
     let folder = tempfile::tempdir().unwrap();
     let path = save(&folder.path().join("x"), &[("x", tensor(DType::I32, &[4], 0..4))]);
     let set = TensorSet::open(&path).unwrap();
-    AtomicFile::save(&path, "new").unwrap();
+    save_text(&path, "new").unwrap();
     assert_eq!(load(&set, "x"), [tensor(DType::I32, &[4], 0..4)]);
 }
 
@@ -118,10 +124,10 @@ fn permissions_and_links_are_kept() {
     let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
     fs::write(&plain, "").unwrap();
     symlink("file", &link).unwrap();
-    AtomicFile::save(&link, "first").unwrap();
+    save_text(&link, "first").unwrap();
     assert_eq!(mode(&file), mode(&plain));
     fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
-    AtomicFile::save(&link, "second").unwrap();
+    save_text(&link, "second").unwrap();
     assert!(link.is_symlink() && mode(&file) == 0o640 && fs::read(&file).unwrap() == b"second");
 }
 
@@ -138,7 +144,7 @@ fn a_file_is_replaced_only_by_one_who_may_write_to_it_and_keeps_its_owner() {
     let is_superuser = fs::OpenOptions::new().write(true).open(&path).is_ok();
     _ = chown(&path, Some(4321), None);
     let owner = path.metadata().unwrap().uid();
-    assert_eq!(AtomicFile::save(&path, "new").is_ok(), is_superuser);
+    assert_eq!(save_text(&path, "new").is_ok(), is_superuser);
     assert_eq!(fs::read(&path).unwrap(), if is_superuser { b"new" } else { b"old" });
     assert_eq!(path.metadata().unwrap().uid(), owner);
 }
@@ -155,7 +161,7 @@ fn a_pipe_is_written_to_and_not_replaced() {
         let pipe = pipe.clone();
         move || fs::read(pipe).unwrap()
     });
-    AtomicFile::save(&pipe, "through").unwrap();
+    save_text(&pipe, "through").unwrap();
     assert!(!pipe.is_file());
     assert_eq!(reader.join().unwrap(), b"through");
 }

@@ -62,13 +62,6 @@ impl AtomicFile {
         })
     }
 
-    /// Writes a whole file.
-    pub fn save(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<(), FileError> {
-        let mut file = Self::create(path)?;
-        file.write_all(contents.as_ref()).map_err(|error| cannot_write(&file.path, error))?;
-        file.commit()
-    }
-
     /// Puts the file in place, unless a write has failed. Dropping it instead discards what was written.
     pub fn commit(self) -> Result<(), FileError> {
         let Self { path, draft, target, is_torn } = self;
