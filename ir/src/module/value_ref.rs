@@ -4,16 +4,8 @@ use std::iter::successors;
 use std::ops::Deref;
 
 use super::storage::*;
-use super::{BlockRef, Module, OpRef, read_handle};
+use super::{BlockRef, Module, OpRef, ValueRef};
 use crate::{ElementType, Loc, TensorType, Type, View};
-
-/// A value, with the module that holds it.
-#[derive(Clone, Copy)]
-pub struct ValueRef<'m> {
-    pub(super) module: &'m Module,
-    pub(super) id: ValueId,
-}
-read_handle!(ValueRef, ValueId);
 
 impl<'m> ValueRef<'m> {
     /// The interned type.
@@ -72,7 +64,7 @@ impl<'m> ValueRef<'m> {
     }
 
     /// Whether it comes from [`Module::create_placeholder`].
-    pub fn is_placeholder(self) -> bool {
+    pub(crate) fn is_placeholder(self) -> bool {
         self.data().origin.unpack() == Origin::Placeholder
     }
 
