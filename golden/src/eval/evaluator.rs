@@ -16,6 +16,9 @@ use crate::{Backend, BackendError, Cpu, DType, EvalError, Expr, Graph, Scalar, T
 /// The most devices that a mesh may have to be simulated.
 pub const MAX_DEVICES: usize = 1024;
 
+/// The ops at which replicas have differed.
+type Disagreements = Mutex<Vec<(OpId, Diagnostic)>>;
+
 /// Computes goldens: the values that ops should produce.
 ///
 /// The module must have been verified, and its registry must hold each op's [`Semantics`](crate::Semantics).
@@ -28,7 +31,7 @@ pub struct Evaluator {
     /// Whether only memory is counted, so that no value can be read.
     pub(super) is_planning: bool,
     /// `None` unless replicas are compared.
-    pub(super) disagreements: Option<Arc<Mutex<Vec<(OpId, Diagnostic)>>>>,
+    pub(super) disagreements: Option<Arc<Disagreements>>,
     pub(super) fuses: bool,
     pub(super) rounding: Rounding,
     pub(super) formats: Option<Arc<Formats>>,

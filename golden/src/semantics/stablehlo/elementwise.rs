@@ -1,10 +1,11 @@
 //! Ops that map elements to elements.
 
+use ttir_ir::OpRef;
 use ttir_stablehlo::ops::*;
 
 use super::attributes::comparison;
 use crate::formulas::*;
-use crate::{Expr, Graph, SemanticsTable};
+use crate::{Draw, Expr, Graph, SemanticsTable};
 
 pub(super) const COMPLEX: &str = "complex numbers have no arithmetic here";
 
@@ -52,7 +53,10 @@ pub(super) fn define(table: &mut SemanticsTable) {
     table.bind::<Real>(CONVERT);
     table.bind::<Imag>(ZEROS);
     table.undefined::<Complex>(COMPLEX);
-    table.bind_with::<Compare, _>(COMPARE, |op| Ok(comparison_of(op)));
+    table
+        .bind_with::<Compare, _>(COMPARE, |op| Ok(comparison_of(op)))
+        .draws("lhs", loop_bounds)
+        .draws("rhs", loop_bounds);
     table.bind_with::<ReducePrecision, _>(REDUCE_PRECISION, |op| {
         Ok([op.exponent_bits() as u32, op.mantissa_bits() as u32])
     });
@@ -69,6 +73,18 @@ pub(super) fn define(table: &mut SemanticsTable) {
 
 pub(super) fn comparison_of(op: Compare<'_>) -> Comparison {
     comparison(op.comparison_direction(), op.compare_type())
+}
+
+/// The integers that the test of a loop compares are small, or it would go round for very long.
+fn loop_bounds(op: Compare<'_>) -> Draw {
+    let is_test = |parent: OpRef<'_>| {
+        parent.is::<While<'_>>() && parent.body().map(|it| it.id()) == op.block().map(|it| it.id())
+    };
+    if op.lhs().element().is_int() && op.parent().is_some_and(is_test) {
+        Draw::Between(0.0, 8.0)
+    } else {
+        Draw::Any
+    }
 }
 
 fn regrouping<'g>(g: &'g Graph, op: BitcastConvert<'_>) -> Expr<'g> {

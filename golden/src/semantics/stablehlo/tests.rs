@@ -133,6 +133,21 @@ fn indices_suit_a_gather_through_a_call_that_wraps_them() {
 }
 
 #[test]
+fn the_bound_of_a_loop_is_small() {
+    let module = load(
+        "!i = tensor<i32>
+        func.func @main(%first: !i, %last: !i) -> !i {
+          %0 = stablehlo.while(%i = %first) : !i
+          cond { %more = stablehlo.compare LT, %i, %last : (!i, !i) -> tensor<i1> stablehlo.return %more : tensor<i1> }
+          do { stablehlo.return %last : !i }
+          return %0 : !i
+        }",
+    );
+    let draws: Vec<_> = main_of(&module).body().unwrap().arguments().iter().map(Draw::suiting).collect();
+    assert_eq!(draws, [Draw::Between(0.0, 8.0); 2]);
+}
+
+#[test]
 fn a_custom_call_asks_for_what_its_op_does() {
     let module = load(
         "func.func @main(%x: tensor<5x3xf32>, %at: tensor<2x3xi32>) -> tensor<2x3xf32> {
