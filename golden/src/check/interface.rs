@@ -95,6 +95,15 @@ impl Interface {
                 fits.insert(exit(index), Fit::Tiled(tiling.map_err(misfit)?));
             }
         }
+        // Beside tensors that are cut, a whole result is one that every device must hold.
+        let devices = fits
+            .values()
+            .find_map(|fit| if let Fit::Tiled(it) = fit { Some(it.device_count()) } else { None });
+        for (index, result) in results(entries[giver]).into_iter().enumerate() {
+            if let Some((devices, ty)) = devices.zip(result.tensor_type()) {
+                fits.entry(Exit::Result(index)).or_insert(Fit::Tiled(Tiling::replicated(ty.rank(), devices)));
+            }
+        }
         Ok(Self(fits))
     }
 
