@@ -42,6 +42,7 @@ mod contraction;
 mod elements;
 mod groups;
 pub mod kinds;
+mod namespaces;
 mod operands;
 pub mod ops;
 mod regions;
@@ -54,6 +55,7 @@ mod window;
 use ttir_ir::{Registry, RegistryError};
 
 pub use self::groups::replica_groups;
+pub use self::namespaces::{Chlo, Namespaces, Sdy, Stablehlo};
 pub use self::window::WindowDim;
 
 /// Adds the three dialects to `registry`, and makes any other `stablehlo.` or `chlo.` op an error.

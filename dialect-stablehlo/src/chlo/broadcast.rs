@@ -15,7 +15,7 @@ use crate::syntax::Forms;
 
 ops! {
     /// Builders of CHLO's broadcasting ops.
-    pub trait BroadcastOps in "chlo";
+    pub trait BroadcastOps in "chlo" on crate::Chlo;
 
     /// `stablehlo.add` of operands that are broadcast to one shape.
     BroadcastAdd = broadcast_add(lhs, rhs) { broadcast_dimensions: Option<I64Array> }

@@ -9,7 +9,7 @@ use crate::syntax::Forms;
 
 ops! {
     /// Builders of CHLO's elementwise ops.
-    pub trait ElementwiseOps in "chlo";
+    pub trait ElementwiseOps in "chlo" on crate::Chlo;
 
     /// The arc cosine of each element.
     Acos = acos(operand) {} [PURE | ELEMENTWISE] => function_of(FLOAT_OR_COMPLEX);

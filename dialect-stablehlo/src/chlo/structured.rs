@@ -18,7 +18,7 @@ use crate::syntax::Forms;
 
 ops! {
     /// Builders of CHLO's constants, selections, products and scans.
-    pub trait StructuredOps in "chlo";
+    pub trait StructuredOps in "chlo" on crate::Chlo;
 
     /// The tensor `value`.
     Constant = constant() -> (output) { value: Elements } [PURE | CONSTANT] => constant_form(), holds_value(), over(ANY);

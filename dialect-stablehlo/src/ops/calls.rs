@@ -12,7 +12,7 @@ use crate::shapes::{distinct_axes, ensure_len};
 
 ops! {
     /// Builders of composites and custom calls.
-    pub trait CallOps in "stablehlo";
+    pub trait CallOps in "stablehlo" on crate::Stablehlo;
 
     /// A named op that a compiler may know. It gives what a call of the function `decomposition` does.
     Composite = composite(inputs: variadic_any) -> (results: variadic_any) {

@@ -21,7 +21,7 @@ use crate::shapes::{
 
 ops! {
     /// Builders of collectives.
-    pub trait CollectiveOps in "stablehlo";
+    pub trait CollectiveOps in "stablehlo" on crate::Stablehlo;
 
     /// The number of the replica that runs it.
     ReplicaId = replica_id() {} [PURE | NON_CACHEABLE] => gives(id_type), format("attr-dict `:` type(results)");

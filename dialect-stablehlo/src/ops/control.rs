@@ -13,7 +13,7 @@ use crate::syntax::while_loop;
 
 ops! {
     /// Builders of control flow.
-    pub trait ControlOps in "stablehlo";
+    pub trait ControlOps in "stablehlo" on crate::Stablehlo;
 
     /// Ends a region, and gives its results.
     Return = return_ as "return" (values: variadic_any) -> () {} [PURE | TERMINATOR]

@@ -13,7 +13,7 @@ use crate::syntax::attributes::{has_unsigned_bits, parse_bits, print_bits};
 
 ops! {
     /// Builders of conversions.
-    pub trait ConversionOps in "stablehlo";
+    pub trait ConversionOps in "stablehlo" on crate::Stablehlo;
 
     /// Each element in the result's element type. Floats become integers by rounding toward zero.
     Convert = convert(operand) {} [PURE | ELEMENTWISE] => one_type_form(), gives_shape(common_shape), over(UNQUANTIZED);

@@ -17,7 +17,7 @@ use crate::window::{WindowAttrs, WindowDim, window_counts};
 
 ops! {
     /// Builders of convolutions.
-    pub trait ConvolutionOps in "stablehlo";
+    pub trait ConvolutionOps in "stablehlo" on crate::Stablehlo;
 
     /// The products of the kernel `rhs` with each position of a window that slides over `lhs`. Either the
     /// features or the batch may be split into groups, each with its own part of the kernel.

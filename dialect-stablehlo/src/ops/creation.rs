@@ -14,7 +14,7 @@ use crate::syntax::Forms;
 
 ops! {
     /// Builders of constants, ranges and random numbers.
-    pub trait CreationOps in "stablehlo";
+    pub trait CreationOps in "stablehlo" on crate::Stablehlo;
 
     /// The tensor `value`.
     Constant = constant() -> (output) { value: Elements } [PURE | CONSTANT]

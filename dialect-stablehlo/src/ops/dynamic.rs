@@ -14,7 +14,7 @@ use crate::syntax::Forms;
 
 ops! {
     /// Builders of ops on dynamic shapes.
-    pub trait DynamicOps in "stablehlo";
+    pub trait DynamicOps in "stablehlo" on crate::Stablehlo;
 
     /// The size of `dimension`.
     GetDimensionSize = get_dimension_size(operand) { dimension: I64 } [PURE] => gives(size_type), over(ANY_OR_PER_AXIS),

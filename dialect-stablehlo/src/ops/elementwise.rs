@@ -15,7 +15,7 @@ use crate::syntax::types::{parse_complex_type, parse_select_types, print_complex
 
 ops! {
     /// Builders of elementwise ops.
-    pub trait ElementwiseOps in "stablehlo";
+    pub trait ElementwiseOps in "stablehlo" on crate::Stablehlo;
 
     /// Rounds each element up to a whole number.
     Ceil = ceil(operand) {} [PURE | ELEMENTWISE] => alike(REAL);

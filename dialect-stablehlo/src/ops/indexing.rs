@@ -16,7 +16,7 @@ use crate::shapes::{
 
 ops! {
     /// Builders of gathers and scatters.
-    pub trait IndexingOps in "stablehlo";
+    pub trait IndexingOps in "stablehlo" on crate::Stablehlo;
 
     /// A slice of `slice_sizes` for each index in `start_indices`, which is clamped so that the slice fits.
     Gather = gather(operand, start_indices) {

@@ -12,7 +12,7 @@ use crate::syntax::Forms;
 
 ops! {
     /// Builders of linear algebra.
-    pub trait LinalgOps in "stablehlo";
+    pub trait LinalgOps in "stablehlo" on crate::Stablehlo;
 
     /// The Cholesky factor of each matrix in the last two dimensions: the lower triangle, or else the upper one.
     Cholesky = cholesky(a) { lower: Bool = false } [PURE] => gives(factored), over(INEXACT),

@@ -10,7 +10,7 @@ use crate::shapes::{axis, ensure_shape, one_shape, shaped};
 
 ops! {
     /// Builders of batch normalizations.
-    pub trait NormalizationOps in "stablehlo";
+    pub trait NormalizationOps in "stablehlo" on crate::Stablehlo;
 
     /// `(operand - mean) / sqrt(variance + epsilon) * scale + offset`, with one of each per feature.
     BatchNormInference = batch_norm_inference(operand, scale, offset, mean, variance) {

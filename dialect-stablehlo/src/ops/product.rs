@@ -17,7 +17,7 @@ use crate::syntax::attributes::{parse_dot_dims, print_dot_dims};
 
 ops! {
     /// Builders of products.
-    pub trait ProductOps in "stablehlo";
+    pub trait ProductOps in "stablehlo" on crate::Stablehlo;
 
     /// The product of two vectors or matrices.
     Dot = dot(lhs, rhs) { precision_config: Option<Precisions> } [PURE] => gives_shape(multiplied), over(ANY_OR_PER_AXIS),

@@ -15,7 +15,7 @@ use crate::window::{WindowAttrs, WindowDim, window_counts};
 
 ops! {
     /// Builders of reductions, sorts and maps.
-    pub trait ReductionOps in "stablehlo";
+    pub trait ReductionOps in "stablehlo" on crate::Stablehlo;
 
     /// Folds the inputs along `dimensions` with the region, from `init_values`. The region takes the
     /// values so far and then the next elements.

@@ -14,7 +14,7 @@ use crate::syntax::Forms;
 
 ops! {
     /// Builders of shape ops.
-    pub trait ShapeOps in "stablehlo";
+    pub trait ShapeOps in "stablehlo" on crate::Stablehlo;
 
     /// Repeats the operand along new leading dimensions of `broadcast_sizes`.
     Broadcast = broadcast(operand) { broadcast_sizes: I64Array } [PURE] => gives(with_leading_sizes), over(ANY),

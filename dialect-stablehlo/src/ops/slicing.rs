@@ -13,7 +13,7 @@ use crate::syntax::attributes::{has_whole_ranges, parse_ranges, print_ranges};
 
 ops! {
     /// Builders of slices.
-    pub trait SlicingOps in "stablehlo";
+    pub trait SlicingOps in "stablehlo" on crate::Stablehlo;
 
     /// In each dimension, every `strides`-th element from `start_indices` up to, but without, `limit_indices`.
     Slice = slice(operand) { start_indices: I64Array, limit_indices: I64Array, strides: I64Array } [PURE]

@@ -11,7 +11,7 @@ use crate::syntax::Forms;
 
 ops! {
     /// Builders of transfers and tokens.
-    pub trait TransferOps in "stablehlo";
+    pub trait TransferOps in "stablehlo" on crate::Stablehlo;
 
     /// A token that follows nothing.
     CreateToken = create_token() -> (output: any<Token>) {} [PURE] => gives(token), format("attr-dict `:` type(results)");

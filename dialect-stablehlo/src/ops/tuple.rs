@@ -10,7 +10,7 @@ use crate::syntax::types::{is_tuple_of_operands, parse_tuple_type, print_tuple_t
 
 ops! {
     /// Builders of ops on tuples.
-    pub trait TupleOps in "stablehlo";
+    pub trait TupleOps in "stablehlo" on crate::Stablehlo;
 
     /// One value that holds all of `members`.
     Tuple = tuple(members: variadic_any) -> (result: any) {} [PURE] => gives(tupled), takes(ANY_OR_PER_AXIS),

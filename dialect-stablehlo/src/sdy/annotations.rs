@@ -10,7 +10,7 @@ use crate::syntax::Forms;
 
 ops! {
     /// Builders of Shardy's meshes and annotations.
-    pub trait AnnotationOps in "sdy";
+    pub trait AnnotationOps in "sdy" on crate::Sdy;
 
     /// Gives a mesh a name.
     NamedMesh = mesh() -> () { sym_name: SymbolName, mesh: Mesh } [] => verify(defines_mesh),

@@ -10,7 +10,7 @@ use crate::syntax::Forms;
 
 ops! {
     /// Builders of Shardy's collectives.
-    pub trait CollectiveOps in "sdy";
+    pub trait CollectiveOps in "sdy" on crate::Sdy;
 
     /// Undoes the finest cuts of each dimension, those by `gathering_axes`.
     AllGather = all_gather(tensor) { gathering_axes: AxesPerDim, out_sharding: Sharding } [COLLECTIVE]

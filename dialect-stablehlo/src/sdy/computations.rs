@@ -12,7 +12,7 @@ use crate::shapes::part_size;
 
 ops! {
     /// Builders of Shardy's regions.
-    pub trait ComputationOps in "sdy";
+    pub trait ComputationOps in "sdy" on crate::Sdy;
 
     /// Runs its region on every device. The region takes that device's parts along `manual_axes`, and the results are
     /// joined from the parts that it gives.

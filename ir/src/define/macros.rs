@@ -58,11 +58,14 @@
 /// The builder method takes the operands and then the required attributes, and returns the result, a
 /// tuple of several, or the op if there is none. [`Build::with`](crate::Build::with) gives the rest.
 /// The macro also defines `fn register(&Registry)`, so a Rust module holds one family.
+///
+/// Two dialects' traits cannot both be in scope if they share an op's name. With `in "demo" on Demo;` the methods are
+/// also those of your `struct Demo<'b, B: ?Sized>(&'b mut B)`, where nothing else has their names.
 #[macro_export]
 macro_rules! ops {
     (
         $(#[$family_meta:meta])*
-        $visibility:vis trait $family:ident in $dialect:literal;
+        $visibility:vis trait $family:ident in $dialect:literal $(on $($namespace:ident)::+)?;
         $(
             $(#[doc = $doc:literal])*
             $view:ident = $method:ident $(as $spelled:literal)?
@@ -127,6 +130,13 @@ macro_rules! ops {
         )*}
 
         impl<AnyBuilder: $crate::Build + ?Sized> $family for AnyBuilder {}
+
+        $crate::__ops! {
+            @namespace [$($($namespace)::+)?] $({
+                [$([$attr [$($attr_spelled)?] $kind $($inner)? $(= $default)?])*] []
+                [$($doc)*] $family::$method [$($operand [$($count)?])*] [$(($([$($result_count)?])*))?]
+            })*
+        }
 
         /// Adds the ops of this family to `registry`.
         #[allow(unreachable_pub)]
@@ -204,6 +214,14 @@ macro_rules! __ops {
     (@spec $name:expr, Option $kind:ident) => { $crate::AttrSpec::optional::<$kind>($name) };
     (@spec $name:expr, $kind:ident) => { $crate::AttrSpec::required::<$kind>($name) };
 
+    (@namespace [] $($op:tt)*) => {};
+    (@namespace [$($namespace:ident)::+] $({ $($op:tt)* })*) => {
+        #[allow(dead_code, unused_parens, clippy::too_many_arguments, clippy::type_complexity)]
+        impl<AnyBuilder: $crate::Build + ?Sized> $($namespace)::+<'_, AnyBuilder> {
+            $($crate::__ops! { @method $($op)* })*
+        }
+    };
+
     // Moves the required attributes from the first list to the second, and drops the others.
     (@method [[$attr:ident $spelled:tt $kind:ident] $($rest:tt)*] [$($required:tt)*] $($op:tt)*) => {
         $crate::__ops! { @method [$($rest)*] [$($required)* $attr $spelled $kind] $($op)* }
@@ -229,6 +247,19 @@ macro_rules! __ops {
             #[allow(unused_mut)]
             let mut results = $crate::support::Results::new(self.module().op(op));
             Ok($crate::__ops!(@return results $($results)?))
+        }
+    };
+    (
+        @method [] [$($attr:ident $spelled:tt $kind:ident)*]
+        [$($doc:literal)*] $family:ident::$method:ident [$($operand:ident [$($count:ident)?])*] [$($results:tt)?]
+    ) => {
+        $(#[doc = $doc])*
+        pub fn $method(
+            &mut self,
+            $($operand: $crate::__ops!(@parameter $($count)?),)*
+            $($attr: <$kind as $crate::AttrConstraint>::Arg<'_>,)*
+        ) -> ::std::result::Result<$crate::__ops!(@return_type $($results)?), AnyBuilder::Error> {
+            $family::$method(self.0, $($operand,)* $($attr,)*)
         }
     };
 }
