@@ -1,10 +1,10 @@
 //! Finding ops by their `sym_name`.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::{BlockId, BlockRef, Module, OpId, OpRef, RegionId};
-use crate::Traits;
+use crate::{AttrKind, Traits};
 
 /// The attribute that names a symbol.
 pub const SYMBOL_NAME: &str = "sym_name";
@@ -31,6 +31,26 @@ impl<'m> OpRef<'m> {
     /// The symbols directly inside it, with their names.
     pub fn symbols(self) -> impl Iterator<Item = (&'m str, OpRef<'m>)> {
         self.body().into_iter().flat_map(|block| block.ops()).filter_map(|op| Some((op.symbol_name()?, op)))
+    }
+
+    /// Every name in the symbol references among its attributes, nested names too.
+    pub fn referenced_symbols(self) -> Vec<&'m str> {
+        let (context, mut names) = (self.context(), Vec::new());
+        let (mut pending, mut seen) = (vec![self.properties(), self.attributes()], HashSet::new());
+        while let Some(attr) = pending.pop() {
+            match context.attr_kind(attr) {
+                AttrKind::SymbolRef(path) => names.extend(path.iter().map(|&name| context.str(name))),
+                AttrKind::Array(items) if seen.insert(attr) => pending.extend(items),
+                AttrKind::Dict(entries) if seen.insert(attr) => {
+                    pending.extend(entries.iter().map(|entry| entry.value))
+                }
+                AttrKind::Declared(instance) if seen.insert(attr) => {
+                    pending.extend(instance.parameters().iter().flatten())
+                }
+                _ => {}
+            }
+        }
+        names
     }
 
     /// The first symbol called `name` in its [symbol table](Self::symbol_table).

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use hashbrown::{HashMap, HashSet};
 
 use super::definition::Pass;
-use super::symbols::{is_internal, referenced_names};
+use super::symbols::is_internal;
 use crate::dialects::{Call, Func};
 use crate::rewrite::{Patterns, Writes};
 use crate::{BlockRef, InsertPoint, Module, OpId, OpRef, OpState, ValueId, View};
@@ -66,7 +66,7 @@ fn private_functions(module: &Module) -> Vec<(OpId, Vec<OpId>)> {
     for op in module.root().walk() {
         match op.callee().filter(|_| op.is::<Call<'_>>()) {
             Some(callee) => calls.entry(callee.id()).or_default().push(op.id()),
-            None => otherwise_named.extend(referenced_names(op)),
+            None => otherwise_named.extend(op.referenced_symbols()),
         }
     }
     let is_ours = |function: &Func<'_>| {

@@ -1,10 +1,10 @@
-//! `symbol-dce`, and the search for references to symbols.
+//! `symbol-dce`.
 
 use hashbrown::HashSet;
 
 use super::definition::Pass;
 use crate::kinds::Str;
-use crate::{AttrKind, Module, OpId, OpRef, SYMBOL_VISIBILITY, Traits};
+use crate::{Module, OpId, OpRef, SYMBOL_VISIBILITY, Traits};
 
 pub(super) fn pass() -> Pass {
     Pass::new(
@@ -16,23 +16,6 @@ pub(super) fn pass() -> Pass {
         },
     )
     .for_modules_only()
-}
-
-/// Every name in the symbol references among the attributes of `op`, nested names too.
-pub(super) fn referenced_names(op: OpRef<'_>) -> Vec<&str> {
-    let (context, mut names) = (op.context(), Vec::new());
-    let (mut pending, mut seen) = (vec![op.properties(), op.attributes()], HashSet::new());
-    while let Some(attr) = pending.pop() {
-        match context.attr_kind(attr) {
-            AttrKind::SymbolRef(path) => names.extend(path.iter().map(|&name| context.str(name))),
-            AttrKind::Array(items) if seen.insert(attr) => pending.extend(items),
-            AttrKind::Dict(entries) if seen.insert(attr) => {
-                pending.extend(entries.iter().map(|entry| entry.value))
-            }
-            _ => {}
-        }
-    }
-    names
 }
 
 /// Whether all references to `symbol` lie within the root. Those to a `nested` one may come from around it.
@@ -59,7 +42,7 @@ fn unused_symbols(module: &Module) -> Vec<OpId> {
                     walk.skip_contents();
                 }
                 None => {
-                    let names = referenced_names(op).into_iter().filter(|&name| reached.insert(name));
+                    let names = op.referenced_symbols().into_iter().filter(|&name| reached.insert(name));
                     pending.extend(names.filter_map(|name| unreached.remove(name)).flatten());
                 }
             }
