@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use ttir_ir::dialects::Func;
-use ttir_ir::{BlockRef, OpRef, Traits, ValueRef, View};
+use ttir_ir::{BlockRef, OpRef, Traits, ValueId, ValueRef, View};
 
 use super::calls::{MAX_CALL_DEPTH, check_fan_out};
 use super::frame::{Branching, Frames, Role};
@@ -96,7 +96,17 @@ impl Evaluator {
 
     /// Runs one op, a call too, on a value for each of its operands.
     pub fn eval(&self, op: OpRef<'_>, operands: Vec<Value>) -> Result<Outputs, EvalError> {
-        Execution::alone(self, op, operands)
+        self.eval_capturing(op, operands, Vec::new())
+    }
+
+    /// The same for an op whose regions use the `captured` values from around it.
+    pub fn eval_capturing(
+        &self,
+        op: OpRef<'_>,
+        operands: Vec<Value>,
+        captured: Vec<(ValueId, Value)>,
+    ) -> Result<Outputs, EvalError> {
+        Execution::alone(self, op, operands, captured)
     }
 
     /// Runs the formula of `op` on operands of any type, and gives results of type `dtype`.
@@ -386,13 +396,18 @@ impl<'e, 'm> Execution<'e, 'm> {
     }
 
     /// Runs `op` apart from its block, with all that lies inside it.
-    fn alone(evaluator: &'e Evaluator, op: OpRef<'m>, operands: Vec<Value>) -> Result<Outputs, EvalError> {
+    fn alone(
+        evaluator: &'e Evaluator,
+        op: OpRef<'m>,
+        operands: Vec<Value>,
+        captured: Vec<(ValueId, Value)>,
+    ) -> Result<Outputs, EvalError> {
         let mut execution = Self::at(evaluator, op, Frames::default())?;
         execution.check((op, "operand"), op.operands().iter(), &operands)?;
         if execution.scope.control(op).is_none() {
             return execution.scope.eval(evaluator, op, operands);
         }
-        execution.frames.push_alone(op, operands);
+        execution.frames.push_alone(op, operands, captured);
         execution.finish()
     }
 }

@@ -68,9 +68,10 @@ impl<'m, V: Clone> Frames<'m, V> {
         self.stack.push(Frame::new(first, role, block.arguments().iter().zip(arguments)));
     }
 
-    pub(super) fn push_alone(&mut self, op: OpRef<'m>, operands: Vec<V>) {
+    pub(super) fn push_alone(&mut self, op: OpRef<'m>, operands: Vec<V>, captured: Vec<(ValueId, V)>) {
         self.starts_alone = true;
-        self.stack.push(Frame::new(op, Role::Region, op.operands().iter().zip(operands)));
+        let captured = captured.into_iter().map(|(id, value)| (op.module().value(id), value));
+        self.stack.push(Frame::new(op, Role::Region, op.operands().iter().zip(operands).chain(captured)));
     }
 
     /// Ends the innermost block, which has reached its terminator.
