@@ -9,14 +9,15 @@ use ttir_golden::files::InputFiles;
 use ttir_golden::{Entry, Evaluator, Tensor};
 use ttir_ir::text::{ParseOptions, UnknownOps, parse_module};
 use ttir_ir::{
-    Attr, BlockId, Build, Context, Cursor, DenseElements, InsertPoint, Module, OpId, OpRequest, RegionId,
-    Type, ValueId,
+    Attr, Build, Context, Cursor, DenseElements, InsertPoint, Module, OpId, OpRequest, Type, ValueId,
 };
 
+use crate::captures::captured;
 use crate::error::misuse;
 use crate::goldens::Goldens;
 use crate::input::type_of;
-use crate::placement::{check_place, end_of, place};
+use crate::placement::{check_captured, check_place, end_of, place};
+use crate::regions::OpenRegion;
 use crate::{Config, Error, Result};
 
 /// Builds a module, and knows the golden of each of its values.
@@ -31,6 +32,8 @@ pub struct Builder {
     /// The function that gets new inputs and results.
     pub(crate) function: OpId,
     pub(crate) cursor: Cursor,
+    /// The regions that are being built. The innermost comes last.
+    pub(crate) open_regions: Vec<OpenRegion>,
     /// The functions that this builder made.
     pub(crate) started: Vec<OpId>,
     /// The attributes of each argument that a function's signature lacks so far. Extending the
@@ -98,13 +101,25 @@ impl Builder {
     fn start(mut module: Module, function: OpId, config: Config) -> Result<Self> {
         let Config { evaluator, mesh, seed, skips_goldens, .. } = config;
         let root = module.root().id();
-        if Mesh::declared_for(module.op(function))?.is_none() {
+        let has_devices =
+            Evaluator::default().mesh_of(module.op(function)).is_ok_and(|own| own != Mesh::SINGLE);
+        if Mesh::declared_for(module.op(function))?.is_none() && !has_devices {
             let default = Some(evaluator.mesh_of(module.root())?).filter(|&mesh| mesh != Mesh::SINGLE);
             mesh.or(default).inspect(|mesh| mesh.declare(&mut module, root));
         }
         let (goldens, cursor) = (Goldens::new(&module, evaluator, seed), end_of(&module, function));
-        let (started, new_arguments, input_files) = Default::default();
-        Ok(Self { module, goldens, skips_goldens, function, cursor, started, new_arguments, input_files })
+        let (open_regions, started, new_arguments, input_files) = Default::default();
+        Ok(Self {
+            module,
+            goldens,
+            skips_goldens,
+            function,
+            cursor,
+            open_regions,
+            started,
+            new_arguments,
+            input_files,
+        })
     }
 
     /// The module as it is now. It verifies only after [`finish`](Self::finish).
@@ -138,16 +153,21 @@ impl Builder {
         &mut self.cursor
     }
 
-    /// A region with one block, for an op that is yet to be built. Values inside have no goldens.
-    pub fn create_region(&mut self, argument_types: &[Type]) -> (RegionId, BlockId) {
-        self.module.create_region_with_block(argument_types)
+    /// The type of `value`.
+    pub fn type_of(&self, value: ValueId) -> Type {
+        self.module.value(value).type_id()
     }
 
     /// Builds a `ttir.constant` that holds `tensor`.
     pub fn constant_from(&mut self, tensor: &Tensor) -> Result<ValueId> {
-        let elements = DenseElements::from_bytes(type_of(tensor), tensor.bytes().to_vec());
-        self.constant(&elements.ok_or_else(|| misuse!("a constant cannot be a {}", type_of(tensor)))?)
+        self.constant(&elements_of(tensor)?)
     }
+}
+
+/// `tensor` as the value of a constant of any dialect.
+pub fn elements_of(tensor: &Tensor) -> Result<DenseElements> {
+    let elements = DenseElements::from_bytes(type_of(tensor), tensor.bytes().to_vec());
+    elements.ok_or_else(|| misuse!("a constant cannot be a {}", type_of(tensor)))
 }
 
 impl Build for Builder {
@@ -162,7 +182,12 @@ impl Build for Builder {
             place(&self.module, request.options.point.unwrap_or(self.cursor.point))
         {
             let operands = request.operands.iter().copied().flatten().copied();
-            check_place(block, previous, operands).map_err(|error| error.about(request.name))?;
+            let regions =
+                request.options.regions.iter().filter(|&&region| self.module.is_region_live(region));
+            let captured = captured(regions.map(|&region| self.module.region(region)));
+            check_place(block, previous, operands)
+                .and_then(|()| check_captured(block, previous, &captured))
+                .map_err(|error| error.about(request.name))?;
         }
         let op = self.module.build_op(request, &mut self.cursor)?;
         self.goldens.note_op(self.module.op(op));

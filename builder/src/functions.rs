@@ -44,15 +44,20 @@ impl Builder {
         Ok(function)
     }
 
-    /// Goes on at the end of `function`, before its return if it has one.
+    /// Goes on at the end of `function`, before its return if it has one, or in its region that is being built.
     pub fn switch_to(&mut self, function: OpId) -> Result<()> {
         self.defined_function(function)?;
-        (self.function, self.cursor.point) = (function, end_of(&self.module, function).point);
+        let region = self.open_regions.iter().rfind(|open| open.function == function);
+        let point = region.map_or(end_of(&self.module, function).point, |open| InsertPoint::End(open.block));
+        (self.function, self.cursor.point) = (function, point);
         Ok(())
     }
 
     /// Makes the current function return `results`, in place of any earlier ones. It can still be extended.
     pub fn end_function(&mut self, results: &[ValueId]) -> Result<()> {
+        if self.open_regions.iter().any(|open| open.function == self.function) {
+            return Err(unended_region());
+        }
         let (body, old_return) = (self.body(), self.current().return_op());
         let previous = old_return.map_or(body.last_op(), |op| op.prev());
         check_place(body, previous, results.iter().copied()).map_err(|error| error.about(Return::NAME))?;
@@ -79,6 +84,9 @@ impl Builder {
 
     /// Gives the verified module, whose functions must all have been ended.
     pub fn verify(&mut self) -> Result<&Module> {
+        if !self.open_regions.is_empty() {
+            return Err(unended_region());
+        }
         // The verifier would take an unregistered op for the end of a function.
         let mut started = self.started.iter().map(|&function| Func::wrap(self.module.op(function)));
         if let Some(function) = started.find(|function| function.return_op().is_none()) {
@@ -146,4 +154,8 @@ impl Builder {
 
 fn unended(function: Func<'_>) -> crate::Error {
     misuse!("@{} has no return yet; end or finish it first", function.sym_name())
+}
+
+fn unended_region() -> crate::Error {
+    misuse!("a region is still being built")
 }

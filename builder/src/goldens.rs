@@ -7,6 +7,7 @@ use hashbrown::{HashMap, HashSet};
 use ttir_golden::{Draw, EvalError, Evaluator, Outputs, Value, generate_argument};
 use ttir_ir::{Module, OpId, OpRef, ValueId, ValueRef};
 
+use crate::captures::captured;
 use crate::error::misuse;
 use crate::placement::function_of;
 use crate::sharding::Sharding;
@@ -42,8 +43,24 @@ struct Slot {
     readers: HashSet<OpId>,
 }
 
-/// An op that is waiting for its operands, with those that it has.
-type Waiting<'m> = (OpRef<'m>, Vec<Value>);
+/// An op that is waiting for the goldens of its operands, and then for those that its regions use.
+struct Waiting<'m> {
+    op: OpRef<'m>,
+    captured: Vec<ValueRef<'m>>,
+    goldens: Vec<Value>,
+}
+
+impl<'m> Waiting<'m> {
+    fn new(op: OpRef<'m>) -> Self {
+        Self { op, captured: captured(op.regions()), goldens: Vec::new() }
+    }
+
+    /// The value whose golden comes next.
+    fn wanted(&self) -> Option<ValueId> {
+        let (operands, count) = (self.op.operands(), self.goldens.len());
+        operands.get(count).or_else(|| self.captured.get(count - operands.len()).copied()).map(ValueRef::id)
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Goldens {
@@ -162,23 +179,23 @@ impl Goldens {
     pub(crate) fn get(&mut self, module: &Module, target: Version) -> Result<Value> {
         let mut path: Vec<Waiting<'_>> = Vec::new();
         loop {
-            if let Some((op, operands)) = path.pop_if(|(op, operands)| operands.len() == op.operands().len())
-            {
-                self.evaluate(op, operands).inspect_err(|_| self.block(op, &path))?;
+            if let Some(ready) = path.pop_if(|waiting| waiting.wanted().is_none()) {
+                let op = ready.op;
+                self.evaluate(ready).inspect_err(|_| self.block(op, &path))?;
                 continue;
             }
-            let wanted = path
-                .last()
-                .map_or(target, |(op, operands)| self.version_before(op.operand(operands.len()).id(), *op).0);
+            let wanted =
+                path.last().and_then(|waiting| Some(self.version_before(waiting.wanted()?, waiting.op).0));
+            let wanted = wanted.unwrap_or(target);
             let slot = self.slots.entry(wanted).or_default();
-            slot.readers.extend(path.last().map(|(op, _)| op.id()));
+            slot.readers.extend(path.last().map(|waiting| waiting.op.id()));
             match (&slot.state, path.last_mut()) {
                 (State::Set(golden) | State::Computed(golden), None) => return Ok(golden.clone()),
-                (State::Set(golden) | State::Computed(golden), Some((_, operands))) => {
-                    operands.push(golden.clone())
+                (State::Set(golden) | State::Computed(golden), Some(waiting)) => {
+                    waiting.goldens.push(golden.clone())
                 }
-                (&State::Blocked(culprit), _) => path.push((module.op(culprit), Vec::new())),
-                (State::Unknown, _) => path.extend(self.producer(module, wanted)?.map(|op| (op, Vec::new()))),
+                (&State::Blocked(culprit), _) => path.push(Waiting::new(module.op(culprit))),
+                (State::Unknown, _) => path.extend(self.producer(module, wanted)?.map(Waiting::new)),
             }
         }
     }
@@ -196,8 +213,10 @@ impl Goldens {
         Ok(producer)
     }
 
-    fn evaluate(&mut self, op: OpRef<'_>, operands: Vec<Value>) -> Result<()> {
-        let Outputs { results, written, .. } = self.evaluator.eval(op, operands)?;
+    fn evaluate(&mut self, Waiting { op, captured, mut goldens }: Waiting<'_>) -> Result<()> {
+        let captured =
+            captured.into_iter().map(ValueRef::id).zip(goldens.split_off(op.operands().len())).collect();
+        let Outputs { results, written, .. } = self.evaluator.eval_capturing(op, goldens, captured)?;
         let mut written: HashMap<_, _> =
             written.into_iter().map(|(position, golden)| (op.operand(position).id(), golden)).collect();
         let mut results = results.into_iter();
@@ -214,7 +233,7 @@ impl Goldens {
 
     /// Marks the outputs of `culprit`, and of the ops that waited for it.
     fn block(&mut self, culprit: OpRef<'_>, path: &[Waiting<'_>]) {
-        for op in path.iter().map(|(op, _)| *op).chain([culprit]) {
+        for op in path.iter().map(|waiting| waiting.op).chain([culprit]) {
             for version in self.outputs(op) {
                 if let state @ (State::Unknown | State::Blocked(_)) =
                     &mut self.slots.entry(version).or_default().state

@@ -1,4 +1,4 @@
-//! Build, parse and split TTIR modules, with a golden for every value.
+//! Build, parse and split TTIR and StableHLO modules, with a golden for every value.
 //!
 //! A [`Builder`] has a method for every registered op, and no code for any. [`Split`] turns a function
 //! into one isolated module per op.
@@ -24,19 +24,21 @@
 //! ```
 
 mod builder;
+mod captures;
 mod config;
 mod error;
 mod functions;
 mod goldens;
 mod input;
 mod placement;
+mod regions;
 mod save;
 mod sharding;
 mod split;
 mod values;
 mod writes;
 
-pub use builder::Builder;
+pub use builder::{Builder, elements_of};
 pub use config::Config;
 pub use error::{Error, Result};
 pub use input::Input;
@@ -48,6 +50,7 @@ pub mod prelude {
     pub use ttir_dialect::prelude::*;
     pub use ttir_golden::{DType, Tensor};
     pub use ttir_ir::{ElementType, InsertPoint, TensorType};
+    pub use ttir_stablehlo::Namespaces;
 
-    pub use crate::{Builder, Config, Input};
+    pub use crate::{Builder, Config, Input, elements_of};
 }

@@ -1,7 +1,9 @@
 //! Where an op may go.
 
 use ttir_ir::dialects::Func;
-use ttir_ir::{BlockRef, Cursor, InsertPoint, Module, OpError, OpId, OpRef, Traits, ValueId, ensure};
+use ttir_ir::{
+    BlockRef, Cursor, InsertPoint, Module, OpError, OpId, OpRef, Traits, ValueId, ValueRef, ensure,
+};
 
 /// The block that `point` lies in and the op before it, if there is such a point.
 pub(crate) fn place(module: &Module, point: InsertPoint) -> Option<(BlockRef<'_>, Option<OpRef<'_>>)> {
@@ -35,6 +37,17 @@ pub(crate) fn check_place(
             ensure!(!is_isolated, "takes operand {index} from another function or region");
         }
     }
+    Ok(())
+}
+
+/// The same for the values that an op's regions take from around it.
+pub(crate) fn check_captured(
+    block: BlockRef<'_>,
+    previous: Option<OpRef<'_>>,
+    captured: &[ValueRef<'_>],
+) -> Result<(), OpError> {
+    let are_known = check_place(block, previous, captured.iter().map(|value| value.id())).is_ok();
+    ensure!(are_known, "has a region that uses a later value, or one of another function or region");
     Ok(())
 }
 

@@ -24,8 +24,10 @@ impl Writes {
     fn at_depth(&mut self, op: OpRef<'_>, depth: usize) -> Vec<ValueId> {
         let mut written: Vec<_> = op.written_operands().map(|value| value.id()).collect();
         // Evaluation refuses a deeper call.
-        if let Some(callee) = op.callee().filter(|_| depth < MAX_CALL_DEPTH) {
-            let positions = self.arguments_of(*callee, depth);
+        for call in op.walk().filter(|_| depth < MAX_CALL_DEPTH) {
+            // A call inside a region gives this op no output, but its function counts as called.
+            let positions = call.callee().map(|callee| self.arguments_of(*callee, depth));
+            let positions = positions.filter(|_| call == op).unwrap_or_default();
             written.extend(positions.iter().filter_map(|&position| Some(op.operands().get(position)?.id())));
         }
         let mut seen = HashSet::new();

@@ -4,14 +4,22 @@ use ttir_golden::files::{Key, Shards, TensorSet};
 use ttir_golden::{Places, Tensor};
 use ttir_ir::ValueRef;
 
+use super::rounds::Path;
 use crate::Result;
 
 /// A function or a region that is running.
+#[derive(Default)]
 pub(super) struct Frame {
     /// What a dump holds for each operand of the call, until the callee writes it.
     pub(super) dumped_arguments: Vec<Option<Shards>>,
     /// Whether every op inside gets a piece.
     pub(super) is_selected: bool,
+    /// Whether it is a callee, or lies in one.
+    pub(super) is_callee: bool,
+    /// Whether names select the values of this run of it.
+    pub(super) has_names: bool,
+    /// The way to it, if it is a region or lies in one.
+    pub(super) path: Option<Path>,
 }
 
 impl Frame {

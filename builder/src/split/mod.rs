@@ -1,7 +1,9 @@
 //! Splitting functions into one module per op.
 
 mod dumped;
+mod isolation;
 mod piece;
+mod rounds;
 mod selection;
 mod step;
 
@@ -12,6 +14,7 @@ use std::iter::FusedIterator;
 use dumped::Frame;
 use hashbrown::HashSet;
 pub use piece::Piece;
+use rounds::{Path, Rounds};
 use selection::Selection;
 use ttir_golden::files::{InputFiles, Shards, TensorSet};
 use ttir_golden::{Entry, Evaluator, Execution, Places, Step, Value};
@@ -21,7 +24,8 @@ use crate::goldens::Goldens;
 use crate::writes::Writes;
 use crate::{Builder, Result};
 
-/// Runs functions, and yields a [`Piece`] for each op on the way, inside callees too.
+/// Runs functions, and yields a [`Piece`] for each op on the way, inside callees and regions too.
+/// An op that a loop repeats gets one for its first run.
 ///
 /// It holds only the values that are still to be used. It ends after an error.
 #[must_use]
@@ -32,6 +36,7 @@ pub struct Split<'a> {
     places: Places<'a>,
     /// The function that is running, and its callers below it.
     frames: Vec<Frame>,
+    rounds: Rounds,
     writes: Writes,
     /// The goldens of a builder, of which those that were set stand in for computed ones.
     goldens: Option<&'a Goldens>,
@@ -63,13 +68,14 @@ impl<'a> Split<'a> {
     /// Splits functions of one verified module, each with its arguments, in turn.
     pub fn new(evaluator: &'a Evaluator, runs: Vec<(Entry<'a>, Vec<Value>)>) -> Self {
         let places = Places::new(&runs.iter().map(|(entry, _)| entry.clone()).collect::<Vec<_>>());
-        let (execution, frames, writes, goldens, selection, dump, input_files) = Default::default();
+        let (execution, frames, rounds, writes, goldens, selection, dump, input_files) = Default::default();
         Self {
             evaluator,
             runs: runs.into(),
             execution,
             places,
             frames,
+            rounds,
             writes,
             goldens,
             selection,
@@ -80,7 +86,8 @@ impl<'a> Split<'a> {
     }
 
     /// Yields only the ops that define or write these values, spelled as in tensor files: `%7`, `%cache.1`,
-    /// or `FUNC/%7`, which also reaches into a callee's first call. For a call, all ops inside count.
+    /// or `FUNC/%7`, which also reaches into a callee's first call. For a call, a branch or a loop, all ops
+    /// inside count.
     /// A name that no op gives is an error before anything runs.
     pub fn only(mut self, values: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let selection = Selection::new(values.into_iter().map(Into::into));
@@ -98,7 +105,7 @@ impl<'a> Split<'a> {
                 rehearsal.claim_all(&entry, true, &mut self.writes);
             }
         }
-        match rehearsal.is_complete() {
+        match rehearsal.ensure_all_found().is_ok() {
             true => Self { selection: Some(selection), ..self },
             false => Self { selection: Some(rehearsal), runs: VecDeque::new(), ..self },
         }
@@ -121,15 +128,19 @@ impl<'a> Split<'a> {
                 let Some((entry, arguments)) = self.runs.pop_front() else { break };
                 self.execution = Some(self.evaluator.start(entry.function(), arguments)?);
                 self.places.start(&entry);
-                self.frames =
-                    vec![Frame { dumped_arguments: Vec::new(), is_selected: self.selection.is_none() }];
+                self.frames = vec![Frame {
+                    is_selected: self.selection.is_none(),
+                    has_names: true,
+                    ..Frame::default()
+                }];
                 continue;
             };
             match execution.step()? {
                 Step::Op(op, operands) => {
                     let (dumped, written) = (self.dumped_operands(op)?, self.writes.of(op));
                     self.ops_passed += 1;
-                    if self.select(op, &written) {
+                    let is_first = self.reach(op).is_none_or(|(_, is_first)| is_first);
+                    if self.select(op, &written) && is_first {
                         let mut piece = self.piece((op, operands), &written, dumped)?;
                         piece.builder.input_files = self.input_files.clone();
                         return Ok(Some(piece));
@@ -137,11 +148,8 @@ impl<'a> Split<'a> {
                     self.pass(op, operands)?;
                 }
                 Step::Enter(op) => {
-                    let (dumped, written) = (self.dumped_operands(op)?, self.writes.of(op));
-                    let dumped_arguments = if op.callee().is_some() { dumped } else { Vec::new() };
-                    let is_selected = self.select(op, &written);
-                    self.frames.push(Frame { dumped_arguments, is_selected });
-                    self.places.enter(op);
+                    let frame = self.enter(op)?;
+                    self.frames.push(frame);
                 }
                 Step::Leave(op, mut outputs) => {
                     self.frames.pop();
@@ -152,7 +160,29 @@ impl<'a> Split<'a> {
                 Step::Finish(_) => (self.execution, self.frames) = Default::default(),
             }
         }
-        self.selection.take().map_or(Ok(()), |selection| selection.ensure_complete()).map(|()| None)
+        self.selection.take().map_or(Ok(()), |selection| selection.ensure_all_found()).map(|()| None)
+    }
+
+    /// Follows the execution into the callee or the regions of `op`.
+    fn enter(&mut self, op: OpRef<'a>) -> Result<Frame> {
+        let (dumped, written) = (self.dumped_operands(op)?, self.writes.of(op));
+        let (is_selected, path) = (self.select(op, &written), self.reach(op).map(|(path, _)| path));
+        self.places.enter(op);
+        if op.callee().is_some() {
+            let has_names = self.places.has_keys();
+            return Ok(Frame { dumped_arguments: dumped, is_selected, is_callee: true, has_names, path });
+        }
+        if path.is_none() {
+            self.rounds = Rounds::default();
+        }
+        let &Frame { is_callee, has_names, .. } = self.frames.last().expect("a function is running");
+        let path = Some(path.unwrap_or_default());
+        Ok(Frame { dumped_arguments: Vec::new(), is_selected, is_callee, has_names, path })
+    }
+
+    /// Inside a region, the path to `op` and whether it runs for the first time.
+    fn reach(&mut self, op: OpRef<'_>) -> Option<(Path, bool)> {
+        Some(self.rounds.reach(self.frames.last()?.path?, op.id()))
     }
 
     fn has_all_selected(&self) -> bool {
@@ -179,12 +209,12 @@ impl<'a> Split<'a> {
             places.write(value);
             frame.note_write(value);
         }
-        let Some(selection) = self.selection.as_mut().filter(|_| places.has_keys()) else {
+        let Some(selection) = self.selection.as_mut().filter(|_| frame.has_names) else {
             return frame.is_selected;
         };
         let outputs = op.results().iter().chain(written);
         outputs.fold(frame.is_selected, |is_selected, value| {
-            selection.claim(places.function(), &places.name(value), places.depth() > 0) || is_selected
+            selection.claim(op, places.function(), &places.name(value), frame.is_callee) || is_selected
         })
     }
 }

@@ -2,22 +2,22 @@
 
 use std::path::Path;
 
-use ttir_dialect::Mesh;
+use ttir_golden::Tensor;
 use ttir_golden::files::Key;
-use ttir_golden::{Evaluator, Tensor};
-use ttir_ir::{Mapping, Module, OpId, OpRef, ValueId};
+use ttir_ir::{Module, OpId};
 
 use crate::save::{text_of, write_case};
-use crate::sharding::presharded;
-use crate::{Builder, Config, Result};
+use crate::{Builder, Result};
 
 /// One op, alone in the function `main` of a verified module.
 ///
 /// The arguments are the op's distinct operands. The results are the op's, and then what it wrote in place.
+/// The constants that its regions use and the symbols that it names come with it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Piece {
-    /// Its position among all ops that run, counted from 0. Calls do not count, but the ops inside them do.
+    /// Its position among all ops that run, counted from 0. Calls, branches and loops do not count, but the
+    /// ops inside them do.
     pub index: usize,
     /// The op in the module that was split.
     pub source: OpId,
@@ -68,39 +68,4 @@ impl Piece {
             },
         )
     }
-}
-
-/// A finished builder with a copy of `op`, which takes `operands` and returns its results and `written`.
-pub(super) fn isolate(
-    op: OpRef<'_>,
-    operands: &[ValueId],
-    written: &[ValueId],
-    evaluator: &Evaluator,
-) -> Result<Builder> {
-    let (source, mesh) = (op.module(), evaluator.mesh_of(op)?);
-    let config = Config::new().registry(source.registry()).evaluator(evaluator.clone());
-    let mut b = Builder::with_config(config)?;
-    // The declaration itself is copied, since it names the mesh.
-    let declarers = op.self_and_ancestors().filter(|&op| matches!(Mesh::declared_for(op), Ok(Some(_))));
-    if let Some(declaration) = declarers.last().and_then(|op| op.attr(Mesh::ATTRIBUTE)) {
-        let (root, copy) = (b.module.root().id(), b.context_mut().import_attr(source.context(), declaration));
-        b.module.set_attr(root, Mesh::ATTRIBUTE, copy);
-    }
-
-    let mut mapping = Mapping::new();
-    for &operand in operands {
-        let ty = b.context_mut().import_type(source.context(), source.value(operand).type_id());
-        mapping.insert(operand, b.input(ty)?);
-        if mesh != Mesh::SINGLE {
-            let attributes = b.new_arguments.get_mut(&b.function).and_then(|all| all.last_mut());
-            let attributes = attributes.expect("an input was just added");
-            *attributes = presharded(b.module.context_mut(), *attributes, ty)?;
-        }
-    }
-    let copy = b.module.import_op(op, &mut mapping)?;
-    b.module.insert_op(copy, b.cursor.point)?;
-    b.goldens.note_op(b.module.op(copy));
-    let results = op.results().ids().chain(written.iter().copied());
-    b.finish(&results.filter_map(|value| mapping.get(value)).collect::<Vec<_>>())?;
-    Ok(b)
 }

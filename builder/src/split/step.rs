@@ -1,13 +1,15 @@
 //! Takes a split past one op, with or without making its piece.
 
 use hashbrown::{HashMap, HashSet};
+use ttir_dialect::Mesh;
 use ttir_golden::files::Shards;
 use ttir_golden::{EvalError, Outputs, Tensor, Value};
 use ttir_ir::{OpRef, ValueId};
 
 use super::dumped::overlay;
-use super::{Piece, Split, piece};
-use crate::Result;
+use super::isolation::isolate;
+use super::{Piece, Split};
+use crate::{Builder, Result};
 
 impl<'a> Split<'a> {
     pub(super) fn pass(&mut self, op: OpRef<'_>, operands: Vec<Value>) -> Result<()> {
@@ -63,6 +65,34 @@ impl<'a> Split<'a> {
         distinct.map(input).collect()
     }
 
+    /// A builder in which `op` runs alone. On a mesh, an op may learn how its operand is cut from the op that
+    /// gives it, and then needs that one too.
+    fn alone(
+        &self,
+        op: OpRef<'_>,
+        operands: &[ValueId],
+        written: &[ValueId],
+        inputs: &[Vec<Tensor>],
+    ) -> Result<Builder> {
+        let builder = isolate(op, operands, written, &[], self.evaluator)?;
+        let runs = || {
+            let arguments: Vec<_> = inputs.iter().map(|shards| joined(shards)).collect();
+            self.evaluator.peak_memory(builder.current(), &arguments, u64::MAX).is_ok()
+        };
+        if self.evaluator.mesh_of(op)? == Mesh::SINGLE || runs() {
+            return Ok(builder);
+        }
+        let mark = |(&operand, shards): (&ValueId, &Vec<Tensor>)| {
+            let producer = op.module().value(operand).defining_op()?;
+            let [passed] = &self.evaluator.eval(producer, vec![joined(shards)]).ok()?.results[..] else {
+                return None;
+            };
+            (self.evaluator.fetch(passed).ok()? == *shards).then_some(producer)
+        };
+        let marks: Vec<_> = operands.iter().zip(inputs).filter_map(mark).collect();
+        isolate(op, operands, written, &marks, self.evaluator)
+    }
+
     /// The outputs are computed from the very tensors that the piece holds, rather than from views of other
     /// values, so that running the piece gives the same bits.
     pub(super) fn piece(
@@ -85,7 +115,7 @@ impl<'a> Split<'a> {
         let outputs =
             op.results().ids().chain(written.iter().copied()).filter_map(|id| outputs.remove(&id)).collect();
 
-        let mut builder = piece::isolate(op, &operands, written, self.evaluator)?;
+        let mut builder = self.alone(op, &operands, written, &inputs)?;
         for (argument, operand) in builder.arguments().into_iter().zip(&operands) {
             builder.goldens.set(&builder.module, argument, values[operand].clone());
         }

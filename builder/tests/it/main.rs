@@ -3,6 +3,7 @@
 mod building;
 mod goldens;
 mod mesh;
+mod regions;
 mod saving;
 mod splitting;
 mod support;

@@ -8,7 +8,7 @@ use ttir_builder::{Piece, Split};
 use ttir_golden::{Entry, Evaluator, Value};
 use ttir_ir::dialects::Func;
 use ttir_ir::text::{PrintOptions, print_op};
-use ttir_ir::{Module, OpBuilder, OpRef, Traits, Type, ValueId, View};
+use ttir_ir::{Attr, BlockRef, Mapping, Module, OpBuilder, OpRef, RegionId, Traits, Type, ValueId, View};
 
 use crate::examples::{arguments, expected_error, for_each_example};
 use crate::support::{REGISTRY, close_on_each_device, load};
@@ -36,6 +36,14 @@ impl Rebuild<'_> {
         Ok(self.b.end_function(&results)?)
     }
 
+    fn region(&mut self, block: BlockRef<'_>) -> Outcome<RegionId> {
+        let (from, to) = (block.module().context(), self.b.context_mut());
+        let types: Vec<Type> = block.arguments().type_ids().map(|ty| to.import_type(from, ty)).collect();
+        self.copies.extend(block.arguments().ids().zip(self.b.start_region(&types)?));
+        block.ops().try_for_each(|op| self.op(op))?;
+        Ok(self.b.end_region()?)
+    }
+
     fn op(&mut self, op: OpRef<'_>) -> Outcome {
         let (from, to) = (op.context(), self.b.context_mut());
         let entries =
@@ -44,6 +52,9 @@ impl Rebuild<'_> {
             options.attr(from.str(entry.name).to_owned(), to.import_attr(from, entry.value))
         });
         let types: Vec<Type> = op.results().type_ids().map(|ty| to.import_type(from, ty)).collect();
+        for block in op.regions().filter_map(|region| region.entry()) {
+            options = options.region(self.region(block)?);
+        }
         let groups: Vec<Vec<_>> =
             op.operand_groups().map(|group| group.ids().map(|id| self.copies[&id]).collect()).collect();
         let groups: Vec<_> = groups.iter().map(Vec::as_slice).collect();
@@ -98,10 +109,25 @@ fn rebuild(module: &Module, inferred_lead: &Cell<i32>) -> Outcome {
     modules.try_for_each(|entries| rebuild_functions(entries, inferred_lead))
 }
 
+/// A builder with the mesh of `function`, and with the attributes and the other symbols of its module.
+fn surroundings(function: Func<'_>) -> Outcome<Builder> {
+    let (table, mut module) = (function.symbol_table().unwrap(), Module::new(&REGISTRY));
+    let (root, end) = (module.root().id(), InsertPoint::End(module.body().id()));
+    let attributes = module.context_mut().import_attr(table.context(), table.attributes());
+    module.set_dictionaries(root, Attr::EMPTY_DICT, attributes);
+    for (_, symbol) in table.symbols().filter(|(_, symbol)| symbol.regions().len() == 0) {
+        let copy = module.import_op(symbol, &mut Mapping::new())?;
+        module.insert_op(copy, end)?;
+    }
+    let first = module.create_function(end, "rebuilt", &[], &[])?;
+    let end = InsertPoint::End(module.op(first).body().unwrap().id());
+    OpBuilder::new(&mut module, end).return_(&[])?;
+    let mesh = Evaluator::default().mesh_of(function.op())?;
+    Ok(Builder::from_module(module, &[], Config::new().mesh(mesh))?)
+}
+
 fn rebuild_functions(entries: &[Entry<'_>], inferred_lead: &Cell<i32>) -> Outcome {
-    let mesh = Evaluator::default().mesh_of(entries[0].function().op())?;
-    let mut b = Builder::with_config(Config::new().registry(&REGISTRY).mesh(mesh).name("rebuilt"))?;
-    b.end_function(&[])?;
+    let mut b = surroundings(entries[0].function())?;
     for entry in entries {
         let (function, copy) = (entry.function(), b.start_function(entry.function().sym_name())?);
         Rebuild { b: &mut b, copies: HashMap::new(), inferred_lead }.function(function)?;

@@ -1,0 +1,124 @@
+//! Copies an op into a module of its own, with all that it cannot do without.
+
+use hashbrown::HashSet;
+use ttir_dialect::Mesh;
+use ttir_golden::Evaluator;
+use ttir_ir::dialects::Func;
+use ttir_ir::{InsertPoint, Mapping, OpId, OpRef, SYMBOL_VISIBILITY, ValueId, ValueRef};
+
+use crate::captures::captured;
+use crate::sharding::presharded;
+use crate::{Builder, Config, Result};
+
+/// A finished builder with a copy of `op`, which takes `operands` and returns its results and `written`.
+///
+/// Each of `marks` gives one of the operands, and passes its own on unchanged. It is copied too.
+pub(super) fn isolate(
+    op: OpRef<'_>,
+    operands: &[ValueId],
+    written: &[ValueId],
+    marks: &[OpRef<'_>],
+    evaluator: &Evaluator,
+) -> Result<Builder> {
+    let (source, mesh) = (op.module(), evaluator.mesh_of(op)?);
+    let config = Config::new().registry(source.registry()).evaluator(evaluator.clone());
+    let mut b = Builder::with_config(config)?;
+    copy_mesh(&mut b, op, mesh);
+
+    let mut arguments = Mapping::new();
+    for &operand in operands {
+        let ty = b.context_mut().import_type(source.context(), source.value(operand).type_id());
+        arguments.insert(operand, b.input(ty)?);
+        if mesh != Mesh::SINGLE {
+            let attributes = b.new_arguments.get_mut(&b.function).and_then(|all| all.last_mut());
+            let attributes = attributes.expect("an input was just added");
+            *attributes = presharded(b.module.context_mut(), *attributes, ty)?;
+        }
+    }
+    for &mark in marks {
+        let argument = arguments.get(mark.result(0).id()).expect("a mark gives an operand");
+        let copy = append(&mut b, mark, &mut Mapping::from_iter([(mark.operand(0).id(), argument)]))?;
+        arguments.insert(mark.result(0).id(), b.module.op(copy).result(0).id());
+    }
+
+    // A region needs its constants as constants, even one that is an operand too.
+    let (constants, mut mapping) = (sources(captured(op.regions())), arguments.clone());
+    for &constant in &constants {
+        append(&mut b, constant, &mut mapping)?;
+    }
+    copy_symbols(&mut b, [&[op], marks, &constants].concat())?;
+    let copy = append(&mut b, op, &mut mapping)?;
+    for (position, argument) in arguments.operands_of(op).into_iter().enumerate() {
+        b.module.set_operand(copy, position, argument);
+    }
+    b.goldens.note_op(b.module.op(copy));
+    let results = b.module.op(copy).results().ids().chain(written.iter().filter_map(|&it| arguments.get(it)));
+    b.finish(&results.collect::<Vec<_>>())?;
+    Ok(b)
+}
+
+fn append(b: &mut Builder, op: OpRef<'_>, mapping: &mut Mapping) -> Result<OpId> {
+    let copy = b.module.import_op(op, mapping)?;
+    b.module.insert_op(copy, b.cursor.point)?;
+    Ok(copy)
+}
+
+fn copy_mesh(b: &mut Builder, op: OpRef<'_>, mesh: Mesh) {
+    let (source, root) = (op.context(), b.module.root().id());
+    // The declaration itself is copied, since it names the mesh.
+    let declarers = op.self_and_ancestors().filter(|&op| matches!(Mesh::declared_for(op), Ok(Some(_))));
+    match declarers.last().and_then(|op| op.attr(Mesh::ATTRIBUTE)) {
+        Some(declaration) => {
+            let copy = b.context_mut().import_attr(source, declaration);
+            b.module.set_attr(root, Mesh::ATTRIBUTE, copy);
+        }
+        None if mesh != Mesh::SINGLE => mesh.declare(&mut b.module, root),
+        None => {}
+    }
+    // A module's numbers say which of the devices are replicas.
+    let attributes = op.symbol_table().filter(|_| mesh != Mesh::SINGLE).map(OpRef::attributes);
+    for entry in attributes.into_iter().flat_map(|attributes| source.dict_entries(attributes)) {
+        if source.as_int(entry.value).is_some() {
+            let copy = b.context_mut().import_attr(source, entry.value);
+            b.module.set_attr(root, source.str(entry.name), copy);
+        }
+    }
+}
+
+/// The ops from which `values` are computed, each after those that it needs.
+fn sources(values: Vec<ValueRef<'_>>) -> Vec<OpRef<'_>> {
+    let mut pending: Vec<_> =
+        values.into_iter().filter_map(ValueRef::defining_op).map(|op| (op, false)).collect();
+    let (mut seen, mut order) = (HashSet::new(), Vec::new());
+    while let Some((op, is_ready)) = pending.pop() {
+        if is_ready {
+            order.push(op);
+        } else if seen.insert(op.id()) {
+            pending.push((op, true));
+            let needed = op.operands().iter().chain(captured(op.regions()));
+            pending.extend(needed.filter_map(ValueRef::defining_op).map(|op| (op, false)));
+        }
+    }
+    order
+}
+
+/// Copies the functions and other symbols that `users` name, and those that these name.
+fn copy_symbols(b: &mut Builder, mut users: Vec<OpRef<'_>>) -> Result<()> {
+    let mut seen = HashSet::new();
+    while let Some(user) = users.pop() {
+        let named =
+            user.walk().flat_map(OpRef::referenced_symbols).filter_map(|name| user.lookup_symbol(name));
+        for symbol in named.filter(|symbol| seen.insert(symbol.id())) {
+            let copy = b.module.import_op(symbol, &mut Mapping::new())?;
+            if symbol.is::<Func<'_>>() {
+                let private = b.context_mut().string_attr("private");
+                b.module.set_attr(copy, SYMBOL_VISIBILITY, private);
+                b.module.insert_op(copy, InsertPoint::After(b.function))?;
+            } else {
+                b.module.insert_op(copy, InsertPoint::Before(b.function))?;
+            }
+            users.push(symbol);
+        }
+    }
+    Ok(())
+}
