@@ -59,9 +59,10 @@ impl<'a> Case<'a> {
         argument_ids(function).map(|argument| self.inputs.get(&argument).cloned()).collect()
     }
 
-    /// The number of ops in the functions, without their returns.
+    /// The number of ops in the functions and their regions, without the last of each block.
     pub fn op_count(&self) -> usize {
-        let count = |entry: &Entry<'_>| entry.function().body().map_or(0, |body| body.ops().count() - 1);
+        let count =
+            |entry: &Entry<'_>| entry.function().walk().skip(1).filter(|op| op.next().is_some()).count();
         Entry::all(&self.module).iter().map(count).sum()
     }
 
@@ -81,6 +82,7 @@ impl<'a> Case<'a> {
     }
 
     /// What each of `wanted` holds when `function` reaches `place`; nothing where that cannot be computed.
+    /// For the argument of a region, it is what the first op to use it saw.
     pub(super) fn values_at(
         &self,
         function: OpId,
@@ -107,7 +109,12 @@ impl<'a> Case<'a> {
                 Step::Op(op, _) | Step::Enter(op) if op.id() == place => break,
                 Step::Finish(_) => break,
                 Step::Enter(_) => continue,
-                Step::Op(op, operands) => (op, execution.compute(op, operands).ok()?),
+                Step::Op(op, operands) => {
+                    for (id, value) in op.operands().ids().zip(operands.iter().cloned()).filter(is_wanted) {
+                        values.entry(id).or_insert(value);
+                    }
+                    (op, execution.compute(op, operands).ok()?)
+                }
                 Step::Leave(op, outputs) => (op, outputs),
             };
             let written = outputs.written.iter().map(|(index, _)| op.operand(*index).id());

@@ -85,7 +85,8 @@ pub(super) fn bypass(case: &mut Case<'_>, _: OpId, run: &[OpId]) -> Option<()> {
     let (writes, mut has_changed) = (Writes::of(&case.module), false);
     let is_plain = |value: &ValueRef<'_>| !writes.is_written(value.id());
     for &id in run {
-        let op = case.module.op(id);
+        // An op inside a region goes with the op that holds it.
+        let Some(op) = case.module.is_live(id).then(|| case.module.op(id)) else { continue };
         let result = op.results().first().filter(|result| op.results().len() == 1 && is_plain(result));
         let Some(ty) = result.map(ValueRef::type_id) else { continue };
         let Some(operand) = op.operands().iter().filter(is_plain).find(|it| it.type_id() == ty) else {

@@ -22,6 +22,7 @@ mod case;
 mod command;
 mod edits;
 mod miscompile;
+mod regions;
 mod signature;
 
 pub use case::Case;
@@ -106,6 +107,14 @@ impl<'a> Search<'a, '_> {
             self.sweep(function, edits::ops, edits::cut)?;
             self.sweep(function, edits::results, edits::drop_results)?;
             self.sweep(function, edits::ops, edits::bypass)?;
+            for block in regions::blocks(&self.best.case, function) {
+                // Another block of the same op may have taken its place.
+                if self.best.case.module().is_live(block.0) {
+                    self.attempt(|case| regions::enter(case, function, block))?;
+                }
+            }
+            self.sweep(function, regions::nested_ops, edits::bypass)?;
+            self.sweep(function, regions::nested_ops, regions::drop_unused)?;
             self.sweep(function, edits::unused_arguments, edits::drop_arguments)?;
             for call in edits::ops(&self.best.case, function) {
                 if self.attempt(|case| edits::enter_callee(case, function, call))? {

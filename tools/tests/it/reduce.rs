@@ -164,3 +164,55 @@ fn commands_that_fail_hang_or_are_right_are_errors() {
     let ours = format!("'{}' --canonicalize", env!("CARGO_BIN_EXE_ttir-opt"));
     job.refuses(&["--pass-command", &ours], "the passes change no result");
 }
+
+/// Three rounds of a loop, in which a branch takes the magnitude of `x - 9`.
+const LOOP: &str = r#"!t = tensor<4xf32>
+func.func @main(%x: !t) -> !t {
+  %zero = stablehlo.constant dense<0> : tensor<i32>
+  %one = stablehlo.constant dense<1> : tensor<i32>
+  %three = stablehlo.constant dense<3> : tensor<i32>
+  %nine = stablehlo.constant dense<9.0> : !t
+  %start = stablehlo.subtract %x, %nine : !t
+  %end:2 = stablehlo.while(%i = %zero, %y = %start) : tensor<i32>, !t
+  cond {
+    %goes_on = stablehlo.compare LT, %i, %three : (tensor<i32>, tensor<i32>) -> tensor<i1>
+    stablehlo.return %goes_on : tensor<i1>
+  } do {
+    %next = stablehlo.add %i, %one : tensor<i32>
+    %z = "stablehlo.case"(%i) ({
+      %magnitude = stablehlo.abs %y : !t
+      %scaled = stablehlo.multiply %magnitude, %nine : !t
+      stablehlo.return %scaled : !t
+    }, {
+      %negated = stablehlo.negate %y : !t
+      stablehlo.return %negated : !t
+    }) : (tensor<i32>) -> !t
+    stablehlo.return %next, %z : tensor<i32>, !t
+  }
+  return %end#1 : !t
+}"#;
+
+#[cfg(unix)]
+#[test]
+fn a_miscompile_is_taken_out_of_its_loop_and_its_branch() {
+    let job = Job::new(LOOP).reduce(&["--pass-command", "sed s/stablehlo.abs/stablehlo.floor/"]);
+    assert!(
+        job.text().contains("stablehlo.abs") && job.text().matches("stablehlo.").count() == 1,
+        "{}",
+        job.text()
+    );
+    let saved = TensorSet::open(job.0.path().join("out.safetensors")).unwrap();
+    let operand = saved.get("main/arg0").unwrap().unwrap().load().unwrap()[0].to_f64_vec();
+    assert!(operand.iter().all(|&element| element < -5.0), "{operand:?}");
+}
+
+#[test]
+fn a_region_that_must_stay_loses_the_ops_that_need_not() {
+    let reduced = ttir_tools::reduce::reduce(Case::new(load("m.mlir", LOOP).unwrap()), |case| {
+        let mut ops = case.module().root().walk().filter(|op| op.name() == "stablehlo.abs");
+        let is_in_loop = ops.any(|op| op.self_and_ancestors().any(|op| op.name() == "stablehlo.while"));
+        Ok(if is_in_loop { Verdict::Interesting } else { Verdict::Dull }(String::new()))
+    });
+    let case = reduced.unwrap().case;
+    assert!(case.op_count() == 4 && !case.text().contains("multiply"), "{}", case.text());
+}
