@@ -18,3 +18,9 @@ fn defaults_have_their_own_types_and_no_field_is_left_out() {
     assert_eq!(attribute("ttir.concat", "dim"), required);
     assert!(ops.iter().all(|op| op.get("no_values_because").is_some()));
 }
+
+#[test]
+fn a_name_of_another_dialect_is_suggested() {
+    assert!(ttir(&repository(""), "ops while").stderr.contains("did you mean 'stablehlo.while'?"));
+    assert!(ttir(&repository(""), "ops stablehlo.while").stdout.starts_with("stablehlo.while(inputs...)"));
+}

@@ -50,7 +50,10 @@ impl Ops {
 fn find(registry: &Registry, name: &str) -> Result<OpDef, Failure> {
     let full_name = if name.contains('.') { name.into() } else { format!("ttir.{name}") };
     registry.get(&full_name).ok_or_else(|| {
-        let hint = registry.nearest_name(&full_name).map(|nearest| format!("; did you mean '{nearest}'?"));
+        let elsewhere =
+            registry.ops().into_iter().find(|op| op.short_name() == name).map(|op| op.name.to_string());
+        let nearest = elsewhere.or_else(|| registry.nearest_name(&full_name));
+        let hint = nearest.map(|nearest| format!("; did you mean '{nearest}'?"));
         Failure::new(format!("there is no op '{full_name}'{}", hint.unwrap_or_default()))
     })
 }
