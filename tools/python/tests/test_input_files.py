@@ -31,9 +31,11 @@ def test_nothing_is_saved_over_an_input(case: Path) -> None:
 
 
 def run_after_loading(case: Path, code: str) -> subprocess.CompletedProcess[str]:
-    start = "import mmap, os, ttir; b = ttir.Builder.parse('module.mlir', 'module.safetensors', backend='cpu')"
+    start = (
+        "import mmap, os, ttir; b = ttir.Builder.parse('module.mlir', 'module.safetensors', backend='cpu')"
+    )
     command = [sys.executable, "-X", "faulthandler", "-c", f"{start}; {code}"]
-    return subprocess.run(command, cwd=case, capture_output=True, text=True, timeout=60)
+    return subprocess.run(command, cwd=case, capture_output=True, text=True, timeout=60, check=False)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a mapped file cannot shrink there")
