@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import ttir
-from ttir._methods import OpMethod
+from ttir._methods import NAMESPACES, OpMethod
 from ttir._native import _describe
 
 PACKAGE = Path(__file__).parent / "ttir"
@@ -22,15 +22,13 @@ from typing import Any, Literal, TypeAlias
 
 from numpy.typing import NDArray
 
-from ttir._native import Attribute, InsertionPoint, Value
+from ttir._native import Attribute, InsertionPoint, Region, Value
 
 _Ints: TypeAlias = Sequence[int] | NDArray[Any]
 _Loc: TypeAlias = str | Attribute | None
 _Ip: TypeAlias = InsertionPoint | None
 _Units: TypeAlias = str | Sequence[str] | None
 _Attrs: TypeAlias = Mapping[str, Any] | None
-
-class OpMethods:
 """
 
 FUNCTIONS_PRELUDE = """\
@@ -47,6 +45,7 @@ _ops: OpMethods
 KINDS = {
     "operand": "Value",
     "operands": "Sequence[Value]",
+    "regions": "Sequence[Region]",
     **dict.fromkeys(["bool", "unit"], "bool"),
     **dict.fromkeys(["i32", "si32", "ui32", "i64", "si64"], "int"),
     **dict.fromkeys(["f32", "f64", "f32 | i32"], "float"),
@@ -106,13 +105,26 @@ def method_stub(name: str, method: OpMethod) -> str:
     return wrapped(f"def {name}{signature}:") + textwrap.indent(f'"""{doc}"""\n', " " * 8)
 
 
+def op_methods(holder: type) -> dict[str, OpMethod]:
+    return {name: it for name, it in sorted(vars(holder).items()) if isinstance(it, OpMethod)}
+
+
+def class_stub(name: str, methods: dict[str, OpMethod]) -> str:
+    return f"\nclass {name}:\n" + "".join(method_stub(name, method) for name, method in methods.items())
+
+
 def stubs() -> dict[Path, str]:
-    methods = {name: it for name, it in sorted(vars(ttir.Builder).items()) if isinstance(it, OpMethod)}
+    methods = op_methods(ttir.Builder)
     functions = sorted(name for name in vars(ttir.ops) if not name.startswith("_"))
     # A method that is written by hand has a signature of its own.
     typed = [f"{name} = _ops.{name}\n" for name in functions if name in methods]
     untyped = [f"{name}: Callable[..., Any]\n" for name in functions if name not in methods]
-    members = [method_stub(name, method) for name, method in methods.items()]
+    members = [class_stub("OpMethods", methods)]
+    members += [
+        f"    @property\n    def {dialect}(self) -> {it.__name__}: ...\n"
+        for dialect, it in NAMESPACES.items()
+    ]
+    members += [class_stub(it.__name__, op_methods(it)) for it in NAMESPACES.values()]
     return {
         PACKAGE / "_op_methods.pyi": HEADER + METHODS_PRELUDE + "".join(members),
         PACKAGE / "ops.pyi": HEADER + FUNCTIONS_PRELUDE + "".join(typed + untyped),

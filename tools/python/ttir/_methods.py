@@ -1,4 +1,7 @@
-"""Gives `Builder` a method, and `ttir.ops` a function, for each op that is exposed."""
+"""Gives `Builder` a method, and `ttir.ops` a function, for each op that is exposed.
+
+The ops of `NAMESPACES` have methods of their own, as in `b.stablehlo.add`, since they share names with TTIR's.
+"""
 
 from collections.abc import Sequence
 from inspect import Parameter, Signature
@@ -6,7 +9,7 @@ from types import MethodType
 from typing import Any
 
 from ttir import ops
-from ttir._native import Builder, Value, _build, _describe, _follow_exposed_ops
+from ttir._native import Builder, Value, _build, _describe, _follow_exposed_ops, _methods_of
 
 KEYWORDS = {
     "output_type": "An element type, a dtype or a whole type; a list for several results.",
@@ -53,6 +56,24 @@ class OpMethod(OpFunction):
         plain = super().__signature__
         this = Parameter("self", Parameter.POSITIONAL_ONLY)
         return plain.replace(parameters=[this, *plain.parameters.values()])
+
+
+class Namespace:
+    """The methods of one dialect's ops, for one builder."""
+
+    def __init__(self, builder: Builder) -> None:
+        self._builder = builder
+
+
+class NamespaceMethod(OpMethod):
+    def __get__(self, instance: Any, owner: type | None = None) -> Any:
+        return self if instance is None else MethodType(self, instance._builder)
+
+
+def namespace(dialect: str) -> type[Namespace]:
+    members: dict[str, Any] = {name: NamespaceMethod(name, op) for name, op in _methods_of(dialect)}
+    members["__doc__"] = f"A method for each op of `{dialect}`."
+    return type(f"{dialect.capitalize()}Methods", (Namespace,), members)
 
 
 def signature(description: dict[str, Any]) -> Signature:
@@ -107,11 +128,15 @@ def docstring(function: OpFunction) -> str:
 
 def publish(name: str, op: str) -> None:
     """Whatever has the name already keeps it."""
-    for namespace, maker in (Builder, OpMethod), (ops, OpFunction):
-        if not hasattr(namespace, name):
-            setattr(namespace, name, maker(name, op))
+    for holder, maker in (Builder, OpMethod), (ops, OpFunction):
+        if not hasattr(holder, name):
+            setattr(holder, name, maker(name, op))
 
 
-for kind in OpFunction, OpMethod:
+NAMESPACES = {dialect: namespace(dialect) for dialect in ("stablehlo", "chlo", "sdy")}
+
+for kind in OpFunction, OpMethod, NamespaceMethod:
     setattr(kind, "__doc__", property(docstring))  # noqa: B010
+for dialect, methods in NAMESPACES.items():
+    setattr(Builder, dialect, property(methods, doc=methods.__doc__))
 _follow_exposed_ops(publish)

@@ -4,7 +4,7 @@ from typing import Any, Literal, TypeAlias
 
 from numpy.typing import NDArray
 
-from ttir._native import Attribute, InsertionPoint, Value
+from ttir._native import Attribute, InsertionPoint, Region, Value
 
 _Ints: TypeAlias = Sequence[int] | NDArray[Any]
 _Loc: TypeAlias = str | Attribute | None
@@ -783,3 +783,677 @@ class OpMethods:
     def zeros(self, /, shape: _Ints, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
             unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
         """A tensor of `shape` whose elements are all 0."""
+    @property
+    def stablehlo(self) -> StablehloMethods: ...
+    @property
+    def chlo(self) -> ChloMethods: ...
+    @property
+    def sdy(self) -> SdyMethods: ...
+
+class StablehloMethods:
+    def abs(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The magnitude of each element. That of a complex number is real."""
+    def add(self, /, lhs: Value, rhs: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`lhs + rhs`, which for booleans is their disjunction. Integers wrap."""
+    def after_all(self, /, inputs: Sequence[Value], *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """A token that follows all of `inputs`."""
+    def all_gather(self, /, inputs: Sequence[Value], all_gather_dim: int, replica_groups: Any, *,
+            channel_handle: Any = None, use_global_device_ids: bool | None = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """Gives every device the inputs of its whole group, joined along `all_gather_dim`."""
+    def all_reduce(self, /, inputs: Sequence[Value], replica_groups: Any, *, channel_handle: Any = None,
+            use_global_device_ids: bool | None = None, regions: Sequence[Region], output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """Gives every device the inputs of its whole group, combined by the region."""
+    def all_to_all(self, /, inputs: Sequence[Value], split_dimension: int, concat_dimension: int,
+            split_count: int, replica_groups: Any, *, channel_handle: Any = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """Cuts each input along `split_dimension`, and sends part `i` to device `i` of the group. Each joins what it gets
+        along `concat_dimension`."""
+    def and_(self, /, lhs: Value, rhs: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The bits that are set in both."""
+    def async_done(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Waits for an op that `async_start` began, and gives its result."""
+    def async_start(self, /, inputs: Sequence[Value], *, regions: Sequence[Region], output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Starts the one op of its region on the inputs, and does not wait for it."""
+    def atan2(self, /, lhs: Value, rhs: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The angle of the point whose `y` is `lhs` and whose `x` is `rhs`."""
+    def batch_norm_grad(self, /, operand: Value, scale: Value, mean: Value, variance: Value,
+            grad_output: Value, epsilon: float, feature_index: int, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> tuple[Value, Value, Value]:
+        """The gradients of `batch_norm_training` for its three operands, from that of its output."""
+    def batch_norm_inference(self, /, operand: Value, scale: Value, offset: Value, mean: Value,
+            variance: Value, epsilon: float, feature_index: int, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`(operand - mean) / sqrt(variance + epsilon) * scale + offset`, with one of each per feature."""
+    def batch_norm_training(self, /, operand: Value, scale: Value, offset: Value, epsilon: float,
+            feature_index: int, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> tuple[Value, Value, Value]:
+        """Normalizes by the operand's own mean and variance per feature, and gives those too."""
+    def bitcast_convert(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The same bits, read as the result's element type. Narrower elements add a last dimension, and wider
+        ones use it up."""
+    def broadcast(self, /, operand: Value, broadcast_sizes: _Ints, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Repeats the operand along new leading dimensions of `broadcast_sizes`."""
+    def broadcast_in_dim(self, /, operand: Value, broadcast_dimensions: _Ints, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Repeats the operand to fill the result. Its dimension `i` becomes `broadcast_dimensions[i]`."""
+    def case(self, /, index: Value, *, regions: Sequence[Region] | None = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """The results of region `index`, or of the last one if there is no such region."""
+    def cbrt(self, /, operand: Value, *, result_accuracy: Any = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The cube root of each element."""
+    def ceil(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Rounds each element up to a whole number."""
+    def cholesky(self, /, a: Value, *, lower: bool = False, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The Cholesky factor of each matrix in the last two dimensions: the lower triangle, or else the upper one."""
+    def clamp(self, /, min: Value, operand: Value, max: Value, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Raises each element to at least `min`, and then lowers it to at most `max`. Either may be a scalar."""
+    def collective_broadcast(self, /, inputs: Sequence[Value], replica_groups: Any, *,
+            channel_handle: Any = None, has_dynamic_root: bool | None = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """Gives every device the inputs of the first of its group, and one in no group zeros. With `has_dynamic_root`,
+        a last input says which device gives each."""
+    def collective_permute(self, /, operand: Value, source_target_pairs: Any, *, channel_handle: Any = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """Sends the operand from the first device of each pair to the second. One that is no target gets zeros."""
+    def collective_reduce(self, /, inputs: Sequence[Value], replica_groups: Any, *,
+            channel_handle: Any = None, use_global_device_ids: bool | None = None,
+            has_dynamic_root: bool | None = None, regions: Sequence[Region], output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """Gives the first device of a group its inputs, combined by the region. With `has_dynamic_root`, a last
+        input says which device gets each."""
+    def compare(self, /, lhs: Value, rhs: Value,
+            comparison_direction: Literal['EQ', 'NE', 'GE', 'GT', 'LE', 'LT'], *,
+            compare_type: Literal['NOTYPE', 'FLOAT', 'TOTALORDER', 'SIGNED', 'UNSIGNED'] | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """Whether each pair is in the relation `comparison_direction`."""
+    def complex(self, /, lhs: Value, rhs: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Complex numbers whose real parts are `lhs` and whose imaginary parts are `rhs`."""
+    def composite(self, /, inputs: Sequence[Value], name: str, decomposition: str, *,
+            composite_attributes: Any = None, version: int = 0, regions: Sequence[Region] | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Any:
+        """A named op that a compiler may know. It gives what a call of the function `decomposition` does."""
+    def concatenate(self, /, inputs: Sequence[Value], dimension: int, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Joins the inputs along `dimension`."""
+    def constant(self, /, value: Any, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The tensor `value`."""
+    def convert(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Each element in the result's element type. Floats become integers by rounding toward zero."""
+    def convolution(self, /, lhs: Value, rhs: Value, dimension_numbers: Any, feature_group_count: int,
+            batch_group_count: int, *, window_strides: _Ints | None = None, padding: Any = None,
+            lhs_dilation: _Ints | None = None, rhs_dilation: _Ints | None = None, window_reversal: Any = None,
+            precision_config: Any = None, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The products of the kernel `rhs` with each position of a window that slides over `lhs`. Either the
+        features or the batch may be split into groups, each with its own part of the kernel."""
+    def cosine(self, /, operand: Value, *, result_accuracy: Any = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The cosine of each element, in radians."""
+    def count_leading_zeros(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The number of zero bits above the highest set bit of each element."""
+    def create_token(self, /, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """A token that follows nothing."""
+    def cross_replica_sum(self, /, operand: Value, replica_groups: Any, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Gives every replica the sum of its group's operands."""
+    def custom_call(self, /, inputs: Sequence[Value], call_target_name: str, *, has_side_effect: bool = False,
+            backend_config: Any = None, api_version: int = 1, called_computations: Any = None,
+            operand_layouts: Any = None, result_layouts: Any = None, output_operand_aliases: Any = None,
+            result_tilings: Any = None, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """Runs `call_target_name`, whose meaning is up to the compiler."""
+    def divide(self, /, lhs: Value, rhs: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`lhs / rhs`. A quotient of integers is rounded toward zero."""
+    def dot(self, /, lhs: Value, rhs: Value, *, precision_config: Any = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The product of two vectors or matrices."""
+    def dot_general(self, /, lhs: Value, rhs: Value, dot_dimension_numbers: Any, *,
+            precision_config: Any = None, algorithm: Any = None, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Sums products over the contracting dimensions. The result has the batching dimensions, then the others of
+        `lhs`, and then the others of `rhs`."""
+    def dynamic_broadcast_in_dim(self, /, operand: Value, output_dimensions: Value,
+            broadcast_dimensions: _Ints, *, known_expanding_dimensions: _Ints | None = None,
+            known_nonexpanding_dimensions: _Ints | None = None, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`broadcast_in_dim` to the shape `output_dimensions`."""
+    def dynamic_conv(self, /, lhs: Value, rhs: Value, padding: Value, dimension_numbers: Any,
+            feature_group_count: int, batch_group_count: int, *, window_strides: _Ints | None = None,
+            lhs_dilation: _Ints | None = None, rhs_dilation: _Ints | None = None, window_reversal: Any = None,
+            precision_config: Any = None, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`convolution` with padding that is a value."""
+    def dynamic_gather(self, /, operand: Value, start_indices: Value, slice_sizes: Value,
+            dimension_numbers: Any, *, indices_are_sorted: bool = False, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`gather` with slice sizes that are a value."""
+    def dynamic_iota(self, /, output_shape: Value, iota_dimension: int, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`iota` of the shape `output_shape`."""
+    def dynamic_pad(self, /, operand: Value, padding_value: Value, edge_padding_low: Value,
+            edge_padding_high: Value, interior_padding: Value, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`pad` by amounts that are values."""
+    def dynamic_reshape(self, /, operand: Value, output_shape: Value, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`reshape` to `output_shape`."""
+    def dynamic_slice(self, /, operand: Value, start_indices: Sequence[Value] = (), *, slice_sizes: _Ints,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """The box of `slice_sizes` at `start_indices`, which are clamped so that it lies within the operand."""
+    def dynamic_update_slice(self, /, operand: Value, update: Value, start_indices: Sequence[Value] = (), *,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """The operand with `update` written at `start_indices`, which are clamped so that it fits."""
+    def einsum(self, /, lhs: Value, rhs: Value, einsum_config: str, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The sum of products that `einsum_config` describes, as in `ij,jk->ik`."""
+    def exponential(self, /, operand: Value, *, result_accuracy: Any = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`e` to the power of each element."""
+    def exponential_minus_one(self, /, operand: Value, *, result_accuracy: Any = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`exp(x) - 1` of each element, accurate near zero."""
+    def fft(self, /, operand: Value, fft_type: Literal['FFT', 'IFFT', 'RFFT', 'IRFFT'], fft_length: _Ints, *,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """The Fourier transform, or its inverse, over as many last dimensions as `fft_length` has sizes."""
+    def floor(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Rounds each element down to a whole number."""
+    def gather(self, /, operand: Value, start_indices: Value, dimension_numbers: Any, slice_sizes: _Ints, *,
+            indices_are_sorted: bool = False, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """A slice of `slice_sizes` for each index in `start_indices`, which is clamped so that the slice fits."""
+    def get_dimension_size(self, /, operand: Value, dimension: int, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The size of `dimension`."""
+    def get_tuple_element(self, /, operand: Value, index: int, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Member `index` of a tuple."""
+    def if_(self, /, pred: Value, *, regions: Sequence[Region], output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """The results of the first region if `pred` holds, and else those of the second."""
+    def imag(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The imaginary part of each element, which for a real number is zero."""
+    def infeed(self, /, token: Value, *, infeed_config: str = '', layout: Any = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """Reads tensors from the host's queue. The last result is a token."""
+    def iota(self, /, iota_dimension: int, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Each element is its own position along `iota_dimension`."""
+    def is_finite(self, /, x: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Whether each element is neither infinite nor NaN."""
+    def log(self, /, operand: Value, *, result_accuracy: Any = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The natural logarithm of each element."""
+    def log_plus_one(self, /, operand: Value, *, result_accuracy: Any = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`log(1 + x)` of each element, accurate near zero."""
+    def logistic(self, /, operand: Value, *, result_accuracy: Any = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`1 / (1 + exp(-x))` of each element."""
+    def map(self, /, inputs: Sequence[Value], dimensions: _Ints, *, regions: Sequence[Region],
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """Applies the region to the elements at each position. `dimensions` lists all dimensions."""
+    def maximum(self, /, lhs: Value, rhs: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The larger of each pair, or NaN if either is one."""
+    def minimum(self, /, lhs: Value, rhs: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The smaller of each pair, or NaN if either is one."""
+    def multiply(self, /, lhs: Value, rhs: Value, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`lhs * rhs`, which for booleans is their conjunction. Integers wrap."""
+    def negate(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Minus each element. Integers wrap."""
+    def not_(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Flips every bit of each element."""
+    def optimization_barrier(self, /, inputs: Sequence[Value], *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """Its inputs, unchanged. A compiler moves no op across it."""
+    def or_(self, /, lhs: Value, rhs: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The bits that are set in either."""
+    def outfeed(self, /, inputs: Sequence[Value], token: Value, *, outfeed_config: str = '',
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """Writes tensors to the host's queue."""
+    def pad(self, /, operand: Value, padding_value: Value, edge_padding_low: _Ints, edge_padding_high: _Ints,
+            interior_padding: _Ints, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Puts `padding_value` before, after and between the elements. A negative amount at an edge cuts."""
+    def partition_id(self, /, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The number of the partition that runs it."""
+    def popcnt(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The number of bits that are set in each element."""
+    def power(self, /, lhs: Value, rhs: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`lhs` to the power of `rhs`."""
+    def real(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The real part of each element."""
+    def real_dynamic_slice(self, /, operand: Value, start_indices: Value, limit_indices: Value,
+            strides: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`slice` by starts, limits and strides that are values."""
+    def recv(self, /, token: Value, channel_handle: Any, *, is_host_transfer: bool = False,
+            source_target_pairs: Any = None, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """Receives tensors over a channel. The last result is a token."""
+    def reduce(self, /, inputs: Sequence[Value], init_values: Sequence[Value] = (), *, dimensions: _Ints,
+            regions: Sequence[Region], output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """Folds the inputs along `dimensions` with the region, from `init_values`. The region takes the
+        values so far and then the next elements."""
+    def reduce_precision(self, /, operand: Value, exponent_bits: int, mantissa_bits: int, *,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """Rounds each element to a float with this many bits, and keeps its type."""
+    def reduce_scatter(self, /, operand: Value, scatter_dimension: int, replica_groups: Any, *,
+            channel_handle: Any = None, use_global_device_ids: bool | None = None, regions: Sequence[Region],
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """Combines a group's operands by the region, and gives each device its part along `scatter_dimension`."""
+    def reduce_window(self, /, inputs: Sequence[Value], init_values: Sequence[Value] = (), *,
+            window_dimensions: _Ints, window_strides: _Ints | None = None,
+            base_dilations: _Ints | None = None, window_dilations: _Ints | None = None, padding: Any = None,
+            regions: Sequence[Region], output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """Folds each position of a sliding window as `reduce` does. Padding and holes hold `init_values`."""
+    def remainder(self, /, lhs: Value, rhs: Value, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """What is left of `lhs` after a division by `rhs`. It has the sign of `lhs`."""
+    def replica_id(self, /, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The number of the replica that runs it."""
+    def reshape(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The same elements, in row-major order, in the result's shape."""
+    def reverse(self, /, operand: Value, dimensions: _Ints, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Reverses the order of the elements along each of `dimensions`."""
+    def rng(self, /, a: Value, b: Value, shape: Value, rng_distribution: Literal['UNIFORM', 'NORMAL'], *,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """Random numbers of the given `shape`: uniform from `a` up to `b`, or normal with mean `a` and deviation `b`."""
+    def rng_bit_generator(self, /, initial_state: Value,
+            rng_algorithm: Literal['DEFAULT', 'THREE_FRY', 'PHILOX'], *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> tuple[Value, Value]:
+        """Random bits that follow from `initial_state`, and the state to go on from."""
+    def round_nearest_afz(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Rounds each element to the nearest whole number, and a tie away from zero."""
+    def round_nearest_even(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Rounds each element to the nearest whole number, and a tie to the even one."""
+    def rsqrt(self, /, operand: Value, *, result_accuracy: Any = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """One over the square root of each element."""
+    def scatter(self, /, inputs: Sequence[Value], scatter_indices: Value, updates: Sequence[Value] = (), *,
+            scatter_dimension_numbers: Any, indices_are_sorted: bool = False, unique_indices: bool = False,
+            regions: Sequence[Region], output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """The inputs, with each element of `updates` combined into its place by the region. An element whose place
+        is out of bounds is dropped."""
+    def select(self, /, pred: Value, on_true: Value, on_false: Value, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`on_true` where `pred` holds, and `on_false` elsewhere. A scalar `pred` chooses for all elements."""
+    def select_and_scatter(self, /, operand: Value, source: Value, init_value: Value, *,
+            window_dimensions: _Ints | None = None, window_strides: _Ints | None = None, padding: Any = None,
+            regions: Sequence[Region], output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """In each window, the first region picks an element of the operand, and the second combines that window's
+        element of `source` into its place. It is the gradient of max pooling."""
+    def send(self, /, inputs: Sequence[Value], token: Value, channel_handle: Any, *,
+            is_host_transfer: bool = False, source_target_pairs: Any = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Sends tensors over a channel, to the host or to another device."""
+    def set_dimension_size(self, /, operand: Value, size: Value, dimension: int, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The operand, of which only the first `size` elements along `dimension` count."""
+    def shift_left(self, /, lhs: Value, rhs: Value, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Moves the bits of `lhs` up by `rhs` places."""
+    def shift_right_arithmetic(self, /, lhs: Value, rhs: Value, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Moves the bits of `lhs` down by `rhs` places, and fills with its top bit."""
+    def shift_right_logical(self, /, lhs: Value, rhs: Value, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Moves the bits of `lhs` down by `rhs` places, and fills with zeros."""
+    def sign(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """-1, 0 or 1 by the sign of each element. A zero or a NaN stays as it is."""
+    def sine(self, /, operand: Value, *, result_accuracy: Any = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The sine of each element, in radians."""
+    def slice(self, /, operand: Value, start_indices: _Ints, limit_indices: _Ints, strides: _Ints, *,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """In each dimension, every `strides`-th element from `start_indices` up to, but without, `limit_indices`."""
+    def sort(self, /, inputs: Sequence[Value], *, dimension: int = -1, is_stable: bool = False,
+            regions: Sequence[Region], output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """Sorts the inputs together along `dimension`. The region takes two elements of each input in turn, and says
+        whether the first goes before the second."""
+    def sqrt(self, /, operand: Value, *, result_accuracy: Any = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The square root of each element."""
+    def subtract(self, /, lhs: Value, rhs: Value, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`lhs - rhs`. Integers wrap."""
+    def tan(self, /, operand: Value, *, result_accuracy: Any = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The tangent of each element, in radians."""
+    def tanh(self, /, operand: Value, *, result_accuracy: Any = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The hyperbolic tangent of each element."""
+    def torch_index_select(self, /, operand: Value, index: Value, dim: int, batch_dims: int, *,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """The slices at `index` along `dim`. The first `batch_dims` dimensions of both operands run in step."""
+    def transpose(self, /, operand: Value, permutation: _Ints, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Reorders dimensions: result dimension `i` is operand dimension `permutation[i]`."""
+    def triangular_solve(self, /, a: Value, b: Value, left_side: bool, lower: bool, unit_diagonal: bool,
+            transpose_a: Literal['TRANSPOSE_INVALID', 'NO_TRANSPOSE', 'TRANSPOSE', 'ADJOINT'], *,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """The `x` for which `a x = b`, or `x a = b` unless `left_side`, where `a` is triangular."""
+    def tuple(self, /, members: Sequence[Value], *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """One value that holds all of `members`."""
+    def unary_einsum(self, /, operand: Value, einsum_config: str, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The sum or reordering of one tensor that `einsum_config` describes, as in `ij->j`."""
+    def uniform_dequantize(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The floats that quantized numbers stand for."""
+    def uniform_quantize(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Floats, or quantized numbers, in the result's quantized type."""
+    def while_(self, /, inputs: Sequence[Value], *, regions: Sequence[Region], output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """Passes the values through the second region for as long as the first gives true for them."""
+    def xor(self, /, lhs: Value, rhs: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The bits that are set in exactly one."""
+
+class ChloMethods:
+    def _asin_acos_kernel(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The terms from which the arc sine and the arc cosine of a complex number are computed."""
+    def acos(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The arc cosine of each element."""
+    def acosh(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The inverse hyperbolic cosine of each element."""
+    def asin(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The arc sine of each element."""
+    def asinh(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The inverse hyperbolic sine of each element."""
+    def atan(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The arc tangent of each element."""
+    def atanh(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The inverse hyperbolic tangent of each element."""
+    def bessel_i1e(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The modified Bessel function of order one of each element, times `exp(-abs(x))`."""
+    def broadcast_add(self, /, lhs: Value, rhs: Value, *, broadcast_dimensions: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`stablehlo.add` of operands that are broadcast to one shape."""
+    def broadcast_and(self, /, lhs: Value, rhs: Value, *, broadcast_dimensions: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`stablehlo.and` of operands that are broadcast to one shape."""
+    def broadcast_atan2(self, /, lhs: Value, rhs: Value, *, broadcast_dimensions: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`stablehlo.atan2` of operands that are broadcast to one shape."""
+    def broadcast_compare(self, /, lhs: Value, rhs: Value,
+            comparison_direction: Literal['EQ', 'NE', 'GE', 'GT', 'LE', 'LT'], *,
+            broadcast_dimensions: _Ints | None = None,
+            compare_type: Literal['NOTYPE', 'FLOAT', 'TOTALORDER', 'SIGNED', 'UNSIGNED'] | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`stablehlo.compare` of operands that are broadcast to one shape."""
+    def broadcast_complex(self, /, lhs: Value, rhs: Value, *, broadcast_dimensions: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`stablehlo.complex` of operands that are broadcast to one shape."""
+    def broadcast_divide(self, /, lhs: Value, rhs: Value, *, broadcast_dimensions: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`stablehlo.divide` of operands that are broadcast to one shape."""
+    def broadcast_maximum(self, /, lhs: Value, rhs: Value, *, broadcast_dimensions: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`stablehlo.maximum` of operands that are broadcast to one shape."""
+    def broadcast_minimum(self, /, lhs: Value, rhs: Value, *, broadcast_dimensions: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`stablehlo.minimum` of operands that are broadcast to one shape."""
+    def broadcast_multiply(self, /, lhs: Value, rhs: Value, *, broadcast_dimensions: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`stablehlo.multiply` of operands that are broadcast to one shape."""
+    def broadcast_next_after(self, /, lhs: Value, rhs: Value, *, broadcast_dimensions: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`chlo.next_after` of operands that are broadcast to one shape."""
+    def broadcast_or(self, /, lhs: Value, rhs: Value, *, broadcast_dimensions: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`stablehlo.or` of operands that are broadcast to one shape."""
+    def broadcast_polygamma(self, /, lhs: Value, rhs: Value, *, broadcast_dimensions: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`chlo.polygamma` of operands that are broadcast to one shape."""
+    def broadcast_power(self, /, lhs: Value, rhs: Value, *, broadcast_dimensions: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`stablehlo.power` of operands that are broadcast to one shape."""
+    def broadcast_remainder(self, /, lhs: Value, rhs: Value, *, broadcast_dimensions: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`stablehlo.remainder` of operands that are broadcast to one shape."""
+    def broadcast_select(self, /, pred: Value, on_true: Value, on_false: Value, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`stablehlo.select` of operands that are broadcast to one shape."""
+    def broadcast_shift_left(self, /, lhs: Value, rhs: Value, *, broadcast_dimensions: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`stablehlo.shift_left` of operands that are broadcast to one shape."""
+    def broadcast_shift_right_arithmetic(self, /, lhs: Value, rhs: Value, *,
+            broadcast_dimensions: _Ints | None = None, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`stablehlo.shift_right_arithmetic` of operands that are broadcast to one shape."""
+    def broadcast_shift_right_logical(self, /, lhs: Value, rhs: Value, *,
+            broadcast_dimensions: _Ints | None = None, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`stablehlo.shift_right_logical` of operands that are broadcast to one shape."""
+    def broadcast_subtract(self, /, lhs: Value, rhs: Value, *, broadcast_dimensions: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`stablehlo.subtract` of operands that are broadcast to one shape."""
+    def broadcast_xor(self, /, lhs: Value, rhs: Value, *, broadcast_dimensions: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`stablehlo.xor` of operands that are broadcast to one shape."""
+    def broadcast_zeta(self, /, lhs: Value, rhs: Value, *, broadcast_dimensions: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`chlo.zeta` of operands that are broadcast to one shape."""
+    def conj(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The complex conjugate of each element."""
+    def constant(self, /, value: Any, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The tensor `value`."""
+    def constant_like(self, /, operand: Value, value: Any, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The scalar `value`, in the shape of the operand."""
+    def cosh(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The hyperbolic cosine of each element."""
+    def digamma(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The derivative of `lgamma` at each element."""
+    def erf(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The error function of each element."""
+    def erf_inv(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The inverse of the error function of each element."""
+    def erfc(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """`1 - erf(x)` of each element, accurate for large ones."""
+    def is_inf(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Whether each element is infinite."""
+    def is_neg_inf(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Whether each element is minus infinity."""
+    def is_pos_inf(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Whether each element is plus infinity."""
+    def lgamma(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The logarithm of the magnitude of the gamma function of each element."""
+    def mulhi(self, /, lhs: Value, rhs: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The upper half of the bits of the full product of each pair."""
+    def next_after(self, /, x: Value, y: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The float next to `x` in the direction of `y`."""
+    def polygamma(self, /, n: Value, x: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The `n`-th derivative of `digamma` at `x`."""
+    def ragged_dot(self, /, lhs: Value, rhs: Value, group_sizes: Value, ragged_dot_dimension_numbers: Any, *,
+            precision_config: Any = None, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """A product in which one dimension of `lhs` is cut into runs of `group_sizes`, each of which is multiplied
+        on its own."""
+    def scan(self, /, inputs: Sequence[Value], inits: Sequence[Value] = (), *, dimension: int,
+            result_segment_sizes: _Ints, scan_dim_size: int | None = None, is_reverse: bool = False,
+            is_associative: bool | None = None, regions: Sequence[Region], output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """Runs the region on each slice of the inputs along `dimension` and on values that it carries on from `inits`.
+        The results are its outputs, stacked, and then the last carried values."""
+    def sinh(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The hyperbolic sine of each element."""
+    def square(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Each element times itself."""
+    def tan(self, /, operand: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The tangent of each element, in radians."""
+    def top_k(self, /, operand: Value, k: int, *, is_stable: bool = True, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> tuple[Value, Value]:
+        """The `k` largest elements along the last dimension, from the largest down, and their positions."""
+    def zeta(self, /, x: Value, q: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The Hurwitz zeta function: the sum of `(k + q) ^ -x` over all `k` from zero."""
+
+class SdyMethods:
+    def all_gather(self, /, tensor: Value, gathering_axes: Any, out_sharding: Any, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Undoes the finest cuts of each dimension, those by `gathering_axes`."""
+    def all_reduce(self, /, tensor: Value, reduction_axes: Any, out_sharding: Any, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Adds up the terms that the devices along `reduction_axes` hold, and gives each of them the sum."""
+    def all_slice(self, /, tensor: Value, slicing_axes: Any, out_sharding: Any, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Cuts each dimension further, by `slicing_axes`. Every device keeps only its own part."""
+    def all_to_all(self, /, tensor: Value, params: Any, out_sharding: Any, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Moves the finest cuts of some dimensions to others."""
+    def collective_permute(self, /, tensor: Value, out_sharding: Any, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Sends whole parts between devices, so that other axes of the same sizes cut each dimension."""
+    def constant(self, /, value: Any, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """The tensor `value`. Unlike `stablehlo.constant`, equal ones may be sharded differently."""
+    def data_flow_edge(self, /, input: Value, *, sharding: Any = None, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Its input. It holds the sharding of a value that a loop or a branch passes on."""
+    def func_data_flow_edge(self, /, input: Value, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Its input, which is an argument of a function or the result of a call."""
+    def manual_computation(self, /, tensors: Sequence[Value], in_shardings: Any, out_shardings: Any,
+            manual_axes: Any, *, regions: Sequence[Region], output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """Runs its region on every device. The region takes that device's parts along `manual_axes`, and the results are
+        joined from the parts that it gives."""
+    def mesh(self, /, sym_name: str, mesh: Any, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
+            unit_attrs: _Units = None, attributes: _Attrs = None) -> None:
+        """Gives a mesh a name."""
+    def named_computation(self, /, inputs: Sequence[Value], name: str, *, in_shardings: Any = None,
+            out_shardings: Any = None, regions: Sequence[Region], output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Any:
+        """The results of its region, which takes the inputs. It stands for a call whose function is written in place."""
+    def propagation_barrier(self, /, input: Value, allowed_direction: int, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Its input. The compiler passes shardings through it in no direction (0), forward (1) or backward (2)."""
+    def reduce_scatter(self, /, tensor: Value, reduce_scatter_axes: Any, out_sharding: Any, *,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """`sdy.all_reduce` and then `sdy.all_slice`, along the same axes."""
+    def replicated_to_unreduced(self, /, tensor: Value, axes: Any, out_sharding: Any, *,
+            output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
+            attributes: _Attrs = None) -> Value:
+        """Makes the copies along `axes` terms of a sum: the first stays, and the others become zeros."""
+    def reshard(self, /, input: Value, sharding: Any, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Its input, moved between the devices so that it lies as `sharding` says."""
+    def sharded_to_unreduced(self, /, tensor: Value, axes: Any, out_sharding: Any, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Undoes the cuts by `axes`. Each device fills up its part with zeros, and so holds one term of a sum."""
+    def sharding_constraint(self, /, input: Value, sharding: Any, *, output_type: Any = None,
+            loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
+        """Its input, which the compiler must lay out as `sharding` says."""
+    def sharding_group(self, /, input: Value, group_id: int, *, output_type: Any = None, loc: _Loc = None,
+            ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> None:
+        """Asks that all tensors with this `group_id` be sharded alike."""

@@ -2,20 +2,23 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
+use ttir_ir::kinds::Elements;
 use ttir_ir::{
-    ApiDestination, AttrValue, Build, Count, InsertPoint, Module, OpBuilder, OpDef, Options, ValueId,
+    ApiDestination, AttrConstraint, AttrValue, Build, Count, InsertPoint, Module, OpBuilder, OpDef, Options,
+    RegionId, Traits, ValueId,
 };
 
+use super::arrays::dense_elements;
 use super::keywords::{Keywords, Target};
 use super::parameters::{Parameters, Role, op_named};
+use super::values::{group, unpacked, value_of};
 use super::{Any, Builder};
 use crate::error::OrRaise;
 use crate::ir::convert::{attr_value, fit_attributes};
-use crate::ir::{InsertionPoint, Type, Value};
+use crate::ir::{Attribute, InsertionPoint, Type, Value};
 use crate::owner::{Content, Owner};
 use crate::registry::registry;
 
@@ -61,6 +64,7 @@ impl<'py> Call<'py> {
             let is_needed = match parameter.role {
                 Role::Operand(_) => !parameters.is_open,
                 Role::Attribute(_) => keywords.attributes.is_none(),
+                Role::Regions => true,
             };
             if value.is_none() && parameter.is_required && is_needed {
                 return Err(refusal(format!("is missing the required argument '{}'", parameter.name)));
@@ -74,10 +78,16 @@ impl<'py> Call<'py> {
         let declared = self.parameters.list.iter().zip(&self.given).filter_map(|(parameter, value)| {
             match parameter.role {
                 Role::Operand(count) => Some((count, value.as_ref())),
-                Role::Attribute(_) => None,
+                Role::Attribute(_) | Role::Regions => None,
             }
         });
         declared.chain(self.rest.iter().map(|value| (Count::Variadic, Some(value))))
+    }
+
+    fn regions(&self) -> Option<&Any<'py>> {
+        let position =
+            self.parameters.list.iter().position(|parameter| matches!(parameter.role, Role::Regions))?;
+        self.given[position].as_ref()
     }
 
     fn request(&self, owner: &Owner, target: &mut impl Target) -> PyResult<(Vec<Vec<ValueId>>, Options)> {
@@ -94,7 +104,14 @@ impl<'py> Call<'py> {
         let context = target.context_mut();
         for (parameter, value) in self.parameters.list.iter().zip(&self.given) {
             if let (Role::Attribute(spec), Some(value)) = (&parameter.role, value) {
-                options = options.attr(spec.name.clone(), attr_value(value, context)?);
+                let is_array = self.op.traits.contains(Traits::CONSTANT)
+                    && spec.kind.name() == Elements::NAME
+                    && !value.is_instance_of::<Attribute>();
+                let value = match is_array {
+                    true => dense_elements(value, options.outputs.first(), context)?.into(),
+                    false => attr_value(value, context)?,
+                };
+                options = options.attr(spec.name.clone(), value);
             }
         }
         for (name, value) in self.extra.iter().filter(|(_, value)| !value.is_none()) {
@@ -126,6 +143,9 @@ impl<'py> Call<'py> {
 
     /// Builds the op for `ttir.ops`: at `ip`, or else at the end of the block of its first operand.
     fn build_anywhere(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        if self.regions().is_some() {
+            return Err(PyTypeError::new_err("only a Builder's method takes regions"));
+        }
         let mut operands = self.operands().filter_map(|(_, given)| given);
         let first = operands.find_map(|given| {
             given.extract::<Value>().ok().or_else(|| given.get_item(0).ok()?.extract().ok())
@@ -170,36 +190,6 @@ fn end_of_block(value: &Value, owner: &Owner, module: &Module) -> PyResult<Inser
     Ok(block.terminator().map_or(InsertPoint::End(block.id()), |op| InsertPoint::Before(op.id())))
 }
 
-fn value_of<'a>(given: &'a Any<'_>) -> PyResult<&'a Value> {
-    given.cast::<Value>().map(Bound::get).map_err(|_| {
-        let found = given.get_type().name().map_or(String::new(), |name| name.to_string());
-        PyTypeError::new_err(format!(
-            "expected a ttir.Value, but got {found}; input() and constant() make one from an array"
-        ))
-    })
-}
-
-/// A value, a list of them, or `None` for none.
-pub(super) fn group(given: &Any<'_>, owner: &Owner, module: &Module) -> PyResult<Vec<ValueId>> {
-    if given.is_none() {
-        return Ok(Vec::new());
-    }
-    let id = |given: &Any<'_>| value_of(given)?.id_in(owner, module);
-    match (!given.is_instance_of::<Value>()).then(|| given.try_iter().ok()).flatten() {
-        Some(items) => items.map(|item| id(&item?)).collect(),
-        None => Ok(vec![id(given)?]),
-    }
-}
-
-/// `None`, the one result, or a tuple of them.
-pub(super) fn unpacked<'py>(py: Python<'py>, owner: &Arc<Owner>, results: &[ValueId]) -> PyResult<Any<'py>> {
-    match results {
-        [] => Ok(py.None().into_bound(py)),
-        &[result] => Value::new(owner, result).into_bound_py_any(py),
-        _ => Ok(PyTuple::new(py, results.iter().map(|&result| Value::new(owner, result)))?.into_any()),
-    }
-}
-
 /// Builds the op `name` with `builder`, or without one wherever its arguments belong.
 #[pyfunction]
 pub(super) fn _build<'py>(
@@ -210,10 +200,17 @@ pub(super) fn _build<'py>(
 ) -> PyResult<Any<'py>> {
     let (py, call) = (args.py(), Call::bind(op_named(name)?, args, kwargs)?);
     let Some(builder) = builder else { return call.build_anywhere(py) };
-    let results = builder.with(py, |inner| {
-        let request = call.request(&builder.owner, inner)?;
-        call.build(inner, request).or_raise()
-    })?;
+    let finish = |regions: &[RegionId]| {
+        builder.with(py, |inner| {
+            let (groups, mut options) = call.request(&builder.owner, inner)?;
+            options.regions.extend(regions);
+            call.build(inner, (groups, options)).or_raise()
+        })
+    };
+    let results = match call.regions() {
+        Some(regions) => builder.with_regions(&call.op, regions, finish)?,
+        None => finish(&[])?,
+    };
     unpacked(py, &builder.owner, &results)
 }
 

@@ -4,8 +4,10 @@ mod arrays;
 mod keywords;
 mod method;
 mod parameters;
+mod regions;
 mod split;
 mod start;
+mod values;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -35,6 +37,8 @@ pub(crate) fn add_to(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<split::Piece>()?;
     module.add_function(wrap_pyfunction!(method::_build, module)?)?;
     module.add_function(wrap_pyfunction!(method::_follow_exposed_ops, module)?)?;
+    module.add_class::<regions::Region>()?;
+    module.add_function(wrap_pyfunction!(parameters::_methods_of, module)?)?;
     module.add_function(wrap_pyfunction!(parameters::_describe, module)?)
 }
 
@@ -221,7 +225,7 @@ impl Builder {
             for ty in &results {
                 options = options.output(Type::intern(ty, builder.context_mut())?);
             }
-            let groups = operands.iter().map(|given| method::group(given, &self.owner, builder.module()));
+            let groups = operands.iter().map(|given| values::group(given, &self.owner, builder.module()));
             let mut groups = groups.collect::<PyResult<Vec<_>>>()?;
             if operands.iter().all(|given| given.is_instance_of::<Value>()) {
                 groups = vec![groups.concat()];
@@ -285,7 +289,7 @@ impl Builder {
                 loc.map_or(Ok(Loc::UNKNOWN), |loc| location(loc, builder.context_mut()))?;
             let results = builder.call_function(callee, &args);
             builder.cursor_mut().loc = Loc::UNKNOWN;
-            method::unpacked(function.py(), &self.owner, &results.or_raise()?)
+            values::unpacked(function.py(), &self.owner, &results.or_raise()?)
         })
     }
 
@@ -294,7 +298,7 @@ impl Builder {
     #[pyo3(signature = (*results))]
     fn finish(&self, py: Python<'_>, results: Vec<Any<'_>>) -> PyResult<Module> {
         self.with(py, |builder| {
-            let groups = results.iter().map(|given| method::group(given, &self.owner, builder.module()));
+            let groups = results.iter().map(|given| values::group(given, &self.owner, builder.module()));
             let groups = groups.collect::<PyResult<Vec<_>>>()?;
             let results = if groups.is_empty() { builder.results() } else { groups.concat() };
             if self.is_secondary {

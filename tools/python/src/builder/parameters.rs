@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
-use ttir_ir::{AttrSpec, AttrValue, Context, Count, OpDef};
+use ttir_ir::{AttrSpec, AttrValue, Context, Count, OpDef, Traits};
 
 use super::keywords::Keywords;
 use crate::error::error;
@@ -21,6 +21,7 @@ const RESERVED: [&str; 36] = [
 pub(super) enum Role {
     Operand(Count),
     Attribute(AttrSpec),
+    Regions,
 }
 
 pub(super) struct Parameter {
@@ -31,7 +32,7 @@ pub(super) struct Parameter {
     doc: String,
 }
 
-/// The operands, then the attributes that must be given, then the other attributes.
+/// The operands, then the attributes that must be given, then the other attributes, then the regions.
 pub(super) struct Parameters {
     pub(super) list: Vec<Parameter>,
     /// How many can be given by position: the operands, and unless one may be left out, the required attributes.
@@ -69,6 +70,9 @@ impl Parameters {
             parameters.positional += usize::from(is_unambiguous && is_required);
             parameters.push(&name, Role::Attribute(spec), is_required, String::new());
         }
+        if !op.is_open && (op.regions > 0 || op.has_variadic_regions) {
+            parameters.push("regions", Role::Regions, op.regions > 0, "A list of `Region`s.".into());
+        }
         parameters
     }
 
@@ -83,20 +87,30 @@ impl Parameters {
     }
 
     fn free_name(&self, wanted: &str) -> String {
-        let mut name = wanted.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
-        if name.is_empty() || name.starts_with(|letter: char| letter.is_ascii_digit()) {
-            name.insert(0, '_');
-        }
-        let is_taken = |name: &str| {
-            RESERVED.contains(&name)
-                || Keywords::NAMES.contains(&name)
-                || self.list.iter().any(|it| it.name == name)
-        };
-        while is_taken(&name) {
-            name.push('_');
-        }
-        name
+        identifier(wanted, |name| {
+            Keywords::NAMES.contains(&name) || self.list.iter().any(|it| it.name == name)
+        })
     }
+}
+
+/// The Python identifier that is nearest to `wanted`, and is not taken.
+fn identifier(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut name = wanted.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+    if name.is_empty() || name.starts_with(|letter: char| letter.is_ascii_digit()) {
+        name.insert(0, '_');
+    }
+    while RESERVED.contains(&name.as_str()) || is_taken(&name) {
+        name.push('_');
+    }
+    name
+}
+
+/// The method's name and the full name of each op of `dialect`. A region gets its terminator without a method.
+#[pyfunction]
+pub(super) fn _methods_of(dialect: &str) -> Vec<(String, String)> {
+    let ops = registry().ops().into_iter();
+    let ops = ops.filter(|op| op.dialect() == dialect && !op.traits.contains(Traits::TERMINATOR));
+    ops.map(|op| (identifier(op.short_name(), |_| false), op.name.to_string())).collect()
 }
 
 pub(super) fn op_named(name: &str) -> PyResult<OpDef> {
@@ -112,6 +126,7 @@ pub(super) fn _describe<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py,
         let (kind, cases, default): (Cow<'_, str>, &[&str], _) = match role {
             Role::Operand(Count::Variadic) => ("operands".into(), &[], None),
             Role::Operand(_) => ("operand".into(), &[], None),
+            Role::Regions => ("regions".into(), &[], None),
             Role::Attribute(spec) => (spec.kind.name().into(), spec.kind.cases(), spec.default.as_ref()),
         };
         let default = default.map(|value| default_to_python(py, value)).transpose()?;
