@@ -4,6 +4,7 @@ from ttir import _methods as _methods
 from ttir import distributed, ops, testing
 from ttir._checking import check, run
 from ttir._error import Error
+from ttir._jax import from_jax, inputs_from_jax
 from ttir._native import (
     Attribute,
     Block,
@@ -13,6 +14,7 @@ from ttir._native import (
     Op,
     Operation,
     Piece,
+    Region,
     Tensor,
     Type,
     Value,
@@ -34,6 +36,7 @@ __all__ = [
     "Op",
     "Operation",
     "Piece",
+    "Region",
     "Report",
     "Tensor",
     "Type",
@@ -41,6 +44,8 @@ __all__ = [
     "__version__",
     "check",
     "distributed",
+    "from_jax",
+    "inputs_from_jax",
     "load_ops",
     "ops",
     "parse_ops",

@@ -27,8 +27,11 @@ pub(crate) fn import(data: &Bound<'_, PyAny>, sharing: Sharing) -> PyResult<Tens
         return Ok(tensor.get().0.clone());
     }
     let is_numpy = data.is_instance(&data.py().import("numpy")?.getattr("ndarray")?)?;
-    let foreign =
-        if !is_numpy && data.hasattr("__dlpack__")? { dlpack::import(data) } else { buffer::import(data) }?;
+    let foreign = match !is_numpy && data.hasattr("__dlpack__")? {
+        // DLPack cannot describe an array that lies on several devices, but NumPy can gather it.
+        true => dlpack::import(data).or_else(|refusal| buffer::import(data).map_err(|_| refusal)),
+        false => buffer::import(data),
+    }?;
     data.py().detach(|| foreign.to_tensor(sharing))
 }
 
