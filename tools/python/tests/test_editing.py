@@ -125,6 +125,12 @@ def test_creating_moving_and_cloning(module: ttir.Module, body: ttir.Block) -> N
         loop.move_to(InsertionPoint.end(loop.body))
 
 
+def test_a_value_has_its_own_location_or_that_of_its_op(body: ttir.Block) -> None:
+    argument, op = body.arguments[0], body.operations[0]
+    argument.loc, op.result.loc = "given", "computed"
+    assert (argument.loc, op.result.loc, op.loc) == ("given", "computed", "computed")
+
+
 def test_a_registered_op_is_checked_as_it_is_created(body: ttir.Block) -> None:
     x, before = body.arguments[0], names(body)
     with pytest.raises(ttir.Error, match="'ttir.add' op needs 2 operands"):

@@ -65,6 +65,7 @@ def test_the_arguments_are_the_leaves_whether_they_are_used_or_not(form: str) ->
     types = [str(argument.type) for argument in module.lookup("main").body.arguments]
     assert types == [f"tensor<{it}>" for it in ["4xf32", "3xi32", "6x4xf32", "2xui32", "4x6xf32", "f32"]]
     assert_agrees(module, affine, *args, scale=0.1)
+    assert module.lookup("main").body.arguments[4].loc == "x"
     assert "test_jax.py" in module.to_text(debug_info=True)
 
 

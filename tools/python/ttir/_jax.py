@@ -109,6 +109,8 @@ def restore_arguments(function: Operation, kept: Sequence[int], leaves: Sequence
     )
     for op in function.body.operations:
         op.move_to(InsertionPoint.end(whole.body))
+    arguments = whole.body.arguments
     for position, argument in old.items():
-        argument.replace_all_uses_with(whole.body.arguments[position])
+        arguments[position].loc = argument.loc
+        argument.replace_all_uses_with(arguments[position])
     function.erase()

@@ -111,6 +111,7 @@ class Operation:
 
 @final
 class Value:
+    loc: str | Attribute
     @property
     def type(self) -> Type: ...
     @type.setter

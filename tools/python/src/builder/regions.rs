@@ -48,7 +48,7 @@ impl Builder {
         let outcome = regions.iter().try_for_each(|region| self.trace(py, op, region.get(), &mut built));
         outcome.and_then(|()| finish(&built)).or_else(|failure| {
             self.with(py, |builder| {
-                built.iter().try_for_each(|&region| builder.discard_region(region)).or_raise()
+                built.iter().rev().try_for_each(|&region| builder.discard_region(region)).or_raise()
             })?;
             Err(failure)
         })

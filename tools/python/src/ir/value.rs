@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use ttir_ir::{ValueId, ValueRef, Values};
 
+use super::convert::{location, location_to_python};
 use super::{Block, Module, Operation, Type, handle};
 use crate::owner::Owner;
 
@@ -65,6 +66,24 @@ impl Value {
     #[getter]
     fn name(&self, py: Python<'_>) -> PyResult<Option<String>> {
         self.read(py, |value| Ok(spelled_name(value)))
+    }
+
+    /// The location of an argument, or that of a result's op.
+    #[getter]
+    fn loc<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.read(py, |value| location_to_python(py, value.context(), value.loc()))
+    }
+
+    #[setter]
+    fn set_loc(&self, py: Python<'_>, loc: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.edit(py, |module, value| {
+            let loc = location(loc, module.context_mut())?;
+            match module.value(value).defining_op().map(|op| op.id()) {
+                Some(op) => module.set_loc(op, loc),
+                None => module.set_argument_loc(value, loc),
+            }
+            Ok(())
+        })
     }
 
     /// The op that it is a result of; `None` for an argument.
