@@ -8,16 +8,13 @@ use ttir_dialect::prelude::CreationOps;
 use ttir_golden::files::InputFiles;
 use ttir_golden::{Entry, Evaluator, Tensor};
 use ttir_ir::text::{ParseOptions, UnknownOps, parse_module};
-use ttir_ir::{
-    Attr, Build, Context, Cursor, DenseElements, InsertPoint, Module, OpId, OpRequest, Type, ValueId,
-};
+use ttir_ir::{Attr, Build, Context, Cursor, InsertPoint, Module, OpId, OpRequest, Type, ValueId};
 
 use crate::captures::captured;
 use crate::error::misuse;
 use crate::goldens::Goldens;
-use crate::input::type_of;
-use crate::placement::{check_captured, check_place, end_of, place};
-use crate::regions::OpenRegion;
+use crate::placement::{OpenRegion, check_captured, check_place, end_of, place};
+use crate::types::elements_of;
 use crate::{Config, Error, Result};
 
 /// Builds a module, and knows the golden of each of its values.
@@ -162,12 +159,6 @@ impl Builder {
     pub fn constant_from(&mut self, tensor: &Tensor) -> Result<ValueId> {
         self.constant(&elements_of(tensor)?)
     }
-}
-
-/// `tensor` as the value of a constant of any dialect.
-pub fn elements_of(tensor: &Tensor) -> Result<DenseElements> {
-    let elements = DenseElements::from_bytes(type_of(tensor), tensor.bytes().to_vec());
-    elements.ok_or_else(|| misuse!("a constant cannot be a {}", type_of(tensor)))
 }
 
 impl Build for Builder {

@@ -35,14 +35,16 @@ mod regions;
 mod save;
 mod sharding;
 mod split;
+mod types;
 mod values;
 mod writes;
 
-pub use builder::{Builder, elements_of};
+pub use builder::Builder;
 pub use config::Config;
 pub use error::{Error, Result};
 pub use input::Input;
 pub use split::{Piece, Split};
+pub use types::elements_of;
 
 /// The builder, every op's method, and the types that they take.
 pub mod prelude {

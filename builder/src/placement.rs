@@ -2,8 +2,19 @@
 
 use ttir_ir::dialects::Func;
 use ttir_ir::{
-    BlockRef, Cursor, InsertPoint, Module, OpError, OpId, OpRef, Traits, ValueId, ValueRef, ensure,
+    BlockId, BlockRef, Cursor, InsertPoint, Module, OpError, OpId, OpRef, Traits, ValueId, ValueRef, ensure,
 };
+
+/// A region that is being built.
+#[derive(Clone, Copy)]
+pub(crate) struct OpenRegion {
+    pub(crate) function: OpId,
+    pub(crate) block: BlockId,
+    /// The op that holds it meanwhile.
+    pub(crate) stand_in: OpId,
+    /// Where building goes on after it.
+    pub(crate) outside: Cursor,
+}
 
 /// The block that `point` lies in and the op before it, if there is such a point.
 pub(crate) fn place(module: &Module, point: InsertPoint) -> Option<(BlockRef<'_>, Option<OpRef<'_>>)> {

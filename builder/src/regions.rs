@@ -1,21 +1,13 @@
 //! Building the regions of an op that is yet to be built.
 
-use ttir_ir::{BlockId, Cursor, InsertPoint, OpId, OpState, RegionId, Type, ValueId};
+use ttir_ir::{BlockId, InsertPoint, OpId, OpState, RegionId, Type, ValueId};
 
 use crate::error::misuse;
+use crate::placement::OpenRegion;
 use crate::{Builder, Result};
 
 /// Stands where a region's op will, so that the ops inside find the module's symbols and its mesh.
 const STAND_IN: &str = "builder.open_region";
-
-/// A region that is being built.
-#[derive(Clone, Copy)]
-pub(crate) struct OpenRegion {
-    pub(crate) function: OpId,
-    pub(crate) block: BlockId,
-    stand_in: OpId,
-    outside: Cursor,
-}
 
 impl Builder {
     /// A region for [`Options::region`](ttir_ir::Options::region). `body` gets its arguments, builds its ops and

@@ -11,11 +11,12 @@ use ttir_ir::{
     RegionId, Traits, ValueId,
 };
 
+use super::Builder;
 use super::arrays::dense_elements;
 use super::keywords::{Keywords, Target};
 use super::parameters::{Parameters, Role, op_named};
 use super::values::{group, unpacked, value_of};
-use super::{Any, Builder};
+use crate::any::Any;
 use crate::error::OrRaise;
 use crate::ir::convert::{attr_value, fit_attributes};
 use crate::ir::{Attribute, InsertionPoint, Type, Value};

@@ -4,8 +4,9 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use ttir_ir::{Build, OpDef, Options, RegionId, Traits};
 
+use super::Builder;
 use super::values::group;
-use super::{Any, Builder};
+use crate::any::Any;
 use crate::error::{OrRaise, error};
 use crate::ir::{Type, Value};
 use crate::registry::registry;

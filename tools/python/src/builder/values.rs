@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use ttir_ir::{Module, ValueId};
 
-use super::Any;
+use crate::any::Any;
 use crate::ir::Value;
 use crate::owner::Owner;
 
