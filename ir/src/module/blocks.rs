@@ -57,7 +57,7 @@ impl Module {
     }
 
     /// Takes `block` out of its region, if it is in one.
-    pub(crate) fn detach_block(&mut self, block: BlockId) {
+    pub fn detach_block(&mut self, block: BlockId) {
         self.block(block);
         let data = &mut self.blocks[block];
         if let Some(region) = data.region.take() {
@@ -79,7 +79,7 @@ impl Module {
     ///
     /// # Panics
     /// If `argument` is not one.
-    pub(crate) fn set_argument_loc(&mut self, argument: ValueId, loc: Loc) {
+    pub fn set_argument_loc(&mut self, argument: ValueId, loc: Loc) {
         self.argument_mut(argument).loc = loc;
     }
 

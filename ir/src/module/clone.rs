@@ -36,7 +36,7 @@ impl Mapping {
     }
 
     /// The operands that a copy of `op` would have.
-    pub(crate) fn operands_of(&self, op: OpRef<'_>) -> Vec<ValueId> {
+    pub fn operands_of(&self, op: OpRef<'_>) -> Vec<ValueId> {
         op.operands().ids().map(|value| self.get(value).unwrap_or(value)).collect()
     }
 }

@@ -8,7 +8,7 @@ use ttir_builder::{Piece, Split};
 use ttir_golden::{Entry, Evaluator, Value};
 use ttir_ir::dialects::Func;
 use ttir_ir::text::{PrintOptions, print_op};
-use ttir_ir::{Attr, BlockRef, Mapping, Module, OpBuilder, OpRef, RegionId, Traits, Type, ValueId, View};
+use ttir_ir::{BlockRef, Mapping, Module, OpBuilder, OpRef, RegionId, Traits, Type, ValueId, View};
 
 use crate::examples::{arguments, expected_error, for_each_example};
 use crate::support::{REGISTRY, close_on_each_device, load};
@@ -113,8 +113,10 @@ fn rebuild(module: &Module, inferred_lead: &Cell<i32>) -> Outcome {
 fn surroundings(function: Func<'_>) -> Outcome<Builder> {
     let (table, mut module) = (function.symbol_table().unwrap(), Module::new(&REGISTRY));
     let (root, end) = (module.root().id(), InsertPoint::End(module.body().id()));
-    let attributes = module.context_mut().import_attr(table.context(), table.attributes());
-    module.set_dictionaries(root, Attr::EMPTY_DICT, attributes);
+    for entry in table.context().dict_entries(table.attributes()) {
+        let copy = module.context_mut().import_attr(table.context(), entry.value);
+        module.set_attr(root, table.context().str(entry.name), copy);
+    }
     for (_, symbol) in table.symbols().filter(|(_, symbol)| symbol.regions().len() == 0) {
         let copy = module.import_op(symbol, &mut Mapping::new())?;
         module.insert_op(copy, end)?;
