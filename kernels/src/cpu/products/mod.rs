@@ -24,6 +24,7 @@ mod spare;
 mod task;
 #[cfg(test)]
 mod tests;
+mod transposition;
 
 use ttir_tensor::{DType, Scalar, Storage};
 
@@ -80,6 +81,8 @@ fn matmul_with(routines: &Routines, kernel: &Matmul, out: &mut [u8]) -> Result<(
     let Matmul { ref batch, mut m, k, n, ref a, ref b, output, .. } = *kernel;
     map_pages(a, &[&batch[..], &[m, k]].concat())?;
     map_pages(b, &[&batch[..], &[k, n]].concat())?;
+    let upright = transposition::upright(routines, kernel)?;
+    let a = upright.as_ref().unwrap_or(a);
     let (a_strides, b_strides, mut rank) = (&a.layout.strides, &b.layout.strides, batch.len());
     let matrix = |view, stride, step| {
         let step = if k == 1 { 1 } else { step };

@@ -11,7 +11,7 @@ const MAX_COLUMNS: usize = 512;
 /// The most sums that a task keeps while it has more to add to them.
 const MAX_SUMS: usize = 64 << 10;
 /// The most rows of the result for which the operands may swap roles.
-const MAX_SWAPPED: usize = 128;
+pub(super) const MAX_SWAPPED: usize = 128;
 /// An operand of more words is unlikely to be in a cache.
 const CACHED_WORDS: usize = 64 << 10;
 /// The most rows for which a large operand whose columns are neighbours is streamed.

@@ -2,18 +2,16 @@
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use rayon::prelude::*;
-use ttir_tensor::{DType, Storage};
+use ttir_tensor::Storage;
 
-use super::blocks::parts;
-use super::lines::Lines;
-use super::matrix::{Elements, Matrix};
+use super::matrix::Elements;
 use super::micro::WORD;
-use super::panels::{pack, transposed};
 use super::plan::TASK_COST;
 use super::routines::Routines;
 use super::spare::Spare;
-use crate::kernel::{Conv, Layout, View, unravel};
-use crate::{BackendError, Buffer};
+use super::transposition::{factors, row_major};
+use crate::BackendError;
+use crate::kernel::{Conv, View, unravel};
 
 /// A row-major copy of the input, as factors, if it is its pixels and not its channels that are neighbours.
 pub(super) fn interleaved(routines: &Routines, kernel: &Conv) -> Result<Option<View>, BackendError> {
@@ -22,29 +20,7 @@ pub(super) fn interleaved(routines: &Routines, kernel: &Conv) -> Result<Option<V
     if channels == 1 || step == 1 || layout.strides[3] != 1 {
         return Ok(None);
     }
-    let (elements, shape) = (Elements::of(&kernel.input)?, [kernel.batch, depth, height, width, channels]);
-    let (pixel_bytes, words) = (channels * routines.factor_size(), routines.words(channels));
-    let mut copy =
-        Storage::allocate(shape[..4].iter().fold(pixel_bytes, |bytes, &size| bytes.saturating_mul(size)))?;
-    let rows = copy.bytes_mut()?.par_chunks_mut(width * pixel_bytes).enumerate();
-    rows.with_min_len(TASK_COST.div_ceil(width * channels)).for_each_init(
-        <[Spare; 2]>::default,
-        |[panel, spare], (row, out)| {
-            let offset = layout.at(&unravel(row, &shape[..3]));
-            let source = Lines::Matrix(Matrix { elements, offset, stride: 1, step });
-            for pixels in parts(0..width, routines.widest * routines.lanes) {
-                let stride = pixels.len().next_multiple_of(routines.lanes) * WORD;
-                let panel = panel.bytes(words * stride);
-                pack(routines, &source, &pixels, &(0..channels), panel, spare);
-                let lines = transposed(routines, panel, stride, [words, pixels.len()], spare);
-                for (line, out) in lines.zip(out[pixels.start * pixel_bytes..].chunks_exact_mut(pixel_bytes))
-                {
-                    out.copy_from_slice(&line[..pixel_bytes]);
-                }
-            }
-        },
-    );
-    Ok(Some(factors(routines, copy, &shape)))
+    row_major(routines, &kernel.input, &[kernel.batch, depth, height, width, channels]).map(Some)
 }
 
 /// The same convolution with operands whose channels are neighbours and fill whole words, if it has
@@ -93,9 +69,4 @@ fn padded(
         }
     });
     Ok(factors(routines, copy, &shape))
-}
-
-fn factors(routines: &Routines, elements: Storage, shape: &[usize]) -> View {
-    let dtype = if routines.per_word == 2 { DType::BF16 } else { DType::F32 };
-    View { buffer: Buffer::on_host(dtype, elements), layout: Layout::contiguous(shape) }
 }

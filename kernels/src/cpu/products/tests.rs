@@ -171,6 +171,16 @@ fn matmul_in_several_passes_and_blocks() {
 }
 
 #[test]
+fn matmul_of_a_transposed_left_operand_that_is_copied() {
+    for dtypes in [[F32; 3], [BF16; 3], [F16, BF16, F32]] {
+        check(Kernel::Matmul(product(&[2], [83, 301, 17], dtypes, [LastBefore(1), RowMajor])));
+    }
+    let mut shared = product(&[3, 2], [18, 19, 20], [F32; 3], [LastBefore(1), RowMajor]);
+    shared.a.layout.strides[0] = 0;
+    check(Kernel::Matmul(shared));
+}
+
+#[test]
 fn matmul_of_batches() {
     for orders in
         [[RowMajor, RowMajor], [RowMajor, Repeated(1)], [Repeated(1), Repeated(1)], [Scattered, Repeated(0)]]
