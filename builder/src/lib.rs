@@ -1,4 +1,4 @@
-//! Build, parse and split TTIR modules, with a golden for every value.
+//! Build, parse and split TTIR and StableHLO modules, with a golden for every value.
 //!
 //! A [`Builder`] has a method for every registered op, and no code for any. [`Split`] turns a function
 //! into one isolated module per op.
@@ -24,12 +24,14 @@
 //! ```
 
 mod builder;
+mod captures;
 mod config;
 mod error;
 mod functions;
 mod goldens;
 mod input;
 mod placement;
+mod regions;
 mod save;
 mod sharding;
 mod split;
@@ -42,6 +44,7 @@ pub use config::Config;
 pub use error::{Error, Result};
 pub use input::Input;
 pub use split::{Piece, Split};
+pub use types::elements_of;
 
 /// The builder, every op's method, and the types that they take.
 pub mod prelude {
@@ -49,6 +52,7 @@ pub mod prelude {
     pub use ttir_dialect::prelude::*;
     pub use ttir_golden::{DType, Tensor};
     pub use ttir_ir::{ElementType, InsertPoint, TensorType};
+    pub use ttir_stablehlo::Namespaces;
 
-    pub use crate::{Builder, Config, Input};
+    pub use crate::{Builder, Config, Input, elements_of};
 }
