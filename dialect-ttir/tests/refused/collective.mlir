@@ -74,3 +74,10 @@ func.func @f(%a: tensor<f32>) {
       : (tensor<f32>) -> tensor<f32>
   return
 }
+
+// -----
+func.func @f(%a: tensor<4xf32>) {
+  // expected-error @+1 {{for attribute 'reduce_type': expected}}
+  %0 = "ttir.all_reduce"(%a) <{reduce_type = #ttcore.reduce_type<total>, cluster_axis = 1 : ui32}> : (tensor<4xf32>) -> tensor<4xf32>
+  return
+}

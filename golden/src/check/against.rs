@@ -151,7 +151,12 @@ impl Pair<'_> {
                 Some(values) => Ok(values.clone()),
                 None => checker.vary(entry, (checker.arguments)(entry)?, self.variety, draw),
             };
-            let trial = Trial { pair: self, arguments: &arguments, is_wild: draw > 0 };
+            let trial = Trial {
+                pair: self,
+                arguments: &arguments,
+                is_wild: draw > 0,
+                is_large: Variety::is_large(draw),
+            };
             let (mut findings, exact) = trial.meanings()?;
             if !exact.disagreements.is_empty() {
                 let drawn = |finding: &Finding| Finding { draw: Some(draw), ..finding.clone() };
@@ -160,7 +165,7 @@ impl Pair<'_> {
                 best = findings;
                 break;
             }
-            if has_failure(&findings) || Variety::strains_precision(draw) {
+            if has_failure(&findings) || draw == 0 || trial.is_large {
                 trial.weigh_precision(&exact, &mut findings)?;
             }
             if draw == 0 && first.generated.len() < first.values.len() {

@@ -90,7 +90,15 @@ impl<'a> Checker<'a> {
 
     pub(super) fn course(&self) -> Course<'_> {
         let Self { ref evaluator, tolerance, progress, .. } = *self;
-        Course { evaluator, tolerance, probe: None, constants: None, watches_indices: false, progress }
+        Course {
+            evaluator,
+            tolerance,
+            probe: None,
+            constants: None,
+            watches_indices: false,
+            watches_overflow: false,
+            progress,
+        }
     }
 
     /// Walks `entry` with the side that `side` makes. If that blames several ops as one, the limits may

@@ -75,8 +75,8 @@ impl Claims {
         }
         let head =
             |len, group: &[ValueRef<'_>]| group.iter().position(|&value| holds(value, len)).unwrap_or(0);
-        let heads: HashSet<_> =
-            groups.iter().map(|((_, len), group)| group[head(*len, group)].id()).collect();
+        let heads = groups.iter().filter_map(|((_, len), group)| group.iter().find(|&&it| holds(it, *len)));
+        let heads: HashSet<_> = heads.map(|head| head.id()).collect();
         // A value that may be anything would excuse any tensor that it stood in for.
         let matches_anything =
             |value: &ValueRef<'_>| is_foreign && value.defining_op().is_some_and(is_arbitrary);
@@ -126,7 +126,7 @@ impl Claims {
         step: Step<'_>,
         judge: &Judge<'_, 'm>,
         side: &mut dyn Side,
-        report: &mut Report,
+        (report, adopts_failures): (&mut Report, bool),
     ) -> Result<(), CheckError> {
         let mark = slot.origin.mark;
         for &(claim, role) in self.roles.get(&value.id()).into_iter().flatten() {
@@ -145,8 +145,10 @@ impl Claims {
                     if let Some(finding) = claim.follow(&mut own, (step, operand, is_last), judge, side)? {
                         let found = finding.fused_through.as_ref().unwrap_or(&finding.site.value);
                         side.identify(&claim.name, &finding.site.function, found);
+                        if adopts_failures || finding.verdict == Verdict::Passed {
+                            *slot = own;
+                        }
                         claim.settle(finding, report);
-                        *slot = own;
                     }
                 }
             }
@@ -243,7 +245,7 @@ impl Claim {
             let value = &finding.site.value;
             report.ambiguous.push(format!("{name}: {sharers} ops have this location; taken to be {value}"));
         }
-        report.findings.push(finding);
+        report.findings.push(Finding { tensor: Some(name), ..finding });
     }
 }
 

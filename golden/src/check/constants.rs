@@ -28,7 +28,7 @@ pub(super) enum Nudge {
 }
 
 impl Census {
-    /// Counts a use of `constant`, unless it is a whole number or a half, which no rounding has made.
+    /// Counts a use of `constant`, unless it is a small whole number or half, which no rounding has made.
     pub(super) fn count(
         &self,
         evaluator: &Evaluator,
@@ -36,8 +36,9 @@ impl Census {
         op: OpRef<'_>,
     ) -> Result<(), EvalError> {
         let signature @ [least, greatest, _] = signature(evaluator, constant, op)?;
-        let doubled = 2.0 * f32::from_bits(least);
-        if least != greatest || doubled.fract() != 0.0 || doubled.abs() > 64.0 {
+        let value = f32::from_bits(least).abs();
+        let is_round = value.fract() == 0.0 && value <= 256.0 || value.fract() == 0.5 && value < 32.0;
+        if least != greatest || !is_round {
             *self.0.borrow_mut().entry(signature).or_default() += 1;
         }
         Ok(())

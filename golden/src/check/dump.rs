@@ -1,10 +1,12 @@
 //! Tensors that a device or another runtime left in files.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use ttir_ir::{OpRef, ValueRef};
 
 use super::side::{Located, Lookup, Observed, Side, location_spellings};
+use super::strays::Lineup;
+use super::walk::Walk;
 use super::{CheckError, Checker, Report};
 use crate::files::{Key, Shards, Signature, TensorSet};
 use crate::{Entry, Places, Value};
@@ -43,8 +45,20 @@ impl Checker<'_> {
         let (mut report, mut places, mut identified) = (Report::default(), Places::new(entries), Vec::new());
         for entry in entries {
             let signature = &entry.signature(&self.evaluator)?;
-            let side = || Dump { set, signature, located: HashMap::new(), identified: Vec::new() };
-            let (found, dump) = self.walk(entry, &mut places, side)?;
+            let side =
+                |strays| Dump { set, signature, strays, located: HashMap::new(), identified: Vec::new() };
+            let none = HashMap::new();
+            let (mut found, first) = self.walk(entry, &mut places, || side(none.clone()))?;
+            let strays = self.strays(entry, &mut places, (&found, &first), side(none))?;
+            let mut dump = first;
+            if !strays.is_empty() {
+                places.rewind();
+                (found, dump) = self.walk(entry, &mut places, || side(strays.clone()))?;
+                let told = strays.iter().map(|(name, value)| {
+                    format!("{name}: it resembles {value}, as if its op had been moved; it was left out")
+                });
+                found.ambiguous.extend(told.collect::<BTreeSet<_>>());
+            }
             report.append(found);
             identified.extend(dump.identified);
         }
@@ -53,11 +67,41 @@ impl Checker<'_> {
         let keyed = identified.map(|(function, value, shards)| (Key::value(&function, &value), shards));
         Ok((report, keyed.collect()))
     }
+
+    /// Of the locations' tensors that have failed in a walk, those that hold some other value.
+    fn strays<'m>(
+        &self,
+        entry: &Entry<'m>,
+        places: &mut Places<'m>,
+        (report, walked): (&Report, &Dump<'_>),
+        mut side: Dump<'_>,
+    ) -> Result<HashMap<String, String>, CheckError> {
+        let suspects: HashSet<_> = report.failures().filter_map(|finding| finding.tensor.as_ref()).collect();
+        if suspects.is_empty() {
+            return Ok(HashMap::new());
+        }
+        let mut lineup = Lineup::default();
+        for (name, shards) in &walked.located {
+            if let Some(tensor) = shards.on_device(0).filter(|_| suspects.contains(name)) {
+                lineup.suspect(name, &tensor.load()?);
+            }
+        }
+        places.rewind();
+        let mut walk = Walk::new(self.course(), entry, &mut side, places)?;
+        walk.lineup = Some(lineup);
+        walk.run((self.arguments)(entry)?.values)?;
+        Ok(walk
+            .lineup
+            .map(|lineup| lineup.strays(&walk.report.findings, &walk.judge.trail))
+            .unwrap_or_default())
+    }
 }
 
 struct Dump<'a> {
     set: &'a TensorSet,
     signature: &'a Signature,
+    /// The tensors that are left out, each with the value that it resembles.
+    strays: HashMap<String, String>,
     located: HashMap<String, Shards>,
     /// Located tensors, after the function and the value that each was taken for.
     identified: Vec<(String, String, Shards)>,
@@ -96,6 +140,9 @@ impl Side for Dump<'_> {
     fn locate(&mut self, op: OpRef<'_>) -> Result<Option<Located>, CheckError> {
         for spelling in location_spellings(op) {
             if let Some(shards) = self.set.at_location(self.signature, &spelling)? {
+                if self.strays.contains_key(shards.name()) {
+                    break;
+                }
                 let len = shards.iter().next().map_or(0, |(_, tensor)| tensor.shape().iter().product());
                 let name = shards.name().to_owned();
                 self.located.insert(name.clone(), shards);

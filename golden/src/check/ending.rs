@@ -1,5 +1,7 @@
 //! What a function's results say beyond the verdict on each op: whether all were seen, and none is lost.
 
+use std::collections::HashSet;
+
 use ttir_ir::{ValueRef, View};
 
 use super::origin::Slot;
@@ -42,11 +44,20 @@ impl<'m> Walk<'_, 'm> {
             }
         }
         let is_any_guilty = self.report.failures().next().is_some();
-        let mut missing = Vec::new();
+        let (mut missing, mut seen) = (Vec::new(), None);
         for (index, (declared, slot)) in results.iter().enumerate() {
             match slot.origin.known_at {
                 Some(step) => self.weigh(index, *declared, slot, step, is_any_guilty)?,
-                None => missing.push(index.to_string()),
+                None => {
+                    // A dump need not repeat an argument, nor a cache that a known value was read from.
+                    let steps = self.report.findings.iter().map(|finding| finding.step);
+                    let seen: &HashSet<_> = seen.get_or_insert_with(|| self.judge.trail.reached(steps));
+                    if declared.argument_index().is_none()
+                        || slot.origin.mark.is_some_and(|it| !seen.contains(&it))
+                    {
+                        missing.push(index.to_string());
+                    }
+                }
             }
         }
         let name = self.entry.name();

@@ -82,10 +82,7 @@ impl Interface {
                         none.insert(std::mem::take(&mut all[kind]))
                     }
                 };
-                let tiling = match declared[index].take().filter(|tiling| tiling.cuts(&given, &taken)) {
-                    Some(tiling) => Ok(tiling),
-                    None => Tiling::between(&given, &taken, mesh.shape()),
-                };
+                let tiling = tiling(declared[index].take(), [&given, &taken], mesh.shape());
                 let misfit = |why: Option<String>| {
                     let why = why.map(|why| format!(": {why}")).unwrap_or_default();
                     differs(format!(
@@ -138,6 +135,21 @@ impl Interface {
         };
         self.0.get(&exit).map(whole).transpose()
     }
+}
+
+/// The `declared` way to cut `whole` into each device's `tile`. A compiler may also cut the dimensions that this
+/// leaves whole, and then the shapes must tell.
+fn tiling(
+    declared: Option<Tiling>,
+    [whole, tile]: [&Shape; 2],
+    mesh: [usize; 2],
+) -> Result<Tiling, Option<String>> {
+    let Some(declared) = declared else { return Tiling::between(whole, tile, mesh) };
+    let mut dims = declared.parts().iter().zip(whole.iter().zip(tile));
+    if dims.any(|(&parts, (&whole, &tile))| parts > 1 && tile.saturating_mul(parts) != whole) {
+        return Err(Some(format!("its sharding cuts {whole:?} into {:?} parts", declared.parts())));
+    }
+    if declared.cuts(whole, tile) { Ok(declared) } else { Tiling::between(whole, tile, mesh) }
 }
 
 pub(super) fn arguments<'m>(entry: &Entry<'m>) -> Vec<ValueRef<'m>> {

@@ -9,7 +9,7 @@ use super::ruling::{Ruling, Subject, compare};
 use super::side::{fetch, on_device, tensor_on};
 use super::trail::Trail;
 use super::{CheckError, Finding, Verdict, chance};
-use crate::compare::{Brief, Comparison, Hint, Metrics, Tolerance, coarser};
+use crate::compare::{Brief, Comparison, Metrics, Tolerance, coarser};
 use crate::{Chance, DType, EvalError, Evaluator, Tensor, Value};
 
 /// Two runs that round differently each stray about as far as the one that was measured.
@@ -129,12 +129,33 @@ impl Case<'_, '_> {
             Some((lineage, chance)) => self.by_chance(lineage, chance)?,
             None => self.by_limits(lineage)?,
         };
+        let ruling = self.unless_tied(ruling)?;
         // Its own random numbers excuse nothing that their rule forbids.
         let doubt =
             origin.doubt.as_ref().filter(|_| chance.is_none_or(|(it, _)| it.recipe.has_doubtful_operand));
         Ok(match doubt {
             Some(doubt) if ruling.verdict != Verdict::Passed => {
                 ruling.but(Verdict::Inconclusive, &**doubt).freely()
+            }
+            _ => ruling,
+        })
+    }
+
+    /// A failure tells nothing if an op on the way used positions that were picked among equal scores.
+    fn unless_tied(&self, ruling: Ruling) -> Result<Ruling, EvalError> {
+        let origin = &self.slot.origin;
+        let holds_picks = origin.lineage.as_ref().is_some_and(|it| it.recipe.leeway.picks.is_some());
+        let is_open = self.judge.is_foreign && !holds_picks && ruling.verdict == Verdict::Failed;
+        let Some(recipe) = origin.picked.as_ref().filter(|_| is_open && ruling.is_formless()) else {
+            return Ok(ruling);
+        };
+        let (picks, positions) =
+            (Lineage { recipe: recipe.clone(), moves: Vec::new() }, self.tensor(&recipe.result)?);
+        Ok(match Ranking::of(self.judge.evaluator, &picks, self.device, &positions)? {
+            Some(ranking) if ranking.has_ties() => {
+                let why =
+                    format!("'{}' picks among equal scores; its indices would settle it", recipe.op.name());
+                ruling.but(Verdict::Inconclusive, why).freely()
             }
             _ => ruling,
         })
@@ -214,12 +235,9 @@ impl Case<'_, '_> {
             let is_near = probe.dtype() != DType::Bool && Some(found.rel_l2) <= limit;
             (is_few && found.max_abs <= MARGIN * figures.max_abs && found.nan_mismatches == 0, is_near)
         };
-        // Rounding is noise, which has none of these forms.
-        let has_form = |hint: &Hint| matches!(hint, Hint::Scale(_) | Hint::Offset(_) | Hint::Tiles { .. });
-        let is_noise = !ruling.explanation.iter().flat_map(|it| &it.hints).any(has_form);
         let note = format!("rounding alone moves this value by {} in relative L2", Brief(figures.rel_l2));
         match is_explained {
-            true if is_small && is_noise => ruling.but(Verdict::Passed, note),
+            true if is_small && ruling.is_formless() => ruling.but(Verdict::Passed, note),
             true => ruling.but(
                 Verdict::Inconclusive,
                 note + ", which could hide a fault; the values before it would settle it",

@@ -46,6 +46,7 @@ mod ranking;
 mod report;
 mod ruling;
 mod side;
+mod strays;
 mod trail;
 mod trial;
 mod twin;

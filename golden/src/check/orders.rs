@@ -59,6 +59,11 @@ impl Order {
                 }
             }
         }
+        // A compiler gives images the order that its convolutions want, with permutes that the module lacks.
+        if shape.len() == 4 && !value.defining_op().is_some_and(|op| moves_data(op, semantics)) {
+            let images = [vec![0, 2, 3, 1], vec![0, 3, 1, 2]].map(|order| Self(vec![(shape.clone(), order)]));
+            orders.extend(images.into_iter().filter(|order| known.insert(fingerprint(order))));
+        }
         orders
     }
 
@@ -126,6 +131,10 @@ impl Order {
         };
         observed.iter().map(|tensor| tensor.as_ref().map(restore).transpose()).collect()
     }
+}
+
+fn moves_data(op: OpRef<'_>, semantics: &ColumnSnapshot<Semantics>) -> bool {
+    op.def().and_then(|def| semantics.get(def)).is_some_and(|it| it.of(op).moves_data)
 }
 
 fn permuted(shape: &[usize], order: &[usize]) -> Shape {

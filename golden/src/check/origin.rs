@@ -74,6 +74,8 @@ pub(super) struct Origin<'m> {
     /// Why the other side may rightly have any other value, and what would settle it.
     pub(super) doubt: Option<Rc<str>>,
     pub(super) lineage: Option<Lineage<'m>>,
+    /// Positions on the way that an op picked, and that the other side may have picked otherwise among ties.
+    pub(super) picked: Option<Rc<Recipe<'m>>>,
 }
 
 impl<'m> Origin<'m> {
@@ -105,9 +107,18 @@ impl<'m> Origin<'m> {
             has_diverged: origins.clone().any(|origin| origin.has_diverged),
             inherited: origins.clone().map(|origin| origin.inherited).fold(0.0, f64::max),
             is_constant: origins.clone().all(|origin| origin.is_constant),
+            picked: origins.clone().find_map(Self::positions),
             doubt: origins.filter_map(|origin| origin.doubt.clone()).next(),
             lineage: Lineage::after(op, semantics, operands, (index, result)),
         }
+    }
+
+    /// The op that picked the positions that this value holds, or follows from.
+    fn positions(&self) -> Option<Rc<Recipe<'m>>> {
+        let own = self.lineage.as_ref().map(|lineage| &lineage.recipe);
+        own.filter(|it| it.leeway.picks.is_some() && it.index + 1 == it.op.results().len())
+            .or(self.picked.as_ref())
+            .cloned()
     }
 
     /// `base`, fitted to the way in which the value came about, unless it says how that was.

@@ -118,6 +118,7 @@ impl Ranking {
             let Some((ours, best)) = scores.filter(|_| self.has_positions) else { continue };
             let (x, y) = (ours.to_f64(), best.to_f64());
             if x == y && ours.to_i128() == best.to_i128() || x.is_nan() && y.is_nan() {
+                is_telling &= !x.is_nan() || value.to_i128() == golden.to_i128();
                 *value = golden;
             } else if !self.are_scores_exact && self.dtype().is_float() && y.is_finite() {
                 let first = self.places[element].1;
@@ -137,6 +138,23 @@ impl Ranking {
         };
         let tensor = Tensor::from_values(dtype, actual.shape(), values).map_err(|_| "memory ran out")?;
         Ok(Untied { tensor, is_telling })
+    }
+
+    /// Whether some pick has a rival with the same score.
+    pub(super) fn has_ties(&self) -> bool {
+        let count: usize = self.picks.dims.iter().map(|&dim| self.scores.shape()[dim]).product();
+        let mut lanes = HashMap::new();
+        let bits = |score: Number| (score.to_f64() + 0.0).to_bits();
+        self.golden.iter().zip(&self.places).enumerate().any(|(element, (&position, &(_, first)))| {
+            let counts: &HashMap<_, usize> = lanes.entry(first).or_insert_with(|| {
+                let mut counts = HashMap::new();
+                let scores =
+                    (0..count).filter_map(|position| self.scores.get(first + self.offset(position)?));
+                scores.for_each(|score| *counts.entry(bits(score)).or_default() += 1);
+                counts
+            });
+            self.score(element, position).is_some_and(|score| counts[&bits(score)] > 1)
+        })
     }
 
     fn check_positions(&self, positions: &[Number]) -> Result<(), &'static str> {

@@ -76,6 +76,8 @@ pub struct Finding {
     pub notes: Vec<String>,
     /// How the value differs, if it failed.
     pub explanation: Option<Explanation>,
+    /// The name of the tensor, if a location found it.
+    pub(super) tensor: Option<String>,
     /// Its place in program order.
     pub(super) step: usize,
     /// The accumulated error of the known values that it comes from.

@@ -4,7 +4,7 @@ use super::ranking::Ranking;
 use super::trail::Trail;
 use super::{Finding, Site, Verdict};
 use crate::Tensor;
-use crate::compare::{Arithmetic, Comparison, Explanation, Limits, Metrics, Tolerance};
+use crate::compare::{Arithmetic, Comparison, Explanation, Hint, Limits, Metrics, Tolerance};
 
 pub(super) struct Ruling {
     pub(super) verdict: Verdict,
@@ -73,6 +73,13 @@ impl Ruling {
         self
     }
 
+    /// Whether the error has none of the forms that neither rounding nor a tie can give.
+    pub(super) fn is_formless(&self) -> bool {
+        let has_form =
+            |hint: &Hint| matches!(hint, Hint::Scale(_) | Hint::Offset(_) | Hint::Tiles { .. } | Hint::Nans);
+        !self.explanation.iter().flat_map(|it| &it.hints).any(has_form)
+    }
+
     pub(super) fn freely(self) -> Self {
         Self { is_free: true, ..self }
     }
@@ -133,6 +140,7 @@ impl Ruling {
             fused_through: None,
             notes,
             explanation,
+            tensor: None,
             step,
             inherited: 0.0,
             is_free,

@@ -1,6 +1,6 @@
 //! The values that a walk has passed, for naming the ops that may be at fault.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use ttir_ir::{OpRef, ValueRef};
 
@@ -30,6 +30,17 @@ impl<'m> Trail<'m> {
 
     pub(super) fn get(&self, mark: usize) -> &Mark<'m> {
         &self.marks[mark]
+    }
+
+    /// These marks, and all unknown values that lead to them.
+    pub(super) fn reached(&self, marks: impl Iterator<Item = usize>) -> HashSet<usize> {
+        let (mut pending, mut reached) = (marks.collect::<Vec<_>>(), HashSet::new());
+        while let Some(mark) = pending.pop() {
+            if reached.insert(mark) {
+                pending.extend(&self.marks[mark].sources);
+            }
+        }
+        reached
     }
 
     /// `last` and the unknown values that lead to it, in program order. Of very many, the nearest.

@@ -25,6 +25,8 @@ pub(super) struct Trial<'a> {
     pub(super) arguments: &'a dyn Fn() -> Result<Vec<Value>, CheckError>,
     /// Whether the arguments may lie outside the first function's domain, where the second may do anything.
     pub(super) is_wild: bool,
+    /// Whether they are so large that a value may overflow.
+    pub(super) is_large: bool,
 }
 
 /// How far each side's outputs move without a change of meaning.
@@ -59,7 +61,15 @@ impl Trial<'_> {
         also: &[usize],
     ) -> Result<Outcome, CheckError> {
         let evaluator = &self.pair.checker.evaluator.clone().with_rounding(rounding);
-        let course = Course { evaluator, constants, watches_indices: true, ..self.pair.checker.course() };
+        let watches_overflow =
+            self.is_large && party == Party::First && rounding == Rounding::Never(Scalar::F64);
+        let course = Course {
+            evaluator,
+            constants,
+            watches_indices: true,
+            watches_overflow,
+            ..self.pair.checker.course()
+        };
         let arguments = self.pair.arguments_for(party, (self.arguments)()?, rounding)?;
         let interface = if party == self.pair.giver { &Interface::default() } else { &self.pair.interface };
         Outcome::of(course, (self.pair.entry(party), interface), arguments, also)
@@ -199,9 +209,12 @@ impl Trial<'_> {
         })
     }
 
-    /// `actual`, but on wild arguments with the elements of `expected` that are not finite.
+    /// `actual`, but on wild arguments with the elements of `expected` that left their domain.
     pub(super) fn within_domain(&self, expected: &Tensor, actual: &Tensor) -> Result<Tensor, TensorError> {
-        let is_outside = |value: crate::Number| !value.to_f64().is_finite();
+        // An infinity that a module has as a constant is a mask, which must be kept.
+        let keeps_infinities = self.pair.variety.has_infinity() && !self.is_large;
+        let is_outside =
+            |it: crate::Number| it.to_f64().is_nan() || it.to_f64().is_infinite() && !keeps_infinities;
         if !self.is_wild || !expected.dtype().is_float() || !expected.values().any(is_outside) {
             return Ok(actual.clone());
         }

@@ -9,11 +9,13 @@ use super::indices::stray_index;
 use super::judge::Judge;
 use super::origin::{Origin, Slot};
 use super::ruling::{Ruling, Subject};
-use super::side::{Observed, Side, runs_once};
+use super::side::{Observed, Side, fetch, runs_once, tensor_on};
+use super::strays::Lineup;
 use super::trail::{Mark, Trail};
 use super::{CheckError, Report, Site};
-use crate::compare::Tolerance;
-use crate::{DType, Entry, EvalError, Evaluator, Execution, Outputs, Places, Rounding, Step, Value};
+use crate::compare::{Arithmetic, Tolerance};
+use crate::lazy::count;
+use crate::{DType, Entry, EvalError, Evaluator, Execution, Outputs, Places, Rounding, Step, Tensor, Value};
 
 /// Gives the value that a run takes for a constant, which has passed through a float type.
 pub(super) type Constants<'a> = dyn Fn(&Value, DType, OpRef<'_>) -> Result<Value, EvalError> + 'a;
@@ -29,6 +31,8 @@ pub(super) struct Course<'a> {
     pub(super) probe: Option<Rounding>,
     pub(super) constants: Option<&'a Constants<'a>>,
     pub(super) watches_indices: bool,
+    /// Whether a value that overflows counts as an index out of range does.
+    pub(super) watches_overflow: bool,
     pub(super) progress: &'a dyn Fn(usize, usize),
 }
 
@@ -47,8 +51,10 @@ pub(super) struct Walk<'a, 'm> {
     returned: HashMap<ValueId, usize>,
     /// The results that were looked for where they were produced.
     pub(super) sought_results: HashSet<usize>,
-    /// A sentence on the first index that was out of range.
+    /// A sentence on the first value that was outside its consumer's domain.
     pub(super) stray_index: Option<String>,
+    /// If set, it is shown the values, and a location's tensor that fails is not adopted.
+    pub(super) lineup: Option<Lineup>,
     pub(super) report: Report,
 }
 
@@ -75,6 +81,7 @@ impl<'a, 'm> Walk<'a, 'm> {
             returned: returned.map(|(index, value)| (value, index)).collect(),
             sought_results: HashSet::new(),
             stray_index: None,
+            lineup: None,
             report,
         })
     }
@@ -82,6 +89,9 @@ impl<'a, 'm> Walk<'a, 'm> {
     /// Runs the function, and gives what it returned and wrote.
     pub(super) fn run(&mut self, arguments: Vec<Value>) -> Result<Outputs<Slot<'m>>, CheckError> {
         let function = self.entry.function();
+        for (index, argument) in arguments.iter().enumerate() {
+            self.line_up(None, &format!("%arg{index}"), argument, function.op())?;
+        }
         let mut execution =
             self.course.evaluator.start(function, arguments.into_iter().map(Slot::given).collect())?;
         let (mut done, total) = (0, function.body().map_or(0, |body| body.ops().count() - 1));
@@ -148,6 +158,14 @@ impl<'a, 'm> Walk<'a, 'm> {
         let named = self.places.outputs(op, &outputs.written);
         for (index, ((declared, name), slot)) in named.into_iter().zip(outputs.values_mut()).enumerate() {
             slot.origin = Origin::after(op, semantics, &operands, (index, &slot.replay));
+            if self.course.watches_overflow && semantics.leeway.arithmetic == Arithmetic::Approximate {
+                let is_infinite = |tensor: &Tensor| tensor.values().any(|it| it.to_f64().is_infinite());
+                if fetch(self.course.evaluator, &slot.replay, op)?.iter().any(is_infinite) {
+                    let why =
+                        || format!("{name} = {} overflows; smaller arguments would settle it", op.name());
+                    self.stray_index.get_or_insert_with(why);
+                }
+            }
             if let Some(stray) = &stray {
                 self.stray_index.get_or_insert_with(|| format!("{name} = {}: {stray}", op.name()));
                 slot.origin.doubt = Some(stray.as_str().into());
@@ -201,12 +219,15 @@ impl<'a, 'm> Walk<'a, 'm> {
         mut observed: Option<Observed>,
     ) -> Result<(), CheckError> {
         let Mark { op, declared, .. } = mark;
+        let name = self.lineup.as_ref().map(|_| mark.site.value.clone()).unwrap_or_default();
         let mark = self.judge.trail.push(mark);
         slot.origin.mark = Some(mark);
         self.note_disagreements(mark);
+        self.line_up(Some(mark), &name, &slot.replay, op)?;
         let is_new = declared.defining_op().is_some_and(|defining| defining.id() == op.id());
         if self.has_locations.last() == Some(&true) && is_new {
-            self.claims.offer((declared, slot), (op, operands), &self.judge, self.side, &mut self.report)?;
+            let findings = (&mut self.report, self.lineup.is_none());
+            self.claims.offer((declared, slot), (op, operands), &self.judge, self.side, findings)?;
         }
         if self.places.has_keys() && observed.is_none() {
             let site = &self.judge.trail.get(mark).site;
@@ -223,6 +244,19 @@ impl<'a, 'm> Walk<'a, 'm> {
         let Some(observed) = observed else { return Ok(()) };
         slot.origin.mark = Some(mark);
         self.settle(slot, &observed, result)
+    }
+
+    fn line_up(
+        &mut self,
+        mark: Option<usize>,
+        name: &str,
+        value: &Value,
+        op: OpRef<'_>,
+    ) -> Result<(), EvalError> {
+        if let Some(lineup) = self.lineup.as_mut().filter(|lineup| lineup.wants(count(value.shape()))) {
+            lineup.add(mark, name.into(), &tensor_on(self.course.evaluator, value, 0, op)?);
+        }
+        Ok(())
     }
 
     /// Fails the op at `mark` if it joined tiles whose replicas differ.

@@ -56,7 +56,7 @@ pub const CLAMP_BETWEEN: Formula<[f64; 2]> = Formula::new(|g, x, bounds: [f64; 2
     let [low, high] = bounds.map(|bound| g.full(&[], bound, scalar));
     x.clamp(low, high)
 })
-.rounds_once();
+.exact();
 
 /// -1 or 1. A zero or a NaN stays as it is.
 pub const SIGNUM: Formula = Formula::unary(signum).exact();

@@ -1,6 +1,6 @@
 //! The draws after the first. One tame draw cannot tell `relu` from nothing, or `>` from `>=`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use ttir_ir::{AttrKind, Module, OpRef, ValueRef};
@@ -44,7 +44,8 @@ const LARGEST_CONSTANT: f64 = (1 << 24) as f64;
 pub(crate) struct Variety {
     wishes: Wishes,
     constants: Arc<[f64]>,
-    /// The bits of a large integer. Where one module has narrower integers, products must still fit those.
+    has_infinity: bool,
+    /// The bits of a large integer. Where only one module has 64-bit integers, products must fit the other's.
     integer_bits: u32,
 }
 
@@ -57,15 +58,21 @@ impl Variety {
         let [ours, theirs] = [module, other].map(constants);
         // One that only a single module has is the likeliest to tell them apart.
         let all = ours.symmetric_difference(&theirs).chain(ours.intersection(&theirs));
-        let constants =
-            all.take(MOST_CONSTANTS).map(|&bits| f64::from_bits(bits)).chain([0.0, 1.0]).collect();
-        let integer_bits = if integer_types(module) == integer_types(other) { 28 } else { 15 };
-        Self { wishes: Wishes::new(module), constants, integer_bits }
+        let all = all.map(|&bits| f64::from_bits(bits));
+        let has_infinity = all.clone().any(f64::is_infinite);
+        let constants = all.filter(|it| it.abs() <= LARGEST_CONSTANT).take(MOST_CONSTANTS).chain([0.0, 1.0]);
+        let integer_bits = if has_wide_integers(module) == has_wide_integers(other) { 28 } else { 15 };
+        Self { wishes: Wishes::new(module), constants: constants.collect(), has_infinity, integer_bits }
     }
 
-    /// Whether the draw with this number is the first, or has values that a narrow type may not hold.
-    pub(crate) fn strains_precision(number: usize) -> bool {
-        number.checked_sub(1).is_none_or(|turn| STYLES[turn % STYLES.len()].0 == Style::Large)
+    /// Whether either module has an infinite constant.
+    pub(crate) fn has_infinity(&self) -> bool {
+        self.has_infinity
+    }
+
+    /// Whether the draw with this number has values that a narrow type may not hold.
+    pub(crate) fn is_large(number: usize) -> bool {
+        number.checked_sub(1).is_some_and(|turn| STYLES[turn % STYLES.len()].0 == Style::Large)
     }
 
     /// The value of `argument` in the draw with this number, from 1 on. Weights keep that of the first.
@@ -85,6 +92,11 @@ impl Variety {
         if is_careful && draw == Draw::Any && self.wishes.is_confined(argument) {
             return Ok(Some(deferred(dtype, &shape, seed, move |stream| stream.values(draw, dtype))));
         }
+        // Another user may be there to guard that consumer, or to take what it cannot.
+        let is_shared = argument.users().map(OpRef::id).collect::<HashSet<_>>().len() > 1;
+        let is_freed =
+            !is_careful && is_shared && dtype.is_float() && matches!(draw, Draw::Positive | Draw::Divisor);
+        let draw = if is_freed && style != Style::Large { Draw::Any } else { draw };
         let varied =
             Varied { style, dtype, constants: self.constants.clone(), integer_bits: self.integer_bits };
         Ok(Some(deferred(dtype, &shape, seed, move |stream| varied.within(draw, stream))))
@@ -118,8 +130,10 @@ impl Varied {
     fn free<'g>(&self, stream: Stream<'g>) -> Expr<'g> {
         match self.dtype {
             DType::Bool => match self.style {
-                Style::Small => stream.below(32).eq(0),
-                Style::Large => stream.below(32).ne(0),
+                // Long rows must sometimes be all true or all false.
+                Style::Small => stream.below(512).eq(0),
+                Style::Large => stream.below(512).ne(0),
+                Style::NearConstants => stream.below(32).eq(0),
                 _ => stream.below(2).eq(0),
             },
             dtype if dtype.is_float() => self.floats(stream),
@@ -148,7 +162,8 @@ impl Varied {
     }
 
     fn integers<'g>(&self, stream: Stream<'g>) -> Expr<'g> {
-        let bits = self.integer_bits.min(8 * self.dtype.size() as u32 - 1);
+        let bits =
+            self.integer_bits.min(8 * self.dtype.size() as u32 - u32::from(self.dtype.scalar().is_signed()));
         match self.style {
             Style::Signed => stream.below(17) - 8,
             Style::Grid => stream.below(5) - 2,
@@ -195,13 +210,11 @@ fn constants(module: &Module) -> BTreeSet<u64> {
         };
         entries.flat_map(numbers).collect::<Vec<_>>()
     };
-    let numbers = module.root().walk().flat_map(numbers);
-    numbers.filter(|number| number.abs() <= LARGEST_CONSTANT).map(f64::to_bits).collect()
+    module.root().walk().flat_map(numbers).map(f64::to_bits).collect()
 }
 
-/// The sizes of a module's integers.
-fn integer_types(module: &Module) -> BTreeSet<usize> {
+fn has_wide_integers(module: &Module) -> bool {
     let values = module.root().walk().flat_map(OpRef::defined_values);
-    let dtypes = values.filter_map(|value| crate::dtype_of(value.tensor_type()?.element()));
-    dtypes.filter(|&dtype| !dtype.is_float() && dtype != DType::Bool).map(DType::size).collect()
+    let mut dtypes = values.filter_map(|value| crate::dtype_of(value.tensor_type()?.element()));
+    dtypes.any(|dtype| matches!(dtype, DType::I64 | DType::U64))
 }

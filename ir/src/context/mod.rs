@@ -137,6 +137,13 @@ impl Context {
         context
     }
 
+    /// A new context with the same declarations.
+    pub(crate) fn emptied(&self) -> Self {
+        let mut context = Self::new();
+        context.pools.definitions = self.pools.definitions.clone();
+        context
+    }
+
     pub(crate) fn definitions(&self) -> Option<&Definitions> {
         self.pools.definitions.as_ref()
     }

@@ -65,7 +65,9 @@ impl OpRules {
             let (name, kind) = (&spec.name, &spec.kind);
             match op.attr(name) {
                 Some(attr) => {
-                    ensure!(kind.accepts(op.context(), attr), "needs {kind} for attribute '{name}'");
+                    let why =
+                        || op.context().why_misfit(attr).map(|why| format!(": {why}")).unwrap_or_default();
+                    ensure!(kind.accepts(op.context(), attr), "needs {kind} for attribute '{name}'{}", why());
                 }
                 None if spec.is_required() => bail!("requires attribute '{name}', of kind {kind}"),
                 None => {}

@@ -32,7 +32,9 @@ impl Reader<'_> {
         match parameters.as_deref().map(|parameters| Instance::new(definition, parameters)) {
             Ok(instance) if definition.is_type() => Ok(Some(Aliased::Type(Type::intern(cx, instance)))),
             Ok(instance) => Ok(Some(Aliased::Attr(Attr::intern(cx, instance)))),
-            Err(_) if cx.definitions().is_some_and(|all| all.keeps_misfits(definition)) => {
+            Err(_)
+                if !self.is_strict && cx.definitions().is_some_and(|all| all.keeps_misfits(definition)) =>
+            {
                 // A limit that has been passed is no misfit.
                 self.charge(0, 0)?;
                 // Misfits that hold one another would each keep a copy of the innermost text.

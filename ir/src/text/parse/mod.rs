@@ -72,6 +72,16 @@ impl Context {
     pub fn parse_attr(&mut self, text: &str) -> Result<Attr, Diagnostic> {
         parse_whole(text, |reader| reader.attr(self))
     }
+
+    /// Why `attr` was kept as text, if it has a declared name.
+    pub(crate) fn why_misfit(&self, attr: Attr) -> Option<String> {
+        self.as_opaque(attr)?;
+        let strictly = |reader: &mut Reader<'_>| {
+            reader.is_strict = true;
+            reader.attr(&mut self.emptied())
+        };
+        parse_whole(&self.display(attr), strictly).err().map(|error| error.message.clone())
+    }
 }
 
 fn parse_whole<T>(

@@ -87,6 +87,8 @@ pub(crate) struct Reader<'s> {
     expanded_locs: u64,
     /// The bytes of aliases that have been copied, and so take memory.
     copied: u64,
+    /// Whether a misfit is an error, even where its dialect would keep it as text.
+    pub(super) is_strict: bool,
 }
 
 impl<'s> Reader<'s> {
@@ -98,6 +100,7 @@ impl<'s> Reader<'s> {
             aliases: AliasTable { defined: Cache::new(), likely: 0 },
             depth: 0,
             deepest: 0,
+            is_strict: false,
             expanded: 0,
             expanded_locs: 0,
             copied: 0,

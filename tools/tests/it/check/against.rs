@@ -87,6 +87,7 @@ fn integers_may_not_pass_through_a_float_that_cannot_hold_them() {
     };
     let bench = Bench::new(&module("i32"));
     against(&bench, &module("i64"), "").blames(&[]);
+    against(&bench, &module("i16"), "").blames(&["%1"]);
     assert_eq!(against(&bench, &module("bf16"), "").blames(&["%1"]).of("%1")["lost"], true);
 }
 
@@ -98,6 +99,27 @@ fn a_failure_names_its_draw_which_can_be_saved_and_tried_again() {
     let outcome = against(&bench, &module("relu"), "--save-inputs telling");
     assert!(outcome.blames(&["%0"]).of("%0")["draw"].as_u64() > Some(0));
     against(&bench, &module("relu"), "--inputs telling").blames(&["%0"]);
+}
+
+#[test]
+fn wild_draws_see_a_dropped_mask_or_guard_and_blame_no_overflow() {
+    let module = |body: &str| {
+        format!("!t = tensor<16x32xf32>\nfunc.func @f(%x: !t, %y: !t) -> !t {{\n{body}\nreturn %r : !t\n}}")
+    };
+    let status = |first: &str, second: &str| against(&Bench::new(&module(first)), &module(second), "").status;
+    let choice = |constant: &str, chosen: &str| {
+        format!(
+            r#"%c = "ttir.constant"() <{{value = dense<{constant}> : !t}}> : () -> !t
+            %s = "ttir.{chosen}"(%x) : (!t) -> !t
+            %r = "ttir.where"(%x, %s, %c) : (!t, !t, !t) -> !t"#
+        )
+    };
+    assert_eq!(status(&choice("0xFF800000", "abs"), r#"%r = "ttir.abs"(%x) : (!t) -> !t"#), Some(1));
+    assert_eq!(status(&choice("0.0", "rsqrt"), r#"%r = "ttir.rsqrt"(%x) : (!t) -> !t"#), Some(1));
+    let naive = r#"%e = "ttir.exp"(%x) : (!t) -> !t
+        %s = "ttir.sum"(%e) <{dim_arg = [1 : i32], keep_dim = true}> : (!t) -> tensor<16x1xf32>
+        %r = "ttir.div"(%e, %s) : (!t, tensor<16x1xf32>) -> !t"#;
+    assert_eq!(status(naive, r#"%r = "ttir.softmax"(%x) <{dimension = 1 : si32}> : (!t) -> !t"#), Some(0));
 }
 
 #[test]

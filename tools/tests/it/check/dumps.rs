@@ -91,6 +91,9 @@ fn a_bad_write_is_blamed_on_the_writer_and_a_missing_one_is_replayed() {
     };
     let misplaced = run(&[("f/%0", &[-3.0]), ("f/%cache.1", &[-3.0, 2.0]), ("f/%1", &[3.0, -2.0])]);
     assert_eq!(misplaced.blames(&["%cache.1"]).of("%cache.1")["op"], "ttir.update_cache");
+    bench.write("m.mlir", &bench.read("m.mlir").replace("return %1", "return %cache"));
+    run(&[("f/%1", &[-1.0, 3.0])]).blames(&[]);
+    run(&[("f/%0", &[-3.0])]).is_unsure("lacks result 0");
     run(&[("f/%0", &[-9.0]), ("f/%1", &[-1.0, 9.0])]).blames(&["%0"]);
     assert_eq!(
         run(&[("f/%0", &[-3.0]), ("f/%1", &[3.0, -2.0])]).blames(&["%1"]).span("%1"),

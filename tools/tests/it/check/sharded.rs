@@ -52,9 +52,11 @@ fn per_device_shapes_take_their_layout_from_the_other_stage_whichever_comes_firs
 }
 
 #[test]
-fn a_layout_that_nothing_settles_is_refused() {
+fn a_layout_that_is_open_or_does_not_fit_is_refused() {
     let unmarked = WHOLE.replace("sdy.sharding = ", "my.note = ");
     against(&unmarked, &per_device(Some(1))).is_refused("a 2x2 mesh can cut it so in 2 ways");
+    let misdeclared = WHOLE.replace(r#"[{"model"}, {}]"#, r#"[{"model", "data"}, {}]"#);
+    against(&misdeclared, &per_device(Some(1))).is_refused("its sharding cuts [8, 3] into [4, 1] parts");
 }
 
 #[test]

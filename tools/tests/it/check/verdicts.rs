@@ -169,6 +169,45 @@ fn a_location_may_hold_its_value_in_the_order_of_a_permute_nearby() {
 }
 
 #[test]
+fn a_moved_reshape_may_leave_another_value_under_its_location_if_the_result_is_right() {
+    let bench = Bench::new(
+        r#"func.func @f(%x: tensor<4xf32>) -> tensor<2x2xf32> {
+          %0 = "ttir.reshape"(%x) <{shape = [2 : i32, 2 : i32]}> : (tensor<4xf32>) -> tensor<2x2xf32> loc("moved")
+          %1 = "ttir.square"(%0) : (tensor<2x2xf32>) -> tensor<2x2xf32> loc("square")
+          %2 = "ttir.neg"(%1) : (tensor<2x2xf32>) -> tensor<2x2xf32> loc("neg")
+          return %2 : tensor<2x2xf32>
+        }"#,
+    );
+    let (x, squares) = ([1.0, 2.0, 3.0, 4.0], [1.0, 4.0, 9.0, 16.0]);
+    let run = |moved: [f64; 4], squared: [f64; 4]| {
+        let located =
+            [("loc(_moved_)_0_device", floats(&moved)), ("loc(_square_)_0_device", floats(&squared))];
+        bench.check_dump(
+            &[&located[..], &[("arg0", floats(&x)), ("result0", floats(&squared.map(|y| -y)))]].concat(),
+        )
+    };
+    assert!(run(squares.map(|y| -y), squares).blames(&[]).stdout.contains("it resembles %2"));
+    run(squares, squares.map(|y| y * y)).blames(&["%0"]);
+    run(x.map(|x| 1.5 * x), squares).blames(&["%0", "%1"]);
+}
+
+#[test]
+fn a_tie_that_the_dump_does_not_show_settles_nothing_of_what_follows_from_it() {
+    let bench = Bench::new(
+        r#"!i = tensor<1xi32>
+        func.func @f(%x: tensor<1x3xf32>) -> !i {
+          %0 = "ttir.argmax"(%x) <{dim_arg = [1 : i32], keep_dim = false}> : (tensor<1x3xf32>) -> !i
+          %1 = "ttir.add"(%0, %0) : (!i, !i) -> !i
+          return %1 : !i
+        }"#,
+    );
+    let run =
+        |last: f64| bench.check_dump(&[("arg0", floats(&[5.0, 1.0, last])), ("result0", integers(&[4.0]))]);
+    run(5.0).is_unsure("picks among equal scores");
+    run(4.0).blames(&["%1"]);
+}
+
+#[test]
 fn a_report_names_the_backend_that_ran() {
     let bench = Bench::new(&negations(1, |_| String::new()));
     let mut command = crate::support::ttir_in(bench.0.path());
