@@ -1,6 +1,6 @@
 //! Tensors that a device or another runtime left in files.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use ttir_ir::{OpRef, ValueRef};
 
@@ -76,24 +76,25 @@ impl Checker<'_> {
         (report, walked): (&Report, &Dump<'_>),
         mut side: Dump<'_>,
     ) -> Result<HashMap<String, String>, CheckError> {
-        let suspects: HashSet<_> = report.failures().filter_map(|finding| finding.tensor.as_ref()).collect();
-        if suspects.is_empty() {
+        if report.failures().all(|finding| finding.tensor.is_none()) {
             return Ok(HashMap::new());
         }
-        let mut lineup = Lineup::default();
-        for (name, shards) in &walked.located {
-            if let Some(tensor) = shards.on_device(0).filter(|_| suspects.contains(name)) {
-                lineup.suspect(name, &tensor.load()?);
+        let suspect = |report: &Report, lineup: &mut Lineup| {
+            for name in report.failures().filter_map(|finding| finding.tensor.as_ref()) {
+                if let Some(tensor) = walked.located[name].on_device(0) {
+                    lineup.suspect(name, &tensor.load()?);
+                }
             }
-        }
+            Ok::<_, CheckError>(())
+        };
         places.rewind();
         let mut walk = Walk::new(self.course(), entry, &mut side, places)?;
-        walk.lineup = Some(lineup);
+        suspect(report, walk.lineup.insert(Lineup::default()))?;
         walk.run((self.arguments)(entry)?.values)?;
-        Ok(walk
-            .lineup
-            .map(|lineup| lineup.strays(&walk.report.findings, &walk.judge.trail))
-            .unwrap_or_default())
+        // A tensor that followed rightly from a stray fails only now.
+        let mut lineup = walk.lineup.take().unwrap_or_default();
+        suspect(&walk.report, &mut lineup)?;
+        Ok(lineup.strays(&walk.report.findings, &walk.judge.trail))
     }
 }
 
