@@ -138,7 +138,7 @@ impl Pair<'_> {
         let elements = |index: usize| count(first.values[index].shape());
         let draws = match first.generated.iter().map(|&index| elements(index)).sum() {
             0 => 1,
-            ..FEW_ELEMENTS => how.draws.map_or(ROUNDS_FOR_FEW * Variety::ROUND, NonZeroUsize::get),
+            1..FEW_ELEMENTS => how.draws.map_or(ROUNDS_FOR_FEW * Variety::ROUND, NonZeroUsize::get),
             _ => how.draws.map_or(Variety::ROUND, NonZeroUsize::get),
         };
         let bytes =

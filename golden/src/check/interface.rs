@@ -49,8 +49,8 @@ impl Interface {
     ) -> Result<Self, CheckError> {
         let differs = |what: String| CheckError::Mismatch(format!("@{} {what}", entries[0].name()));
         let mut fits = BTreeMap::new();
-        let kinds: [(_, fn(usize) -> Exit, _); 2] = [
-            ("argument", Exit::Argument, entries.map(arguments)),
+        let kinds = [
+            ("argument", Exit::Argument as fn(_) -> _, entries.map(arguments)),
             ("result", Exit::Result, entries.map(results)),
         ];
         for (kind, (what, exit, [ours, theirs])) in kinds.into_iter().enumerate() {

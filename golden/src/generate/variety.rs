@@ -204,7 +204,7 @@ fn constants(module: &Module) -> BTreeSet<u64> {
             AttrKind::Dense { elements, .. } if elements.is_splat() || elements.len() <= MOST_CONSTANTS => {
                 let is_number = crate::dtype_of(elements.ty().element()).is_some();
                 let count = if elements.is_splat() { 1 } else { MOST_CONSTANTS };
-                is_number.then(|| elements.f64s().take(count).collect()).unwrap_or_default()
+                if is_number { elements.f64s().take(count).collect() } else { Vec::new() }
             }
             _ => context.as_float(entry.value).into_iter().collect(),
         };

@@ -112,7 +112,7 @@ fn each_damaged_value_of_the_model_is_blamed() {
             if value == victim {
                 (tensor, damage) = damaged(&tensor, &mut dice);
             }
-            writer.add(&key.to_string(), &tensor).unwrap();
+            writer.add(key.to_string(), &tensor).unwrap();
         }
         writer.finish().unwrap();
         let report = Checker::new(&evaluator).dump(&Entry::public(&module), &TensorSet::open(&path).unwrap());
