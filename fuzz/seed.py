@@ -32,7 +32,10 @@ def bare(module: str) -> str:
 def add_modules() -> None:
     for part in parts("[!f]*/tests/**/*.mlir"):
         add("mlir", re.sub(r"//.*\n", "", part))
-    for part in [*parts("examples/ops/**/*.mlir"), *parts("examples/ops/**/*.mlir", "\n\n")]:
+    for part in [
+        *parts("examples/ops/**/*.mlir"),
+        *parts("examples/ops/**/*.mlir", "\n\n"),
+    ]:
         add("mlir", part)
         add("run", bare(part))
 
