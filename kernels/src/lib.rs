@@ -8,7 +8,7 @@
 //!
 //! let scores = Cpu.upload(DType::F32, Tensor::from_slice(&[3], &[0.5f32, -1.0, 2.0])?.storage())?;
 //! let best_two = Cpu.run(Kernel::Sort(Sort::new(scores, 3, 2, true)))?;
-//! assert_eq!(Cpu.download(&best_two)?.elements::<i32>(), [2, 0]);
+//! assert_eq!(Tensor::new(DType::I32, &[2], Cpu.download(&best_two)?)?.to_f64_vec(), [2.0, 0.0]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

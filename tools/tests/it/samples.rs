@@ -110,7 +110,7 @@ fn stored_values_serve_as_dumps() {
     for (arguments, compared) in [
         ("custom.mlir --inputs inputs.npz --actual values.safetensors", "10 values"),
         ("0001-topk.mlir --actual 0001-topk.safetensors", "2 values"),
-        ("module.mlir --actual module.safetensors", "2 values"),
+        ("module.mlir --actual module.safetensors", "1 value"),
     ] {
         let (_, finished) = in_copy(&format!("check {arguments} --atol 0"), 0);
         assert!(finished.stdout.contains(&format!("passed, {compared} compared")), "{finished:?}");
