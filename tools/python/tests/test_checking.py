@@ -126,9 +126,10 @@ def test_a_report_is_saved_shown_and_pickled(tmp_path: Path) -> None:
 
 
 def test_assert_close_explains_as_a_check_does() -> None:
-    report = ttir.check(TEXT, [X], actual={"main/%0": WAVE, "result0": -SCALED}, backend="cpu")
+    report = ttir.check(TEXT, [X], actual=FAULTY, backend="cpu")
+    (wave, *_) = ttir.run(TEXT.replace("return %1", "return %0"), [X], backend="cpu")
     with pytest.raises(AssertionError, match="hint: .*1.05") as caught:
-        assert_close(-SCALED, -WAVE)
+        assert_close(SCALED, wave)
     assert all(line in str(report) for line in str(caught.value).splitlines())
 
 
