@@ -1,6 +1,6 @@
 //! The types, attributes and enums of `ttcore` that occur around TTIR. Its others are kept as text.
 
-use ttir_ir::{Attr, Dims, Registry, RegistryError, Type, attrs, enum_attr, types};
+use ttir_ir::{AffineMapText, Attr, Dims, Registry, RegistryError, Type, attrs, enum_attr, types};
 
 enum_attr! {
     /// How values are combined.
@@ -62,6 +62,17 @@ types! {
 }
 
 attrs! {
+    /// A device's cores and memories, and the chips that it has.
+    pub struct DeviceDescription in "#ttcore.device" {
+        worker_grid: Attr,
+        dram_grid: Option<Attr>,
+        l1_map: AffineMapText,
+        dram_map: AffineMapText,
+        mesh_shape: Dims = Dims::new(),
+        chip_ids: Dims,
+    } => format("`<` `workerGrid` `=` $worker_grid (`,` `dramGrid` `=` $dram_grid^)? `,` `l1Map` `=` $l1_map
+                 `,` `dramMap` `=` $dram_map `,` `meshShape` `=` (dims($mesh_shape)^):(` `)? `,` `chipIds` `=` $chip_ids `>`");
+
     /// `#ttcore.mesh<"name" = 2x4>`: a named grid of devices.
     pub struct NamedMesh in "#ttcore.mesh" { name: String, shape: Dims } => format("`<` $name `=` dims($shape) `>`");
 

@@ -37,6 +37,7 @@ mod bus_error;
 pub mod cli;
 mod completions;
 pub mod job;
+mod logs;
 mod machine;
 pub mod opt;
 mod outdated;

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use ttir_dialect::upgrade::parse_upgraded;
 use ttir_golden::files::TensorSet;
-use ttir_ir::text::{ParseOptions, UnknownOps, parse_module_releasing};
+use ttir_ir::text::{ParseOptions, parse_module_releasing};
 use ttir_ir::{Diagnostic, Module, Registry};
 
+use crate::logs::Stage;
 use crate::outdated::suggest_upgrade;
 use crate::source_text::SourceText;
-use crate::stages::{SeveralStages, refuse_headed_stages};
+use crate::stages::{SeveralStages, pick_stage};
 
 /// Why a file gave no module. It displays as whole lines for stderr, without the last newline.
 #[derive(Debug, thiserror::Error)]
@@ -84,17 +85,6 @@ impl Source {
         }
     }
 
-    /// Parses the module and releases the text. The module is not verified.
-    fn parse(&mut self, registry: &Registry, unknown_ops: UnknownOps) -> Result<Module, SourceError> {
-        self.refuse_stages()?;
-        let options = ParseOptions::new(&self.name).with_unknown_ops(unknown_ops);
-        let module = self
-            .parse_part(registry, &self.text(), &options)
-            .map_err(|error| self.refusal(error, registry))?;
-        self.release();
-        Ok(module)
-    }
-
     /// Parses `part` of the [`text`](Self::text), without keeping all of a large file in memory.
     pub(crate) fn parse_part(
         &self,
@@ -107,35 +97,42 @@ impl Source {
         })
     }
 
-    /// Parses and verifies the module, and releases the text.
+    /// Parses and verifies the module, or of several the `wanted` stage, and releases the text. With `upgrades`,
+    /// it may be in an older form of TTIR.
     pub(crate) fn load(
         &mut self,
         registry: &Registry,
-        unknown_ops: UnknownOps,
+        wanted: Option<&str>,
+        upgrades: bool,
     ) -> Result<Module, SourceError> {
-        let module = self.parse(registry, unknown_ops)?;
-        module.verify().map_err(|error| self.refusal(error, registry))?;
+        let stage = pick_stage(&self.name, &self.text(), wanted)?;
+        // The search has read every page.
+        self.text.iter().for_each(|text| text.page_out(text));
+        let whole = || Stage { name: String::new(), line: 0, bytes: 0..self.text().len() };
+        let module = self.load_stage(registry, &stage.unwrap_or_else(whole), upgrades)?;
+        self.release();
         Ok(module)
     }
 
-    /// As [`load`](Self::load), for a module that may be in an older form of TTIR.
-    pub(crate) fn load_upgraded(&mut self, registry: &Registry) -> Result<Module, SourceError> {
-        self.refuse_stages()?;
-        let parsed = parse_upgraded(registry, &self.text(), &ParseOptions::new(&self.name));
-        self.release();
-        parsed.and_then(|module| module.verify().map(|()| module)).map_err(|error| self.error(&error))
-    }
-
-    fn refuse_stages(&self) -> Result<(), SeveralStages> {
-        let outcome = refuse_headed_stages(&self.name, &self.text());
-        // The search has read every page.
-        self.text.iter().for_each(|text| text.page_out(text));
-        outcome
-    }
-
-    fn refusal(&self, mut error: Diagnostic, registry: &Registry) -> SourceError {
-        suggest_upgrade(&mut error, registry, &self.text());
-        self.error(&error)
+    /// Parses and verifies one stage.
+    pub(crate) fn load_stage(
+        &self,
+        registry: &Registry,
+        stage: &Stage,
+        upgrades: bool,
+    ) -> Result<Module, SourceError> {
+        let (mut options, text) = (ParseOptions::new(&self.name), &self.text()[stage.bytes.clone()]);
+        options.first_line = stage.first_line();
+        let parsed = match upgrades {
+            true => parse_upgraded(registry, text, &options),
+            false => self.parse_part(registry, text, &options),
+        };
+        parsed.and_then(|module| module.verify().map(|()| module)).map_err(|mut error| {
+            if !upgrades {
+                suggest_upgrade(&mut error, registry, text);
+            }
+            self.error(&error)
+        })
     }
 
     /// `FILE:line:col: error: ...` with the source line, for a diagnostic about this source's module.

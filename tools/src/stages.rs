@@ -1,19 +1,22 @@
 //! Files that hold several versions of a module, such as a compiler's dump after each pass.
 //!
-//! Each version is a *stage*. A verdict on the first says nothing of the others, so such a file is refused.
+//! Each version is a *stage*. A verdict on the first says nothing of the others, so a command that needs one
+//! refuses such a file unless it is told which.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use memchr::{memchr, memchr_iter, memmem, memrchr};
 use ttir_golden::Entry;
 use ttir_golden::files::TensorSet;
 use ttir_ir::{Module, View};
+
+use crate::logs;
 
 /// Why `file` cannot stand for one module. It displays as a list of the stages.
 #[derive(Debug)]
 pub struct SeveralStages {
     file: String,
+    advice: String,
     stages: Vec<Stage>,
 }
 
@@ -24,47 +27,36 @@ struct Stage {
     line: Option<usize>,
 }
 
-/// Reads the name of a stage from the line that announces it.
-type Heading = fn(&str) -> Option<&str>;
-
-/// Each kind of heading, after words that all its lines hold.
-const HEADINGS: [(&str, Heading); 2] = [("IR Dump ", pass_heading), ("MLIR Module ", log_heading)];
-
-/// MLIR's `// -----// IR Dump After PASS //----- //`.
-fn pass_heading(line: &str) -> Option<&str> {
-    let (title, _) = line.split_once("// -----// IR Dump ")?.1.split_once(" //----- //")?;
-    Some(title.strip_prefix("After ").unwrap_or(title))
-}
-
-/// tt-xla's `MLIR Module NAME:`, which has the logger's prefix before it and may have a colour code after it.
-fn log_heading(line: &str) -> Option<&str> {
-    line.split_once("MLIR Module ")?.1.split('\x1b').next()?.trim_end().strip_suffix(':')
-}
-
-/// Refuses a `text` that has more than one heading of a stage.
+/// Refuses a `text` that has more than one stage.
 pub fn refuse_headed_stages(file: &str, text: &[u8]) -> Result<(), SeveralStages> {
-    let mut headings = Vec::new();
-    for (words, heading) in HEADINGS {
-        let mut end = 0;
-        while let Some(found) = memmem::find(&text[end..], words.as_bytes()).map(|offset| end + offset) {
-            let start = memrchr(b'\n', &text[..found]).map_or(0, |newline| newline + 1);
-            end = memchr(b'\n', &text[found..]).map_or(text.len(), |offset| found + offset);
-            headings.extend(
-                heading(&String::from_utf8_lossy(&text[start..end])).map(|name| (start, name.to_owned())),
-            );
-        }
+    pick_stage(file, text, None).map(drop)
+}
+
+/// The only stage of `text`, or of several the one with the `wanted` number or name. A plain module has none.
+pub(crate) fn pick_stage(
+    file: &str,
+    text: &[u8],
+    wanted: Option<&str>,
+) -> Result<Option<logs::Stage>, SeveralStages> {
+    let mut stages = logs::stages(text);
+    if stages.len() < 2 {
+        return Ok(stages.pop());
     }
-    if headings.len() < 2 {
-        return Ok(());
-    }
-    headings.sort();
-    let (mut counted, mut line) = (0, 1);
-    let stage = |(start, name)| {
-        line += memchr_iter(b'\n', &text[counted..start]).count();
-        counted = start;
-        Stage { name, line: Some(line) }
+    let is_wanted = |(number, stage): &(usize, &logs::Stage)| {
+        let mut words = stage.name.split([' ', '(', ')']);
+        wanted.is_some_and(|wanted| match wanted.parse::<usize>() {
+            Ok(wanted) => wanted == *number,
+            Err(_) => stage.name == wanted || words.any(|word| word == wanted),
+        })
     };
-    Err(SeveralStages { file: file.into(), stages: headings.into_iter().map(stage).collect() })
+    let advice = match (stages.iter().enumerate().filter(is_wanted).collect::<Vec<_>>().as_slice(), wanted) {
+        ([(_, stage)], _) => return Ok(Some((*stage).clone())),
+        (_, None) => "`ttir` takes one with --stage N|NAME, and `ttir bisect` takes them all".into(),
+        ([], Some(wanted)) => format!("none is `{wanted}`"),
+        (_, Some(wanted)) => format!("several are `{wanted}`, so give a number"),
+    };
+    let stages = stages.into_iter().map(|stage| Stage { name: stage.name, line: Some(stage.line) }).collect();
+    Err(SeveralStages { file: file.into(), advice, stages })
 }
 
 /// Refuses to compare `entries` with the module of `file` if one side repeats a function's name more often.
@@ -118,18 +110,15 @@ impl SeveralStages {
             name: format!("@{}", entry.name()),
             line: entry.function().op().position().map(|at| at.line as usize),
         };
-        Self { file: file.into(), stages: versions.iter().map(stage).collect() }
+        let advice = "put the one that you mean in a file of its own".into();
+        Self { file: file.into(), advice, stages: versions.iter().map(stage).collect() }
     }
 }
 
 impl fmt::Display for SeveralStages {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { file, stages } = self;
-        write!(
-            f,
-            "{file} holds {} versions of a module; put the one that you mean in a file of its own",
-            stages.len()
-        )?;
+        let Self { file, advice, stages } = self;
+        write!(f, "{file} holds {} versions of a module; {advice}", stages.len())?;
         for (number, Stage { name, line }) in stages.iter().enumerate() {
             write!(f, "\n{number:>4}  {}", name.replace(char::is_control, " "))?;
             line.map_or(Ok(()), |line| write!(f, ", line {line}"))?;
@@ -139,32 +128,3 @@ impl fmt::Display for SeveralStages {
 }
 
 impl std::error::Error for SeveralStages {}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn headings_of_both_kinds_are_listed_in_order() {
-        let log = "\x1b[2m09:15 1| MLIR Module vhlo:\x1b[0m\nmodule {}\n\
-                   // -----// IR Dump After CSE (cse) //----- //\r\n\n\
-                   // -----// IR Dump Before Inliner (inline) //----- //\nMLIR Module ttir:";
-        let listed = refuse_headed_stages("log", log.as_bytes()).unwrap_err().to_string();
-        assert_eq!(
-            listed.lines().skip(1).map(str::trim).collect::<Vec<_>>(),
-            [
-                "0  vhlo, line 1",
-                "1  CSE (cse), line 3",
-                "2  Before Inliner (inline), line 5",
-                "3  ttir, line 6"
-            ]
-        );
-    }
-
-    #[test]
-    fn one_heading_and_mere_mentions_are_no_stages() {
-        let text =
-            "// -----// IR Dump After CSE //----- //\n// An IR Dump of an MLIR Module by hand\n// -----\n";
-        assert!(refuse_headed_stages("one", text.as_bytes()).is_ok());
-    }
-}

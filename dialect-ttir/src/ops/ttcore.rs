@@ -1,8 +1,10 @@
 //! The ops of `ttcore` that occur around TTIR.
 
 use ttir_ir::dialects::ModuleOp;
-use ttir_ir::kinds::{Dictionary, Str, Symbol};
-use ttir_ir::{OpError, ensure, ops};
+use ttir_ir::kinds::{Dictionary, Str, Symbol, SymbolName};
+use ttir_ir::{OpError, Type, ensure, ops};
+
+use crate::ttcore::DeviceDescription;
 
 ops! {
     /// Builders of the `ttcore` dialect.
@@ -12,6 +14,14 @@ ops! {
     DeviceModule = device_module() -> () {}
         [ISOLATED_FROM_ABOVE | NO_REGION_ARGUMENTS | NO_TERMINATOR | SINGLE_BLOCK | SYMBOL_TABLE]
         => region("body"), check(holds_one_module), format("attr-dict-with-keyword $body");
+
+    /// Describes the device for which the module is compiled. It changes no value.
+    Device = device() -> () { sym_name: SymbolName, device_attr: DeviceDescription } []
+        => format("$sym_name `=` stripped($device_attr) attr-dict");
+
+    /// Gives its operands unchanged. A compiler may move no op across it.
+    OptimizationBarrier = optimization_barrier(inputs: variadic) -> (results: variadic) {} []
+        => infer(like_operands);
 
     /// A named operation that a device may implement directly. It means a call of `decomposition`.
     Composite = composite(inputs: variadic) -> (results: variadic) {
@@ -33,6 +43,10 @@ impl<'m> DeviceModule<'m> {
     }
 }
 
+fn like_operands(op: OptimizationBarrier<'_>) -> Result<Vec<Type>, OpError> {
+    Ok(op.operands().type_ids().collect())
+}
+
 fn holds_one_module(op: DeviceModule<'_>) -> Result<(), OpError> {
     ensure!(
         op.inner().is_some_and(|inner| inner.next().is_none()),
@@ -51,6 +65,8 @@ mod tests {
     const NESTED: &str = r#"module {
   ttcore.device_module {
     builtin.module {
+      ttcore.device @one = <workerGrid = #ttcore.grid<2x2>, l1Map = (d0)[s0] -> (d0 + s0), dramMap = (d0) -> (d0), meshShape = , chipIds = [0]>
+      ttcore.device @two = <workerGrid = #ttcore.grid<2x2>, dramGrid = #ttcore.grid<1x4>, l1Map = (d0) -> (d0), dramMap = (d0) -> (d0), meshShape = 1x2, chipIds = [0, 1]>
       func.func private @g(%arg0: tensor<2xf32>) -> tensor<2xf32> {
         return %arg0 : tensor<2xf32>
       }
@@ -59,7 +75,8 @@ mod tests {
         %1 = tensor.empty(%arg0) : tensor<?xf32>
         %2 = ttcore.load_cached(@g, [%0]) : (tensor<2xf32>) -> tensor<2xf32>
         %3 = "ttcore.composite"(%2) <{composite_name = "id", decomposition = @g}> : (tensor<2xf32>) -> tensor<2xf32>
-        return %3 : tensor<2xf32>
+        %4 = "ttcore.optimization_barrier"(%3) : (tensor<2xf32>) -> tensor<2xf32>
+        return %4 : tensor<2xf32>
       }
     }
   }

@@ -82,10 +82,10 @@ impl Trial<'_> {
     /// rounding of constants leaves open.
     pub(super) fn meanings(&self) -> Result<(Findings, Outcome), CheckError> {
         let [mut first, mut second] = self.outcomes(Rounding::Never(Scalar::F32), [None, None])?;
-        second
-            .disagreements
-            .iter_mut()
-            .for_each(|finding| finding.notes.insert(0, "in the other module".into()));
+        for finding in &mut second.disagreements {
+            let line = finding.site.line.take().map(|line| format!(", line {line}")).unwrap_or_default();
+            finding.notes.insert(0, format!("in the other module{line}"));
+        }
         first.disagreements.append(&mut second.disagreements);
         let findings = self.compare(&first, &second, &BTreeMap::new())?;
         if !has_failure(&findings) || !first.disagreements.is_empty() {

@@ -1,5 +1,6 @@
 //! The `ttir` command.
 
+mod bisect;
 mod check;
 mod devices;
 mod numbers;
@@ -43,6 +44,8 @@ enum Command {
     Run(run::Run),
     /// Compare a backend, a device's dump or another module with the goldens, op by op
     Check(check::Check),
+    /// Name the first of a compiler's stages whose results differ from the first stage's
+    Bisect(bisect::Bisect),
     /// Write each op as a module of its own, with its arguments and expected results
     Split(split::Split),
     /// Shrink a module to the few ops that still pass a test, or that are still miscompiled
@@ -100,6 +103,7 @@ impl Cli {
             Command::Run(run) => run.execute(context, out)?,
             Command::Split(split) => split.execute(context, out)?,
             Command::Check(check) => return check.execute(context, out),
+            Command::Bisect(bisect) => return bisect.execute(context, out),
             Command::Reduce(reduce) => reduce.execute(context, passes)?,
             Command::Ops(ops) => ops.execute(registry, out)?,
             Command::Devices => devices::list(out)?,

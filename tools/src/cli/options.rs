@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use ttir_dialect::Mesh;
 use ttir_golden::files::TensorSet;
-use ttir_ir::text::UnknownOps;
 use ttir_ir::{Module, Registry};
 
 use super::numbers::{parse_size, parse_threads};
@@ -44,7 +43,10 @@ pub(super) struct Flags {
     pub(super) specs: Specs,
     /// Accept a dump in an older form of TTIR, and rewrite it to today's
     #[arg(long, global = true)]
-    upgrade: bool,
+    pub(super) upgrade: bool,
+    /// Of a log with several modules, take the one with this number or name
+    #[arg(long, global = true, value_name = "N|NAME")]
+    stage: Option<String>,
 }
 
 /// What a command runs with.
@@ -82,10 +84,7 @@ impl Context<'_> {
     /// Reads and verifies the module at `path`.
     pub(super) fn load(&self, path: &Path) -> Result<Loaded, Failure> {
         let mut source = Source::read(path)?;
-        let module = match self.flags.upgrade {
-            true => source.load_upgraded(self.registry)?,
-            false => source.load(self.registry, UnknownOps::default())?,
-        };
+        let module = source.load(self.registry, self.flags.stage.as_deref(), self.flags.upgrade)?;
         if let Some(warning) = crate::outdated::warning(&module) {
             self.options.notice(source.render(&warning));
         }

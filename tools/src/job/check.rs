@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ttir_golden::check::{Against, CheckError, Checker, Report, Verdict};
 use ttir_golden::compare::Tolerance;
 use ttir_golden::files::TensorSet;
-use ttir_golden::{Entry, Evaluator, InputSources, Reference};
+use ttir_golden::{Cpu, Entry, Evaluator, InputSources, Reference};
 
 use super::failure::Failure;
 use super::options::Options;
@@ -53,6 +53,18 @@ pub fn check(options: &Options, program: Program<'_>, how: &Check<'_>) -> Result
         _ => options.with_confirmation(job, blames),
     };
     report.map_err(|failure| failure.located(program.source))
+}
+
+/// Refuses a `program` that has an op without values, or needs too much memory. It computes nothing.
+pub(crate) fn rehearse(
+    options: &Options,
+    program: Program<'_>,
+    function: Option<&str>,
+) -> Result<(), Failure> {
+    let evaluator = options.evaluator(Arc::new(Cpu));
+    let rehearse = |entry| options.arguments(entry, &evaluator, InputSources::default()).map(drop);
+    let entries = program.functions(function)?;
+    entries.iter().try_for_each(rehearse).map_err(|failure| failure.located(program.source))
 }
 
 fn compare(

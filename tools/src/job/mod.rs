@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bisect;
 mod check;
 mod failure;
 mod modules;
@@ -23,6 +24,8 @@ mod reduce;
 mod run;
 mod split;
 
+pub(crate) use bisect::{Fate, Stages, bisect};
+pub(crate) use check::rehearse;
 pub use check::{Check, Other, check};
 pub use failure::Failure;
 pub(crate) use modules::Shard;

@@ -13,6 +13,7 @@ use super::split::{self, Part};
 use super::timing::Timing;
 use super::{Outcome, passes};
 use crate::job::Failure;
+use crate::logs;
 use crate::outdated;
 use crate::output::{Output, notice};
 use crate::paths::refuse_clashes;
@@ -72,7 +73,19 @@ impl Job<'_> {
 
     /// Reports what is wrong with `part`, and gives its module unless that has an error.
     fn process(&mut self, part: &Part, is_last: bool) -> Option<Module> {
-        let parsed = self.parse(part);
+        // Only what does not parse is searched for a log's module, which spares a large file a second reading.
+        let parsed = self.parse(part).or_else(|error| {
+            match &logs::stages(&self.source.text()[part.bytes.clone()])[..] {
+                [stage] => {
+                    let bytes = part.bytes.start + stage.bytes.start..part.bytes.start + stage.bytes.end;
+                    self.parse(&Part {
+                        bytes,
+                        first_line: part.first_line.saturating_add(stage.first_line() - 1),
+                    })
+                }
+                _ => Err(error),
+            }
+        });
         self.timing.lap("Parser");
         if is_last && !self.options.verify_diagnostics {
             self.source.release();

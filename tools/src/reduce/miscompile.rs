@@ -4,7 +4,6 @@ use ttir_golden::check::{Against, CheckError, Checker};
 use ttir_golden::{BackendError, Entry, Evaluator};
 use ttir_ir::Module;
 use ttir_ir::pass::{Numerics, Pipeline};
-use ttir_ir::text::UnknownOps;
 
 use super::{Case, ReduceError, ShellCommand, Verdict};
 use crate::source::Source;
@@ -63,8 +62,7 @@ impl Compiler {
                 pipeline.run(&mut module).map(|()| module).map_err(|why| format!("the passes fail: {why}"))
             }
             Self::Command(command) => command.run(case)?.and_then(|text| {
-                let module =
-                    Source::from_text("<output>", text).load(case.module().registry(), UnknownOps::default());
+                let module = Source::from_text("<output>", text).load(case.module().registry(), None, false);
                 module.map_err(|why| format!("the command prints no valid module:\n{why}"))
             }),
         })

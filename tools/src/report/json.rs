@@ -5,6 +5,7 @@ use ttir_golden::check::{Finding, Site, Verdict};
 use ttir_golden::compare::{HeatMap, Limits, Metrics, Offender};
 
 use super::session::{Checked, Session};
+use super::stages::Bisection;
 
 /// Rises when a field is removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
@@ -17,6 +18,8 @@ pub(super) struct Document<'a> {
     comparison: &'a str,
     files: Vec<File<'a>>,
     checks: Vec<Check<'a>>,
+    #[serde(flatten)]
+    bisection: Option<&'a Bisection>,
 }
 
 #[derive(Serialize)]
@@ -93,6 +96,7 @@ impl<'a> Document<'a> {
             comparison: &session.comparison,
             files: session.files.iter().map(File::new).collect(),
             checks: session.files.iter().flat_map(checks).collect(),
+            bisection: session.bisection.as_ref(),
         }
     }
 }

@@ -4,6 +4,7 @@ mod html;
 mod json;
 mod junit;
 mod session;
+mod stages;
 pub(crate) mod terminal;
 mod wording;
 
@@ -11,6 +12,7 @@ use std::io;
 use std::path::Path;
 
 pub use session::{Checked, Session};
+pub(crate) use stages::{Bisection, StageRow};
 
 use crate::output::Output;
 

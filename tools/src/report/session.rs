@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use ttir_golden::check::{Finding, Report, Verdict};
 
+use super::stages::Bisection;
+
 /// The outcome for some modules.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -12,6 +14,7 @@ pub struct Session {
     pub comparison: String,
     /// The modules, in the order in which they were checked.
     pub files: Vec<Checked>,
+    pub(crate) bisection: Option<Bisection>,
 }
 
 /// The outcome for one module.
@@ -39,7 +42,7 @@ impl Session {
             Some(other) => format!("{other} against the goldens of {backend}"),
             None => format!("{backend} against the reference"),
         };
-        Self { comparison, files }
+        Self { comparison, files, bisection: None }
     }
 
     /// The worst verdict on a module. Without any, it is inconclusive.

@@ -1,6 +1,8 @@
 //! Ops that manage memory and layouts. A golden has neither, so they change no value.
 
-use ttir_dialect::ops::{Alloc, Dealloc, Empty, ToLayout, TtLangOp, TtnnMetalLayoutCast};
+use ttir_dialect::ops::{
+    Alloc, Dealloc, Empty, OptimizationBarrier, ToLayout, TtLangOp, TtnnMetalLayoutCast,
+};
 use ttir_ir::ValueRef;
 
 use crate::formulas::UNSET;
@@ -9,6 +11,7 @@ use crate::{Expr, Graph, SemanticsTable};
 pub(super) fn define(table: &mut SemanticsTable) {
     table.bind::<Empty>(UNSET).arbitrary_if(|_| true);
     table.bind::<Alloc>(UNSET).arbitrary_if(|_| true);
+    table.identity::<OptimizationBarrier>();
     table.define(dealloc);
     table.define(to_layout).moves_data();
     table.define(ttnn_metal_layout_cast).moves_data();

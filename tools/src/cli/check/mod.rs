@@ -127,12 +127,16 @@ fn print(out: &mut dyn Write, checked: &Checked, is_alone: bool) -> std::io::Res
 
 fn conclude(out: &mut dyn Write, session: &Session) -> Result<ExitCode, Failure> {
     terminal::write_totals(out, session)?;
-    Ok(ExitCode::from(match session.verdict() {
+    Ok(exit_code(session))
+}
+
+pub(super) fn exit_code(session: &Session) -> ExitCode {
+    ExitCode::from(match session.verdict() {
         _ if session.files.iter().any(|checked| checked.outcome.is_err()) => 2,
         Verdict::Passed => 0,
         Verdict::Failed => 1,
         Verdict::Inconclusive => 2,
-    }))
+    })
 }
 
 /// It draws only on a terminal.
@@ -145,7 +149,7 @@ fn progress_bar(position: usize, modules: usize, path: &Path) -> ProgressBar {
 }
 
 /// Reads the name of a report, and the format that it asks for.
-fn report_file() -> impl TypedValueParser<Value = (PathBuf, Format)> {
+pub(super) fn report_file() -> impl TypedValueParser<Value = (PathBuf, Format)> {
     PathBufValueParser::new().try_map(|path| {
         let format = Format::of(&path).ok_or("expected a name that ends in .json, .xml or .html");
         format.map(|format| (path, format))
