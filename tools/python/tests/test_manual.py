@@ -8,8 +8,8 @@ import pytest
 
 ROOT = Path(__file__).parents[3]
 
-OUT_OF_REACH = re.compile(r"^(import ray|from builder\.)", re.MULTILINE)
-"""Such a block needs a cluster or tt-mlir, so it is only compiled."""
+OUT_OF_REACH = re.compile(r"^import ray", re.MULTILINE)
+"""Such a block needs a cluster, so it is only compiled."""
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])

@@ -2,6 +2,7 @@
 
 from ttir import _methods as _methods
 from ttir import distributed, ops, testing
+from ttir._capture import capture
 from ttir._checking import check, run
 from ttir._error import Error
 from ttir._jax import from_jax, inputs_from_jax
@@ -42,6 +43,7 @@ __all__ = [
     "Type",
     "Value",
     "__version__",
+    "capture",
     "check",
     "distributed",
     "from_jax",

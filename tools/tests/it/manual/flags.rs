@@ -7,8 +7,8 @@ use super::pages::{self, Part};
 /// The flags of other programs that the manual names on their own.
 const FOREIGN_FLAGS: &[&str] = &[
     "--benchmark",
-    "--disable-golden",
     "--disable-ttrt-callbacks",
+    "--enable-golden",
     "--init",
     "--save-artifacts",
     "--save-golden-tensors",

@@ -15,10 +15,11 @@ const SCRIPTS: [(&str, &str); 2] =
     [("ttmlir-opt", r#"sed s/ttir.silu/ttir.gelu/ "$2""#), ("crashes.sh", r#"grep -q ttir.silu "$1""#)];
 
 const SET_UP: &str = "
-    mkdir -p docs inputs dump artifacts/BINARY/run/program_0
+    mkdir -p docs inputs dump artifacts/BINARY/run/program_0 captured/run_0
     cp examples/transformer_block.mlir model.mlir
     cp model.mlir before.mlir
     cp model.mlir tests.mlir
+    cp model.mlir captured/run_0/ttnn.mlir
     ttir-opt before.mlir --canonicalize --ttir-fusing -o after.mlir
     ttir run model.mlir --backend cpu --all-values --save-inputs inputs.safetensors -o dump.safetensors
 ";
@@ -45,7 +46,8 @@ impl Scratch {
         let copy = |from: &str, key: &str, to: &str| {
             let tensors =
                 TensorSet::open(self.path(from)).unwrap().get(key).unwrap().unwrap().load().unwrap();
-            for folder in ["artifacts/BINARY/run/program_0", from.trim_end_matches(".safetensors")] {
+            let own = from.trim_end_matches(".safetensors");
+            for folder in ["artifacts/BINARY/run/program_0", "captured/run_0", own] {
                 let mut writer = TensorWriter::create(self.path(folder).join(to)).unwrap();
                 writer.add("tensor", &tensors[0]).unwrap();
                 writer.finish().unwrap();
