@@ -27,6 +27,11 @@ pub trait Backend: Send + Sync {
         true
     }
 
+    /// Whether a [`Matmul`](crate::kernel::Matmul) may have a [`unit`](crate::kernel::Matmul::unit).
+    fn supports_matrix_unit(&self) -> bool {
+        false
+    }
+
     /// Makes host elements available to kernels. They are never written to.
     fn upload(&self, dtype: DType, elements: &Storage) -> Result<Buffer, BackendError>;
 

@@ -109,6 +109,10 @@ impl Backend for Watched {
         self.backend.supports_f64()
     }
 
+    fn supports_matrix_unit(&self) -> bool {
+        self.backend.supports_matrix_unit()
+    }
+
     fn upload(&self, dtype: DType, elements: &Storage) -> Result<Buffer, BackendError> {
         self.watch(self.backend.upload(dtype, elements))
     }

@@ -111,6 +111,10 @@ impl Backend for Counter {
         self.precision
     }
 
+    fn supports_matrix_unit(&self) -> bool {
+        true
+    }
+
     fn upload(&self, dtype: DType, elements: &Storage) -> Result<Buffer, BackendError> {
         self.allocate(dtype, elements.bytes().len() / dtype.size())
     }

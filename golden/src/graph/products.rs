@@ -1,7 +1,7 @@
 //! Matrix products and convolutions. Sums are kept in the operands' promoted compute type.
 
 use super::Expr;
-use crate::kernel::Window;
+use crate::kernel::{MatrixUnit, Window};
 use crate::lazy::Lazy;
 use crate::{DType, Scalar};
 
@@ -13,7 +13,14 @@ impl Expr<'_> {
 
     /// A [`matmul`](Self::matmul) that converts each sum to `output` as it stores it.
     pub(crate) fn matmul_as(self, other: Self, output: DType) -> Self {
-        self.graph.add(Lazy::matmul(self.factors(other), output, &self.graph.launcher))
+        self.graph.add(Lazy::matmul(self.factors(other), output, None, &self.graph.launcher))
+    }
+
+    /// A [`matmul`](Self::matmul) as a chip's matrix unit computes it. Gives the accumulator, as `f32`.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub(crate) fn matmul_on(self, other: Self, unit: MatrixUnit) -> Self {
+        let factors = [self, other].map(|factor| factor.lazy().cast(DType::F32));
+        self.graph.add(Lazy::matmul(factors, DType::F32, Some(unit), &self.graph.launcher))
     }
 
     /// Slides `weight`, `[outputs, taps.., inputs / groups]`, over this `[batch, positions.., inputs]`,

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::kernel::{Combiner, Layout, unravel};
-use crate::{Backend, Cpu, Reference};
+use crate::kernel::{Combiner, Kernel, Layout, MatrixUnit, Spill, unravel};
+use crate::{Backend, BackendError, Buffer, Cpu, Reference, Storage};
 
 #[derive(Clone, Debug, PartialEq)]
 struct Model {
@@ -201,4 +201,48 @@ fn an_empty_dimension_reads_as_zeros() {
     let g = graph(Arc::new(Cpu));
     let empty = g.tensor(&Tensor::from_slice::<i32>(&[2, 0], &[]).unwrap());
     assert_eq!(read(empty.take(1, g.positions(&[3]))), Model { shape: vec![2, 3], values: vec![0; 6] });
+}
+
+/// [`Cpu`] as another crate would write it, which has not heard of the matrix unit.
+struct Unaware;
+
+impl Backend for Unaware {
+    fn name(&self) -> &str {
+        "unaware"
+    }
+
+    fn upload(&self, dtype: DType, elements: &Storage) -> Result<Buffer, BackendError> {
+        Cpu.upload(dtype, elements)
+    }
+
+    fn download(&self, buffer: &Buffer) -> Result<Storage, BackendError> {
+        Cpu.download(buffer)
+    }
+
+    fn allocate(&self, dtype: DType, len: usize) -> Result<Buffer, BackendError> {
+        Cpu.allocate(dtype, len)
+    }
+
+    fn run(&self, mut kernel: Kernel) -> Result<Buffer, BackendError> {
+        if let Kernel::Matmul(matmul) = &mut kernel {
+            matmul.unit = None;
+        }
+        Cpu.run(kernel)
+    }
+}
+
+#[test]
+fn the_matrix_unit_multiplies_batches_on_any_backend() {
+    for g in [graph(Arc::new(Reference)), graph(Arc::new(Cpu)), graph(Arc::new(Unaware))] {
+        let a = g.tensor(&Tensor::from_slice(&[2, 1, 2], &[1f32, 0.0, 0.0, -2.0]).unwrap());
+        let b = g.tensor(&Tensor::from_slice(&[2, 2], &[63f32, 5.0, 33.0, 127.0]).unwrap());
+        let unit =
+            |phases| MatrixUnit { phases, is_wide: true, depth: 32, blocks_apart: 0, spill: Spill::F32 };
+        // One phase sees five bits of the right operand, and two see ten.
+        assert_eq!(read(a.matmul_on(b, unit(1))).values, [62, 5, -64, -248]);
+        assert_eq!(
+            read(a.matmul_on(b, unit(2))),
+            Model { shape: vec![2, 1, 2], values: vec![63, 5, -66, -254] }
+        );
+    }
 }

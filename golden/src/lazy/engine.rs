@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Formula, Source};
 use crate::kernel::{Kernel, Program};
-use crate::{Backend, BackendError, Buffer, DType};
+use crate::{Backend, BackendError, Buffer, Cpu, DType};
 
 /// A backend, and the one that takes the kernels in `f64` that it cannot run.
 #[derive(Clone)]
@@ -54,7 +54,7 @@ impl Launcher {
     }
 
     pub(super) fn allocate(&self, dtype: DType, len: usize) -> Arc<Source> {
-        self.make((dtype, len), false, |backend| backend.allocate(dtype, len))
+        self.make((dtype, len), self.backend_for(dtype, false), |backend| backend.allocate(dtype, len))
     }
 
     /// Runs the kernel that `kernel` describes, whose buffer has the type and length of `output`.
@@ -64,18 +64,33 @@ impl Launcher {
         uses_f64: bool,
         kernel: impl FnOnce(Binder<'_>) -> Result<Kernel, BackendError>,
     ) -> Arc<Source> {
-        self.make(output, uses_f64, |backend| backend.run(kernel(Binder(backend))?))
+        self.make(output, self.backend_for(output.0, uses_f64), |backend| {
+            backend.run(kernel(Binder(backend))?)
+        })
+    }
+
+    /// As [`launch`](Self::launch), for a matrix unit's product. The CPU runs it for a backend that cannot.
+    pub(super) fn launch_on_unit(
+        &self,
+        output: (DType, usize),
+        kernel: impl FnOnce(Binder<'_>) -> Result<Kernel, BackendError>,
+    ) -> Arc<Source> {
+        let backend = &self.engine.backend;
+        let backend = if backend.supports_matrix_unit() { backend.clone() } else { Arc::new(Cpu) };
+        self.make(output, &backend, |backend| backend.run(kernel(Binder(backend))?))
+    }
+
+    fn backend_for(&self, output: DType, uses_f64: bool) -> &Arc<dyn Backend> {
+        let Engine { backend, host } = &self.engine;
+        if (uses_f64 || output == DType::F64) && !backend.supports_f64() { host } else { backend }
     }
 
     fn make(
         &self,
         output: (DType, usize),
-        uses_f64: bool,
+        backend: &Arc<dyn Backend>,
         make: impl FnOnce(&Arc<dyn Backend>) -> Result<Buffer, BackendError>,
     ) -> Arc<Source> {
-        let Engine { backend, host } = &self.engine;
-        let leaves = (uses_f64 || output.0 == DType::F64) && !backend.supports_f64();
-        let backend = if leaves { host } else { backend };
         let outcome = self.outcome().and_then(|()| match output.1.checked_mul(output.0.size()) {
             Some(bytes) if isize::try_from(bytes).is_ok() => make(backend),
             _ => Err(BackendError::OutOfMemory { bytes: u64::MAX }),

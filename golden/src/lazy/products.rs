@@ -6,7 +6,7 @@ use super::axes::{common_axes, merge};
 use super::combine::broadcast_shape;
 use super::engine::Binder;
 use super::{Launcher, Lazy, Source, count};
-use crate::kernel::{Conv, Kernel, Layout, Matmul, Shape, View, Window};
+use crate::kernel::{Conv, Kernel, Layout, Matmul, MatrixUnit, Shape, View, Window};
 use crate::{BackendError, DType, Scalar};
 
 /// An operand in memory, with one stride for each of its last dimensions.
@@ -59,7 +59,13 @@ impl Strided {
 
 impl Lazy {
     /// `[.., m, k]` times `[.., k, n]`, of one type, rounded to `output`. The batches broadcast.
-    pub(crate) fn matmul([a, b]: [Self; 2], output: DType, launcher: &Launcher) -> Self {
+    /// With a `unit`, both that type and `output` are `F32`.
+    pub(crate) fn matmul(
+        [a, b]: [Self; 2],
+        output: DType,
+        unit: Option<MatrixUnit>,
+        launcher: &Launcher,
+    ) -> Self {
         let ([a_batch @ .., m, k], [b_batch @ .., b_rows, n]) = (a.shape(), b.shape()) else {
             panic!("{:?} and {:?} are not both matrices", a.shape, b.shape);
         };
@@ -97,11 +103,18 @@ impl Lazy {
             batch.pop();
             layouts.iter_mut().for_each(|layout| _ = layout.strides.pop());
         }
-        let product = launcher.launch((output, count(&shape)), accumulator == Scalar::F64, |bind| {
+        let kernel = |bind: Binder<'_>| {
             let [a_layout, b_layout] = layouts;
             let (a, b) = (a.bind(a_layout, &bind)?, b.bind(b_layout, &bind)?);
-            Ok(Kernel::Matmul(Matmul::new(&batch, [m, k, n], [a, b], accumulator, output)))
-        });
+            Ok(Kernel::Matmul(match unit {
+                Some(unit) => Matmul::on_unit(&batch, [m, k, n], [a, b], unit),
+                None => Matmul::new(&batch, [m, k, n], [a, b], accumulator, output),
+            }))
+        };
+        let product = match unit {
+            Some(_) => launcher.launch_on_unit((output, count(&shape)), kernel),
+            None => launcher.launch((output, count(&shape)), accumulator == Scalar::F64, kernel),
+        };
         Self::whole(&shape, product)
     }
 

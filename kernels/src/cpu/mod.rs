@@ -31,7 +31,7 @@ mod tests;
 
 use ttir_tensor::{DType, Storage};
 
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, Matmul};
 use crate::{Backend, BackendError, Buffer, host};
 use level::Level;
 
@@ -43,6 +43,10 @@ pub struct Cpu;
 impl Backend for Cpu {
     fn name(&self) -> &str {
         "cpu"
+    }
+
+    fn supports_matrix_unit(&self) -> bool {
+        true
     }
 
     fn upload(&self, dtype: DType, elements: &Storage) -> Result<Buffer, BackendError> {
@@ -70,6 +74,9 @@ fn run(level: Level, kernel: Kernel) -> Result<Buffer, BackendError> {
         Kernel::Reduce(kernel) => reduce::reduce(level, kernel, out),
         Kernel::Scan(kernel) => rows::scan(kernel, out),
         Kernel::Sort(kernel) => rows::sort(kernel, out),
+        Kernel::Matmul(kernel @ Matmul { unit: Some(unit), .. }) => {
+            crate::reference::unit::matmul(kernel, unit, out)
+        }
         Kernel::Matmul(kernel) => products::matmul(kernel, out),
         Kernel::Conv(kernel) => products::conv(kernel, out),
     })

@@ -3,8 +3,8 @@
 use ttir_tensor::{DType, Scalar};
 
 use super::{
-    Combiner, Conv, Index, Layout, Map, Matmul, Program, Reduce, Reduction, Scan, Scatter, Sort, Store, View,
-    Window,
+    Combiner, Conv, Index, Layout, Map, Matmul, MatrixUnit, Program, Reduce, Reduction, Scan, Scatter, Sort,
+    Store, View, Window,
 };
 use crate::Buffer;
 
@@ -67,7 +67,13 @@ impl Matmul {
         accumulator: Scalar,
         output: DType,
     ) -> Self {
-        Self { batch: batch.into(), m, k, n, a, b, accumulator, output }
+        Self { batch: batch.into(), m, k, n, a, b, accumulator, output, unit: None }
+    }
+
+    /// The product of `a` and `b`, whose compute type is `F32`, as `unit` computes it.
+    #[inline]
+    pub fn on_unit(batch: &[usize], sizes: [usize; 3], operands: [View; 2], unit: MatrixUnit) -> Self {
+        Self { unit: Some(unit), ..Self::new(batch, sizes, operands, Scalar::F32, DType::F32) }
     }
 }
 

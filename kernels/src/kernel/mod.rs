@@ -17,9 +17,11 @@ mod constructors;
 pub(crate) mod draft;
 mod layout;
 mod program;
+mod unit;
 
 pub use layout::{Layout, Shape, unravel};
 pub use program::{Binary, Compare, Index, MAX_INPUTS, Node, Program, Step, Unary};
+pub use unit::{MatrixUnit, Spill};
 
 use ttir_tensor::{DType, Number, Scalar};
 
@@ -249,6 +251,9 @@ pub struct Matmul {
     pub accumulator: Scalar,
     /// The element type of the buffer that is made.
     pub output: DType,
+    /// The chip's arithmetic, in place of the ideal one. `accumulator` and `output` are then `F32`. Only a
+    /// backend that [asks for it](crate::Backend::supports_matrix_unit) gets one.
+    pub unit: Option<MatrixUnit>,
 }
 
 /// A grouped cross-correlation in three dimensions; one in fewer has [`Window::UNIT`] for the first.

@@ -3,11 +3,12 @@
 mod interpreter;
 pub(crate) mod products;
 pub(crate) mod scalar;
+pub(crate) mod unit;
 
 use rayon::prelude::*;
 use ttir_tensor::{DType, Number, Scalar, Storage};
 
-use crate::kernel::{Kernel, Map, Reduce, Reduction, Scan, Scatter, Sort, Store, unravel};
+use crate::kernel::{Kernel, Map, Matmul, Reduce, Reduction, Scan, Scatter, Sort, Store, unravel};
 use crate::{Backend, BackendError, Buffer, host};
 use interpreter::Interpreter;
 
@@ -22,6 +23,10 @@ impl Backend for Reference {
 
     fn precision(&self) -> Scalar {
         Scalar::F64
+    }
+
+    fn supports_matrix_unit(&self) -> bool {
+        true
     }
 
     fn upload(&self, dtype: DType, elements: &Storage) -> Result<Buffer, BackendError> {
@@ -44,6 +49,7 @@ impl Backend for Reference {
             Kernel::Reduce(kernel) => reduce(kernel, out),
             Kernel::Scan(kernel) => scan(kernel, out),
             Kernel::Sort(kernel) => sort(kernel, out),
+            Kernel::Matmul(kernel @ Matmul { unit: Some(unit), .. }) => unit::matmul(kernel, unit, out),
             Kernel::Matmul(kernel) if kernel.accumulator.is_float() => products::matmul::<f64>(kernel, out),
             Kernel::Matmul(kernel) => products::matmul::<i64>(kernel, out),
             Kernel::Conv(kernel) if kernel.accumulator.is_float() => products::conv::<f64>(kernel, out),

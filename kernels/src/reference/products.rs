@@ -49,18 +49,18 @@ fn dot<T: Term>(a: &[T], b: &[T]) -> T {
     sums.into_iter().chain(rest).fold(T::default(), T::plus)
 }
 
-struct Reader<'v> {
+pub(super) struct Reader<'v> {
     view: &'v View,
     bytes: &'v [u8],
 }
 
 impl<'v> Reader<'v> {
-    fn new(view: &'v View) -> Result<Self, BackendError> {
+    pub(super) fn new(view: &'v View) -> Result<Self, BackendError> {
         Ok(Self { view, bytes: view.buffer.memory::<Storage>()?.bytes() })
     }
 
     /// `len` elements along `axis`, from `start` on.
-    fn line<T: Term>(
+    pub(super) fn line<T: Term>(
         &self,
         start: &[usize],
         axis: usize,

@@ -65,7 +65,7 @@ fn view(dtype: DType, shape: &[usize], order: Order) -> View {
 fn product(batch: &[usize], [m, k, n]: [usize; 3], dtypes: [DType; 3], orders: [Order; 2]) -> Matmul {
     let a = view(dtypes[0], &[batch, &[m, k]].concat(), orders[0]);
     let b = view(dtypes[1], &[batch, &[k, n]].concat(), orders[1]);
-    Matmul { batch: batch.into(), m, k, n, a, b, accumulator: Scalar::F32, output: dtypes[2] }
+    Matmul::new(batch, [m, k, n], [a, b], Scalar::F32, dtypes[2])
 }
 
 fn window(input: usize, taps: usize, stride: usize, padding: i64) -> Window {

@@ -29,7 +29,7 @@ fn product(
     let a = random.view(types[0], &[batch, &[m, k]].concat(), strides[0]);
     let b = random.view(types[1], &[batch, &[k, n]].concat(), strides[1]);
     let accumulator = types[0].scalar().promote(types[1].scalar());
-    Matmul { batch: batch.into(), m, k, n, a, b, accumulator, output: types[2] }
+    Matmul::new(batch, [m, k, n], [a, b], accumulator, types[2])
 }
 
 fn plain(random: &mut Random, [m, k, n]: [usize; 3], transposed: [bool; 2], types: Types) -> Matmul {
