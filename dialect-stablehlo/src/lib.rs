@@ -19,24 +19,6 @@
 //! [`ops`], [`chlo`] and [`sdy`] have a typed view of each op of their dialect, and [`kinds`] has StableHLO's
 //! types and attributes. A comment such as `C3` names a constraint of the op in StableHLO's specification.
 
-/// Re-exports the views of each family, and defines `builders` and `register` over all of them.
-macro_rules! families {
-    ($($family:ident: $builders:ident,)*) => {
-        $(pub use self::$family::*;)*
-
-        /// The traits that give every builder a method per op.
-        pub mod builders {
-            $(pub use super::$family::$builders;)*
-        }
-
-        #[allow(hidden_glob_reexports, reason = "it stands in for the `register` of each family")]
-        pub(crate) fn register(registry: &ttir_ir::Registry) -> Result<(), ttir_ir::RegistryError> {
-            $(self::$family::register(registry)?;)*
-            Ok(())
-        }
-    };
-}
-
 pub mod chlo;
 mod contraction;
 mod elements;

@@ -1,6 +1,9 @@
-//! The types, attributes and enums of `ttcore` that occur around TTIR. Its others are kept as text.
+//! The types, attributes and enums of `ttcore` that occur around TTIR and TTNN. Its others are kept as text.
 
-use ttir_ir::{AffineMapText, Attr, Dims, Registry, RegistryError, Type, attrs, enum_attr, types};
+use ttir_ir::{
+    AffineMapText, Attr, Context, Dims, ElementType, OpRef, Registry, RegistryError, Type, attrs, enum_attr,
+    types,
+};
 
 enum_attr! {
     /// How values are combined.
@@ -46,6 +49,16 @@ enum_attr! {
     #[non_exhaustive]
     pub enum TensorMemoryLayout in "#ttcore.tensor_memory_layout" { Interleaved = "interleaved", Sharded = "sharded" }
 
+    /// How the devices along an axis of a mesh are linked.
+    #[non_exhaustive]
+    pub enum Topology in "#ttcore.topology" {
+        Ring = "ring", Linear = "linear", Mesh = "mesh", Torus = "torus", Disabled = "disabled",
+    }
+
+    /// A family of chips.
+    #[non_exhaustive]
+    pub enum Arch in "#ttcore.arch" { WormholeB0 = "wormhole_b0", Blackhole = "blackhole", Quasar = "quasar" }
+
     /// A number format of the device. Each block of a `bfp` format shares one exponent.
     #[non_exhaustive]
     pub enum DataType in "#ttcore.supportedDataTypes" {
@@ -59,9 +72,22 @@ types! {
     /// `!ttcore.tile<32x32, bf16>`: a block of numbers that the device treats as one element.
     pub struct Tile in "!ttcore.tile" { shape: Dims, data_type: DataType }
         => format("`<` dims($shape) `,` $data_type `>`");
+
+    /// `!ttcore.dict`: lists of values by key, which a program can set and get.
+    pub struct Dict in "!ttcore.dict" {};
 }
 
 attrs! {
+    /// `#ttcore.grid<8x8>`: a grid of cores, with the maps between its positions and those on the chip.
+    pub struct Grid in "#ttcore.grid" {
+        shape: Dims,
+        virt_to_physical_map: Option<AffineMapText>,
+        physical_to_virt_map: Option<AffineMapText>,
+    } => format("`<` dims($shape) (`,` struct($virt_to_physical_map, $physical_to_virt_map)^)? `>`");
+
+    /// `#ttcore.tensor_mesh<"name">`: the mesh over which a tensor is spread.
+    pub struct TensorMesh in "#ttcore.tensor_mesh" { name: String } => format("`<` $name `>`");
+
     /// A device's cores and memories, and the chips that it has.
     pub struct DeviceDescription in "#ttcore.device" {
         worker_grid: Attr,
@@ -70,8 +96,10 @@ attrs! {
         dram_map: AffineMapText,
         mesh_shape: Dims = Dims::new(),
         chip_ids: Dims,
+        mesh_topology: Vec<Topology> = Vec::new(),
     } => format("`<` `workerGrid` `=` $worker_grid (`,` `dramGrid` `=` $dram_grid^)? `,` `l1Map` `=` $l1_map
-                 `,` `dramMap` `=` $dram_map `,` `meshShape` `=` (dims($mesh_shape)^):(` `)? `,` `chipIds` `=` $chip_ids `>`");
+                 `,` `dramMap` `=` $dram_map `,` `meshShape` `=` (dims($mesh_shape)^):(` `)? `,` `chipIds` `=` $chip_ids
+                 (`,` `meshTopology` `=` `[` $mesh_topology^ `]`)? `>`");
 
     /// `#ttcore.mesh<"name" = 2x4>`: a named grid of devices.
     pub struct NamedMesh in "#ttcore.mesh" { name: String, shape: Dims } => format("`<` $name `=` dims($shape) `>`");
@@ -96,10 +124,69 @@ attrs! {
                  `collapsed_intervals` `=` $collapsed_intervals `,` $memory_space `,` $memory_layout `>`");
 }
 
+impl Arch {
+    /// The module attribute that describes the system for which the module was compiled.
+    pub const ATTRIBUTE: &str = "ttcore.system_desc";
+
+    /// The first chip in the description of the nearest op around `op`, or `op` itself, that has one. If there is
+    /// none, that of the first module inside `op` that has one, since the compiler describes only the device's module.
+    pub fn declared_for(op: OpRef<'_>) -> Option<Self> {
+        let description = op.self_and_ancestors().chain(op.walk()).find_map(|op| op.attr(Self::ATTRIBUTE))?;
+        Self::first_in(op.context().as_opaque(description)?)
+    }
+
+    /// A description stays text, since its fields change with most versions of the compiler. All of them have this one.
+    fn first_in(description: &str) -> Option<Self> {
+        let value = description.split("arch").find_map(|rest| rest.trim_start().strip_prefix('='))?;
+        Self::from_case(value.split_once('<')?.1.split_once('>')?.0.trim())
+    }
+}
+
+impl DataType {
+    /// The format of elements of type `element`, which may be a [`Tile`]. Types that the device lacks have none.
+    pub fn of(context: &Context, element: ElementType) -> Option<Self> {
+        Some(match element {
+            ElementType::Other(ty) => context.read::<Tile>(ty)?.data_type,
+            ElementType::F32 => Self::F32,
+            ElementType::F16 => Self::F16,
+            ElementType::BF16 => Self::Bf16,
+            ElementType::UI32 => Self::U32,
+            ElementType::UI16 => Self::U16,
+            ElementType::UI8 => Self::U8,
+            ElementType::SI32 | ElementType::I32 => Self::Si32,
+            ElementType::I1 => Self::I1,
+            _ => return None,
+        })
+    }
+
+    /// The element type that stands for it. For block floats that is the 16-bit float with the same exponent.
+    pub fn element_type(self) -> ElementType {
+        match self {
+            Self::F32 => ElementType::F32,
+            Self::F16 | Self::BfpF8 | Self::BfpF4 | Self::BfpF2 => ElementType::F16,
+            Self::Bf16 | Self::BfpBf8 | Self::BfpBf4 | Self::BfpBf2 => ElementType::BF16,
+            Self::U32 => ElementType::UI32,
+            Self::U16 => ElementType::UI16,
+            Self::U8 => ElementType::UI8,
+            Self::Si32 => ElementType::SI32,
+            Self::I1 => ElementType::I1,
+        }
+    }
+}
+
+impl Tile {
+    /// The type of the numbers in `element` if that is a tile, or else `element` itself.
+    pub fn scalar_type(context: &Context, element: ElementType) -> ElementType {
+        let ElementType::Other(ty) = element else { return element };
+        context.read::<Self>(ty).map_or(element, |tile| tile.data_type.element_type())
+    }
+}
+
 /// Declares those that no op names.
 pub(crate) fn register(registry: &Registry) -> Result<(), RegistryError> {
     registry.declare::<ArgumentType>()?;
     registry.declare::<ShardStatus>()?;
+    registry.declare::<Grid>()?;
     registry.declare::<LocalShape>()?;
     registry.declare::<Meshes>()?;
     registry.declare::<Tile>()

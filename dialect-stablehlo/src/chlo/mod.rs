@@ -5,7 +5,8 @@ mod elementwise;
 pub mod kinds;
 mod structured;
 
-families! {
+ttir_ir::families! {
+    pub mod builders;
     broadcast: BroadcastOps,
     elementwise: ElementwiseOps,
     structured: StructuredOps,

@@ -18,7 +18,8 @@ mod slicing;
 mod transfer;
 mod tuple;
 
-families! {
+ttir_ir::families! {
+    pub mod builders;
     calls: CallOps,
     collective: CollectiveOps,
     control: ControlOps,

@@ -12,7 +12,8 @@ mod sharding;
 pub(crate) use self::mesh::{MAX_DEVICES, ensure_disjoint, named_mesh};
 pub(crate) use self::sharding::check_attributes;
 
-families! {
+ttir_ir::families! {
+    pub mod builders;
     annotations: AnnotationOps,
     collectives: CollectiveOps,
     computations: ComputationOps,

@@ -20,27 +20,8 @@ mod tensor;
 mod training;
 mod ttcore;
 
-use ttir_ir::{Registry, RegistryError};
-
-macro_rules! families {
-    ($($family:ident: $builders:ident,)*) => {
-        $(pub use $family::*;)*
-
-        /// The trait of each family's builder methods.
-        pub(crate) mod builders {
-            $(pub use super::$family::$builders;)*
-        }
-
-        /// Adds every family to `registry`.
-        #[allow(hidden_glob_reexports, reason = "it stands in for the `register` of each family")]
-        pub(crate) fn register(registry: &Registry) -> Result<(), RegistryError> {
-            $($family::register(registry)?;)*
-            Ok(())
-        }
-    };
-}
-
-families! {
+ttir_ir::families! {
+    pub(crate) mod builders;
     attention: AttentionOps,
     cache: CacheOps,
     collective: CollectiveOps,

@@ -1,10 +1,10 @@
-//! The ops of `ttcore` that occur around TTIR.
+//! The ops of `ttcore`, which occur around TTIR and TTNN.
 
 use ttir_ir::dialects::ModuleOp;
-use ttir_ir::kinds::{Dictionary, Str, Symbol, SymbolName};
-use ttir_ir::{OpError, Type, ensure, ops};
+use ttir_ir::kinds::{AnyAttr, Dictionary, I32, Si32, Str, Symbol, SymbolName, TypeAttr};
+use ttir_ir::{OpError, OpRef, ResultType, Type, TypeKind, bail, ensure, op_error, ops};
 
-use crate::ttcore::DeviceDescription;
+use crate::ttcore::{DeviceDescription, Dict};
 
 ops! {
     /// Builders of the `ttcore` dialect.
@@ -12,6 +12,11 @@ ops! {
 
     /// Wraps the module whose functions run on the device.
     DeviceModule = device_module() -> () {}
+        [ISOLATED_FROM_ABOVE | NO_REGION_ARGUMENTS | NO_TERMINATOR | SINGLE_BLOCK | SYMBOL_TABLE]
+        => region("body"), check(holds_one_module), format("attr-dict-with-keyword $body");
+
+    /// Wraps the module whose functions the compiler has moved to the host. The device's module declares them.
+    CpuModule = cpu_module() -> () {}
         [ISOLATED_FROM_ABOVE | NO_REGION_ARGUMENTS | NO_TERMINATOR | SINGLE_BLOCK | SYMBOL_TABLE]
         => region("body"), check(holds_one_module), format("attr-dict-with-keyword $body");
 
@@ -34,22 +39,70 @@ ops! {
     LoadCached = load_cached(inputs: variadic) -> (results: variadic) { callee: Symbol } [PURE]
         => calls("callee"),
         format("`(` $callee `,` `[` $inputs `]` `)` attr-dict `:` functional-type(operands, results)");
+
+    /// Declares a variable of `type` that all functions of the module can read.
+    Global = global() -> () { sym_name: SymbolName, ty as "type": TypeAttr, index: Option<Si32> } []
+        => format("$sym_name `=` $type (` ` `[` $index^ `]`)? attr-dict");
+
+    /// The value of the variable that `ttcore.global` declares under `sym_name`.
+    GetGlobal = get_global() -> (result: any) { sym_name: SymbolName } [PURE]
+        => format("$sym_name attr-dict `:` type($result)");
+
+    /// A tuple of its operands.
+    Tuple = tuple(members: variadic_any) -> (result: any) {} [PURE]
+        => infer(tuple_of_operands), format("$members attr-dict `:` type($result)");
+
+    /// Member `index` of a tuple.
+    GetTupleElement = get_tuple_element(operand: any) -> (result: any) { index: I32 } [PURE]
+        => infer(member_type), format("$operand `[` $index `]` attr-dict `:` functional-type(operands, results)");
+
+    /// The values that `dict` holds under `key`.
+    GetKeyValue = get_key_value(dict: any<Dict>) -> (results: variadic_any) { key: AnyAttr } []
+        => format("$dict `[` $key `]` attr-dict `:` functional-type(operands, results)");
+
+    /// Makes `dict` hold `values` under `key`.
+    SetKeyValue = set_key_value(dict: any<Dict>, values: variadic_any) -> () { key: AnyAttr } []
+        => format("$dict `[` $key `]` `=` $values attr-dict `:` qualified(type($dict)) `,` type($values)");
 }
 
 impl<'m> DeviceModule<'m> {
     /// The module inside.
-    pub(crate) fn inner(self) -> Option<ModuleOp<'m>> {
-        self.body()?.first_op()?.cast()
+    pub fn inner(self) -> Option<ModuleOp<'m>> {
+        module_inside(*self)
     }
+}
+
+impl<'m> CpuModule<'m> {
+    /// The module inside.
+    pub fn inner(self) -> Option<ModuleOp<'m>> {
+        module_inside(*self)
+    }
+}
+
+fn module_inside(op: OpRef<'_>) -> Option<ModuleOp<'_>> {
+    op.body()?.first_op()?.cast()
+}
+
+fn tuple_of_operands(op: Tuple<'_>) -> Result<ResultType, OpError> {
+    Ok(ResultType::Tuple(op.members().type_ids().collect()))
+}
+
+fn member_type(op: GetTupleElement<'_>) -> Result<Type, OpError> {
+    let (ty, index) = (op.operand().type_id(), op.index());
+    let TypeKind::Tuple(members) = op.context().type_kind(ty) else {
+        bail!("needs a tuple, but has {}", op.context().display(ty));
+    };
+    let member = usize::try_from(index).ok().and_then(|index| members.get(index).copied());
+    member.ok_or_else(|| op_error!("cannot take member {index} of {}", members.len()))
 }
 
 fn like_operands(op: OptimizationBarrier<'_>) -> Result<Vec<Type>, OpError> {
     Ok(op.operands().type_ids().collect())
 }
 
-fn holds_one_module(op: DeviceModule<'_>) -> Result<(), OpError> {
+fn holds_one_module(op: OpRef<'_>) -> Result<(), OpError> {
     ensure!(
-        op.inner().is_some_and(|inner| inner.next().is_none()),
+        module_inside(op).is_some_and(|inner| inner.next().is_none()),
         "must hold one 'builtin.module' and no more"
     );
     Ok(())
@@ -66,7 +119,16 @@ mod tests {
   ttcore.device_module {
     builtin.module {
       ttcore.device @one = <workerGrid = #ttcore.grid<2x2>, l1Map = (d0)[s0] -> (d0 + s0), dramMap = (d0) -> (d0), meshShape = , chipIds = [0]>
-      ttcore.device @two = <workerGrid = #ttcore.grid<2x2>, dramGrid = #ttcore.grid<1x4>, l1Map = (d0) -> (d0), dramMap = (d0) -> (d0), meshShape = 1x2, chipIds = [0, 1]>
+      ttcore.device @two = <workerGrid = #ttcore.grid<2x2>, dramGrid = #ttcore.grid<1x4>, l1Map = (d0) -> (d0), dramMap = (d0) -> (d0), meshShape = 1x2, chipIds = [0, 1], meshTopology = [linear, ring]>
+      ttcore.global @state = tensor<2xf32> [1]
+      func.func private @h(%arg0: !ttcore.dict) {
+        %0 = ttcore.get_global @state : tensor<2xf32>
+        %1 = ttcore.tuple %0, %0 : tuple<tensor<2xf32>, tensor<2xf32>>
+        %2 = ttcore.get_tuple_element %1[1] : (tuple<tensor<2xf32>, tensor<2xf32>>) -> tensor<2xf32>
+        ttcore.set_key_value %arg0["a"] = %2 : !ttcore.dict, tensor<2xf32>
+        %3 = ttcore.get_key_value %arg0["a"] : (!ttcore.dict) -> tensor<2xf32>
+        return
+      }
       func.func private @g(%arg0: tensor<2xf32>) -> tensor<2xf32> {
         return %arg0 : tensor<2xf32>
       }
@@ -78,6 +140,10 @@ mod tests {
         %4 = "ttcore.optimization_barrier"(%3) : (tensor<2xf32>) -> tensor<2xf32>
         return %4 : tensor<2xf32>
       }
+    }
+  }
+  ttcore.cpu_module {
+    builtin.module {
     }
   }
 }
@@ -96,7 +162,7 @@ mod tests {
     #[test]
     fn results_are_inferred_from_the_function() {
         let mut module = read(NESTED).unwrap();
-        let end = module.root().walk().last().unwrap();
+        let end = module.root().walk().filter(|op| op.name() == "func.return").last().unwrap();
         let (x, point) = (end.operand(0).id(), InsertPoint::Before(end.id()));
         let mut b = OpBuilder::new(&mut module, point);
         let results = [b.load_cached(&[x], "g").unwrap(), b.composite(&[x], "id", "g").unwrap()];
@@ -107,7 +173,8 @@ mod tests {
     #[test]
     fn broken_ops_are_refused() {
         let cases = [
-            ("(@g, [", "(@h, [", "'ttcore.load_cached' op refers to '@h'"),
+            ("(@g, [", "(@i, [", "'ttcore.load_cached' op refers to '@i'"),
+            ("%1[1]", "%1[2]", "'ttcore.get_tuple_element' op cannot take member 2 of 2"),
             (
                 "decomposition = @g",
                 "decomposition = @f",

@@ -18,5 +18,6 @@ pages! {
     builder_readme = "builder/README.md",
     dialect_readme = "dialect-ttir/README.md",
     stablehlo_readme = "dialect-stablehlo/README.md",
+    ttnn_readme = "dialect-ttnn/README.md",
     ir_readme = "ir/README.md",
 }

@@ -36,10 +36,11 @@ pub fn register_stablehlo(registry: &Registry) -> Result<(), RegistryError> {
     table.register(registry)
 }
 
-/// A new registry with TTIR, StableHLO, CHLO and Shardy, and their semantics.
+/// A new registry with TTIR, TTNN, StableHLO, CHLO and Shardy, and their semantics.
 pub fn registry() -> Registry {
     let registry = ttir_dialect::registry();
     ttir_stablehlo::register(&registry)
+        .and_then(|()| ttir_ttnn::register(&registry))
         .and_then(|()| register(&registry))
         .and_then(|()| register_stablehlo(&registry))
         .expect("a new registry has nothing to clash with");

@@ -43,8 +43,8 @@
 ///
 /// - **Names.** Where the text format's name is no Rust name, give both: `where_ as "where"`,
 ///   `numeric_stable as "numericStable": Bool`.
-/// - **Operands** are ranked tensors: `x`, `x: optional`, `x: variadic`, or `x: written` for one that is
-///   changed in place. `any`, `optional_any` and `variadic_any` take values of any type, and
+/// - **Operands** are ranked tensors: `x`, `x: optional`, `x: variadic`, or `x: written` and
+///   `x: optional_written` for one that is changed in place. `any`, `optional_any` and `variadic_any` take values of any type, and
 ///   `any<Token>` and so on take those of a type that [`types!`](crate::types) declares.
 /// - **Results** are written like operands. Without `-> (...)` there is one tensor, called `result`.
 /// - **Attributes** are `name: Kind`, `name: Kind = default` or `name: Option<Kind>`, where `Kind` is
@@ -161,6 +161,28 @@ macro_rules! ops {
     };
 }
 
+/// Joins the families of a dialect, each of which is a Rust module that holds one [`ops!`](crate::ops).
+///
+/// `families! { pub mod builders; shape: ShapeOps, .. }` re-exports every view, puts the traits of the builder
+/// methods into `builders`, and defines a `register` for the crate that adds all the ops.
+#[macro_export]
+macro_rules! families {
+    ($visibility:vis mod $module:ident; $($family:ident: $builders:ident,)*) => {
+        $(pub use self::$family::*;)*
+
+        /// The traits that give every builder a method per op.
+        $visibility mod $module {
+            $(pub use super::$family::$builders;)*
+        }
+
+        #[allow(hidden_glob_reexports, reason = "it stands in for the `register` of each family")]
+        pub(crate) fn register(registry: &$crate::Registry) -> ::std::result::Result<(), $crate::RegistryError> {
+            $(self::$family::register(registry)?;)*
+            Ok(())
+        }
+    };
+}
+
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __ops {
@@ -177,18 +199,18 @@ macro_rules! __ops {
     (@results ($($result:ident [$($kind:ident)*])*)) => { &[$($crate::__ops!(@group $result $($kind)*)),*] };
 
     (@operand_type $m:lifetime $(written)?) => { $crate::TensorRef<$m> };
-    (@operand_type $m:lifetime optional) => { Option<$crate::TensorRef<$m>> };
+    (@operand_type $m:lifetime $(optional)? $(optional_written)?) => { Option<$crate::TensorRef<$m>> };
     (@operand_type $m:lifetime variadic) => { $crate::Tensors<$m> };
     (@operand_type $m:lifetime any) => { $crate::ValueRef<$m> };
     (@operand_type $m:lifetime optional_any) => { Option<$crate::ValueRef<$m>> };
     (@operand_type $m:lifetime variadic_any) => { $crate::Values<$m> };
 
     (@parameter $(written)? $(any)?) => { $crate::ValueId };
-    (@parameter $(optional)? $(optional_any)?) => { impl Into<Option<$crate::ValueId>> };
+    (@parameter $(optional)? $(optional_written)? $(optional_any)?) => { impl Into<Option<$crate::ValueId>> };
     (@parameter $(variadic)? $(variadic_any)?) => { &[$crate::ValueId] };
 
     (@slice $operand:ident $(written)? $(any)?) => { &[$operand] };
-    (@slice $operand:ident $(optional)? $(optional_any)?) => { $operand.into().as_slice() };
+    (@slice $operand:ident $(optional)? $(optional_written)? $(optional_any)?) => { $operand.into().as_slice() };
     (@slice $operand:ident $(variadic)? $(variadic_any)?) => { $operand };
 
     (@returned $(any)?) => { $crate::ValueId };

@@ -30,6 +30,7 @@ fn each_package_has_its_readme_its_licence_and_all_that_it_includes() {
         "dialect-quant",
         "dialect-ttir",
         "dialect-stablehlo",
+        "dialect-ttnn",
         "tensor",
         "kernels",
         "golden",
