@@ -75,7 +75,7 @@ fn run(level: Level, kernel: Kernel) -> Result<Buffer, BackendError> {
         Kernel::Scan(kernel) => rows::scan(kernel, out),
         Kernel::Sort(kernel) => rows::sort(kernel, out),
         Kernel::Matmul(kernel @ Matmul { unit: Some(unit), .. }) => {
-            crate::reference::unit::matmul(kernel, unit, out)
+            products::unit::matmul(level, kernel, unit, out)
         }
         Kernel::Matmul(kernel) => products::matmul(kernel, out),
         Kernel::Conv(kernel) => products::conv(kernel, out),

@@ -20,6 +20,10 @@ impl Backend for Everywhere {
         Cpu.name()
     }
 
+    fn supports_matrix_unit(&self) -> bool {
+        Cpu.supports_matrix_unit()
+    }
+
     fn upload(&self, dtype: DType, elements: &Storage) -> Result<Buffer, BackendError> {
         Cpu.upload(dtype, elements)
     }
@@ -75,6 +79,11 @@ fn reductions_scans_and_sorts_conform() {
 fn products_conform() {
     conformance::matmul(&Cpu).unwrap();
     conformance::conv(&Cpu).unwrap();
+}
+
+#[test]
+fn the_matrix_unit_conforms() {
+    conformance::matrix_unit(&Everywhere).unwrap();
 }
 
 #[test]

@@ -3,7 +3,7 @@
 mod interpreter;
 pub(crate) mod products;
 pub(crate) mod scalar;
-pub(crate) mod unit;
+mod unit;
 
 use rayon::prelude::*;
 use ttir_tensor::{DType, Number, Scalar, Storage};

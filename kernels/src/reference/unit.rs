@@ -131,7 +131,7 @@ impl MatrixUnit {
     }
 }
 
-pub(crate) fn matmul(kernel: &Matmul, unit: &MatrixUnit, out: &mut [u8]) -> Result<(), BackendError> {
+pub(super) fn matmul(kernel: &Matmul, unit: &MatrixUnit, out: &mut [u8]) -> Result<(), BackendError> {
     unit.validate()?;
     let Matmul { ref batch, m, k, n, .. } = *kernel;
     let (a, b) = (Reader::new(&kernel.a)?, Reader::new(&kernel.b)?);

@@ -25,6 +25,7 @@ mod task;
 #[cfg(test)]
 mod tests;
 mod transposition;
+pub(super) mod unit;
 
 use ttir_tensor::{DType, Scalar, Storage};
 

@@ -6,7 +6,7 @@ use ttir_tensor::{DType, Number, Storage};
 
 use super::values;
 use crate::kernel::draft::Draft;
-use crate::kernel::{Kernel, Scatter, Store};
+use crate::kernel::{Kernel, Matmul, Scatter, Store};
 use crate::{Backend, BackendError, Buffer, Reference};
 
 /// The cases that a backend got wrong. It prints a line for each fault, through `unwrap` too.
@@ -125,7 +125,12 @@ impl Case {
             let pair = |at| [found, expected].map(|bytes| Number::read(dtype, bytes, section * len + at));
             let mut wrong = (0..len).filter(|&at| {
                 let [found, expected] = pair(at);
-                !tolerance.admits(dtype, found, expected)
+                match self.kernel {
+                    Kernel::Matmul(Matmul { unit: Some(_), .. }) => {
+                        found.to_bits(dtype) != expected.to_bits(dtype)
+                    }
+                    _ => !tolerance.admits(dtype, found, expected),
+                }
             });
             let shown: Vec<_> = wrong.by_ref().take(3).map(|at| self.describe(at, pair(at))).collect();
             let count = shown.len() + wrong.count();

@@ -7,14 +7,15 @@
 //! # Ok::<(), conformance::Failures>(())
 //! ```
 //!
-//! Cases with `f64` are left out for a backend that lacks it. The sign of a zero and the bits of a
-//! NaN are not compared, and a subnormal result may be zero.
+//! Cases with `f64` are left out for a backend that lacks it. Except on the matrix unit, the sign of a zero
+//! and the bits of a NaN are not compared, and a subnormal result may be zero.
 
 pub(crate) mod case;
 mod maps;
 mod products;
 mod rows;
 mod steps;
+mod unit;
 pub(crate) mod values;
 mod writes;
 
@@ -56,6 +57,12 @@ pub fn sort(backend: &dyn Backend) -> Result<(), Failures> {
 /// Checks [`Matmul`](super::Matmul).
 pub fn matmul(backend: &dyn Backend) -> Result<(), Failures> {
     check(backend, products::matmuls())
+}
+
+/// Checks a [`Matmul`](super::Matmul) on a [`MatrixUnit`](super::MatrixUnit), bit for bit, if the backend
+/// asks for those.
+pub fn matrix_unit(backend: &dyn Backend) -> Result<(), Failures> {
+    if backend.supports_matrix_unit() { check(backend, unit::cases()) } else { Ok(()) }
 }
 
 /// Checks [`Conv`](super::Conv).

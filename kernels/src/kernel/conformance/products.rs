@@ -19,7 +19,7 @@ fn stored(shape: &[usize], order: &[usize]) -> Vec<i64> {
     strides
 }
 
-fn product(
+pub(super) fn product(
     random: &mut Random,
     batch: &[usize],
     [m, k, n]: [usize; 3],
@@ -32,7 +32,12 @@ fn product(
     Matmul::new(batch, [m, k, n], [a, b], accumulator, types[2])
 }
 
-fn plain(random: &mut Random, [m, k, n]: [usize; 3], transposed: [bool; 2], types: Types) -> Matmul {
+pub(super) fn plain(
+    random: &mut Random,
+    [m, k, n]: [usize; 3],
+    transposed: [bool; 2],
+    types: Types,
+) -> Matmul {
     let strides = |shape: [usize; 2], transposed| stored(&shape, if transposed { &[1, 0] } else { &[0, 1] });
     product(random, &[], [m, k, n], [&strides([m, k], transposed[0]), &strides([k, n], transposed[1])], types)
 }
@@ -70,7 +75,7 @@ pub(super) fn matmuls() -> Vec<Case> {
     cases
 }
 
-fn describe(View { buffer, layout }: &View) -> String {
+pub(super) fn describe(View { buffer, layout }: &View) -> String {
     format!("{} by {:?}", buffer.dtype(), layout.strides)
 }
 
