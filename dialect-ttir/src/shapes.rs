@@ -36,13 +36,13 @@ pub fn broadcast(a: &[i64], b: &[i64]) -> Result<Dims, OpError> {
 }
 
 /// Whether `from` broadcasts to exactly `to`.
-pub(crate) fn broadcasts_to(from: &[i64], to: &[i64]) -> bool {
+pub fn broadcasts_to(from: &[i64], to: &[i64]) -> bool {
     from.len() <= to.len()
         && from.iter().rev().zip(to.iter().rev()).all(|(&from, &to)| from == to || from == 1)
 }
 
 /// The position of dimension `dim` among `rank` dimensions. A negative one counts from the end.
-pub(crate) fn axis(dim: i64, rank: usize) -> Result<usize, OpError> {
+pub fn axis(dim: i64, rank: usize) -> Result<usize, OpError> {
     let position = if dim < 0 { dim + rank as i64 } else { dim };
     ensure!(
         (0..rank as i64).contains(&position),
@@ -78,31 +78,31 @@ pub(crate) fn forward_axes(dims: &[i64], rank: usize) -> Result<Vec<usize>, OpEr
 }
 
 /// The shape of `ty`, which must have `RANK` dimensions. `role` names the tensor in the error.
-pub(crate) fn dims_of<const RANK: usize>(ty: &TensorType, role: &str) -> Result<[i64; RANK], OpError> {
+pub fn dims_of<const RANK: usize>(ty: &TensorType, role: &str) -> Result<[i64; RANK], OpError> {
     ty.shape().try_into().map_err(|_| op_error!("needs rank {RANK} for {role}, but has {ty}"))
 }
 
 /// Refuses an `operand` of any other shape. `role` names it in the error.
-pub(crate) fn has_shape(operand: TensorRef<'_>, shape: &[i64], role: &str) -> Result<(), OpError> {
+pub fn has_shape(operand: TensorRef<'_>, shape: &[i64], role: &str) -> Result<(), OpError> {
     ensure!(operand.shape() == shape, "needs the shape {shape:?} for {role}, but has {}", operand.ty());
     Ok(())
 }
 
 /// Refuses an `operand` whose elements are not integers. `role` names it in the error.
-pub(crate) fn holds_integers(operand: TensorRef<'_>, role: &str) -> Result<(), OpError> {
+pub fn holds_integers(operand: TensorRef<'_>, role: &str) -> Result<(), OpError> {
     ensure!(operand.element().is_int(), "needs integers for {role}, but has {}", operand.ty());
     Ok(())
 }
 
 /// `ty` with `size` as the size of dimension `axis`, which must exist.
-pub(crate) fn with_dim(ty: &TensorType, axis: usize, size: i64) -> TensorType {
+pub fn with_dim(ty: &TensorType, axis: usize, size: i64) -> TensorType {
     let mut shape = Dims::from_slice(ty.shape());
     shape[axis] = size;
     ty.with_shape(shape)
 }
 
 /// The product of `sizes`, which must fit 64 bits.
-pub(crate) fn product(sizes: impl IntoIterator<Item = i64>) -> Result<i64, OpError> {
+pub fn product(sizes: impl IntoIterator<Item = i64>) -> Result<i64, OpError> {
     // A zero cancels an earlier overflow.
     let multiply = |product: Option<i64>, size| if size == 0 { Some(0) } else { product?.checked_mul(size) };
     sizes.into_iter().fold(Some(1), multiply).ok_or_else(too_large)
@@ -114,7 +114,7 @@ pub(crate) fn sum(sizes: impl IntoIterator<Item = i64>) -> Result<i64, OpError> 
 }
 
 /// A size that was computed in `i128`, where no formula over a few `i64`s overflows.
-pub(crate) fn size(wide: i128) -> Result<i64, OpError> {
+pub fn size(wide: i128) -> Result<i64, OpError> {
     ensure!(wide >= 0, "would have a dimension of size {wide}");
     i64::try_from(wide).map_err(|_| too_large())
 }

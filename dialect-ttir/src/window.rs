@@ -35,6 +35,11 @@ impl Images {
         Ok(Self { sizes, order, is_flattened: flattened.is_some() })
     }
 
+    /// Images of these sizes, whose channels come last.
+    pub fn channels_last(sizes: Dims, is_flattened: bool) -> Self {
+        Self { order: (0..sizes.len()).collect(), sizes, is_flattened }
+    }
+
     /// The number of images.
     pub(crate) fn batch(&self) -> i64 {
         self.sizes[0]
@@ -107,14 +112,19 @@ impl Slide {
     }
 
     /// The number of windows that fit the padded input.
-    pub(crate) fn whole_windows(&self) -> Result<i64, OpError> {
+    pub fn whole_windows(&self) -> Result<i64, OpError> {
         Ok(self.slack()? / self.stride + 1)
     }
 
     /// Counts a last window that overhangs the padding too, unless it starts beyond the input.
-    pub(crate) fn started_windows(&self) -> Result<i64, OpError> {
+    pub fn started_windows(&self) -> Result<i64, OpError> {
         let last = (self.slack()? + self.stride - 1) / self.stride;
         Ok(last + i64::from(last * self.stride < self.before + self.input))
+    }
+
+    /// The size of a transposed convolution's result, which `extra` extends.
+    pub fn reached_positions(&self, extra: i64) -> Result<i64, OpError> {
+        size(((self.input - 1) * self.stride + self.span() + extra - self.before - self.after).into())
     }
 
     fn slack(&self) -> Result<i64, OpError> {
@@ -142,13 +152,24 @@ impl Sliding {
         output: impl Fn(usize, &Slide) -> Result<i64, OpError>,
     ) -> Result<Self, OpError> {
         let axes = kernel.len();
-        ensure!(kernel.iter().all(|&taps| taps > 0), "needs a kernel with taps, but has {kernel:?}");
         let stride = per_axis(op, "stride", &[axes], 1)?;
         let dilation = match op.property("dilation") {
             Some(_) => per_axis(op, "dilation", &[axes], 1)?,
             None => Dims::from_elem(1, axes),
         };
         let padding = per_axis(op, "padding", &[axes, 2 * axes], 0)?;
+        let (before, after) = (&padding[..axes], &padding[padding.len() - axes..]);
+        Self::new(images, [kernel, &stride, &dilation, before, after], output)
+    }
+
+    /// From lists with an entry for each spatial dimension, as [`per_axis`] reads them. `output` sizes each result
+    /// dimension.
+    pub fn new(
+        images: Images,
+        [kernel, stride, dilation, before, after]: [&[i64]; 5],
+        output: impl Fn(usize, &Slide) -> Result<i64, OpError>,
+    ) -> Result<Self, OpError> {
+        ensure!(kernel.iter().all(|&taps| taps > 0), "needs a kernel with taps, but has {kernel:?}");
         let slide = |axis: usize| {
             let slide = Slide {
                 input: images.spatial()[axis],
@@ -156,15 +177,15 @@ impl Sliding {
                 kernel: kernel[axis],
                 stride: stride[axis],
                 dilation: dilation[axis],
-                before: padding[axis],
-                after: padding[padding.len() - axes + axis],
+                before: before[axis],
+                after: after[axis],
             };
             // With room to spare, so that no sum of a few positions overflows.
             let wide = |count: i64, step: i64| (i128::from(count) + 1) * i128::from(step);
             size(4 * (wide(slide.input, slide.stride) + wide(slide.kernel, slide.dilation)))?;
             Ok(Slide { output: output(axis, &slide)?, ..slide })
         };
-        let slides = (0..axes).map(slide).collect::<Result<_, OpError>>()?;
+        let slides = (0..kernel.len()).map(slide).collect::<Result<_, OpError>>()?;
         Ok(Self { images, slides })
     }
 
@@ -175,7 +196,7 @@ impl Sliding {
 }
 
 /// Reads an attribute that is an array of one of `lengths`, or a number that fills the first length.
-pub(crate) fn per_axis(op: OpRef<'_>, name: &str, lengths: &[usize], least: i64) -> Result<Dims, OpError> {
+pub fn per_axis(op: OpRef<'_>, name: &str, lengths: &[usize], least: i64) -> Result<Dims, OpError> {
     let values = match op.read::<I32>(name).or_else(|| op.read::<Si32>(name)) {
         Some(value) => Dims::from_elem(value, lengths[0]),
         None => op.read::<I32Array>(name).ok_or_else(|| op_error!("needs the attribute '{name}'"))?.into(),

@@ -13,14 +13,16 @@ pub mod kinds;
 mod namespace;
 pub mod ops;
 mod storage;
+mod tiles;
+mod window;
 
 use ttir_ir::{Registry, RegistryError};
 
 pub use self::namespace::{Namespace, Ttnn};
 pub use self::storage::Storage;
 
-/// Adds the dialect to `registry`, and makes any other `ttnn.` op an error. Real modules need `ttcore` too, which
-/// [`ttir_dialect::register`] adds.
+/// Adds the dialect to `registry`, and makes any other `ttnn.` op an error. It must [hold TTIR](ttir_dialect::register),
+/// whose rules most ops share.
 pub fn register(registry: &Registry) -> Result<(), RegistryError> {
     ops::register(registry)?;
     kinds::register(registry)?;

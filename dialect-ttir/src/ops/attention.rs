@@ -91,8 +91,8 @@ ops! {
 }
 
 /// The sizes of one attention.
-#[derive(Clone, Copy)]
-struct Sizes {
+#[derive(Clone, Copy, Debug)]
+pub struct AttentionSizes {
     users: i64,
     heads: i64,
     queries: i64,
@@ -100,7 +100,7 @@ struct Sizes {
     value_width: i64,
 }
 
-impl Sizes {
+impl AttentionSizes {
     /// From three shapes `[users, heads, positions, width]`.
     fn of(query: [i64; 4], key: [i64; 4], value: [i64; 4]) -> Result<Self, OpError> {
         let ([users, heads, queries, width], [key_users, key_heads, keys, key_width]) = (query, key);
@@ -115,11 +115,13 @@ impl Sizes {
         Ok(Self { users, heads, queries, keys, value_width: value[3] })
     }
 
-    fn plain(query: [i64; 4], key: TensorRef<'_>, value: TensorRef<'_>) -> Result<Self, OpError> {
+    /// From a query of the shape `[users, heads, positions, width]`, and its keys and values.
+    pub fn plain(query: [i64; 4], key: TensorRef<'_>, value: TensorRef<'_>) -> Result<Self, OpError> {
         Self::of(query, dims_of(key.ty(), "its key")?, dims_of(value.ty(), "its value")?)
     }
 
-    fn paged(query: [i64; 4], [key, value, table]: [TensorRef<'_>; 3]) -> Result<Self, OpError> {
+    /// As [`plain`](Self::plain), from paged caches and their table.
+    pub fn paged(query: [i64; 4], [key, value, table]: [TensorRef<'_>; 3]) -> Result<Self, OpError> {
         let [users, pages] = dims_of(table.ty(), "its page table")?;
         holds_integers(table, "its page table")?;
         let unpaged = |cache: TensorRef<'_>| {
@@ -130,16 +132,40 @@ impl Sizes {
         Self::of(query, unpaged(key)?, unpaged(value)?)
     }
 
+    /// With only the first `width` columns of the values.
+    pub fn narrowed(self, width: i64) -> Result<Self, OpError> {
+        ensure!(
+            width <= self.value_width,
+            "cannot take {width} columns of values that have {}",
+            self.value_width
+        );
+        Ok(Self { value_width: width, ..self })
+    }
+
+    /// With as many keys as the last dimension of `mask` has, if that is fewer and more than one.
+    pub fn masked_by(self, mask: Option<TensorRef<'_>>) -> Self {
+        let masked = mask.and_then(|mask| mask.shape().last().copied()).filter(|&keys| keys > 1);
+        Self { keys: self.keys.min(masked.unwrap_or(self.keys)), ..self }
+    }
+
+    /// Refuses a mask that does not broadcast to the scores.
+    pub fn fit_mask(self, mask: Option<TensorRef<'_>>) -> Result<(), OpError> {
+        broadcasts(mask, &self.scores(), "its mask")
+    }
+
     fn scores(self) -> [i64; 4] {
         [self.users, self.heads, self.queries, self.keys]
     }
 
-    fn result(self, query: TensorRef<'_>) -> Result<TensorType, OpError> {
-        ensure!(query.element().is_float(), "needs floats for its query, but has {}", query.ty());
+    /// The type of the attention's result.
+    pub fn result(self, query: TensorRef<'_>) -> Result<TensorType, OpError> {
+        let element = Tile::scalar_type(query.context(), query.element());
+        ensure!(element.is_float(), "needs floats for its query, but has {}", query.ty());
         Ok(with_dim(query.ty(), query.ty().rank() - 1, self.value_width))
     }
 
-    fn fit_decode(self, [mask, positions, sink]: [Option<TensorRef<'_>>; 3]) -> Result<(), OpError> {
+    /// Refuses a decoder's mask, positions or sink if they have other sizes.
+    pub fn fit_decode(self, [mask, positions, sink]: [Option<TensorRef<'_>>; 3]) -> Result<(), OpError> {
         broadcasts(mask, &[self.users, 1, self.heads, self.keys], "its mask")?;
         if let Some(positions) = positions {
             has_shape(positions, &[self.users], "its positions")?;
@@ -165,44 +191,45 @@ fn broadcasts(operand: Option<TensorRef<'_>>, shape: &[i64], role: &str) -> Resu
 }
 
 fn attended(op: ScaledDotProductAttention<'_>) -> Result<TensorType, OpError> {
-    let sizes = Sizes::plain(dims_of(op.query().ty(), "its query")?, op.key(), op.value())?;
-    broadcasts(op.attention_mask(), &sizes.scores(), "its mask")?;
-    broadcasts(op.attention_sink(), &Sizes { keys: 1, ..sizes }.scores(), "its sink")?;
+    let sizes = AttentionSizes::plain(dims_of(op.query().ty(), "its query")?, op.key(), op.value())?;
+    sizes.fit_mask(op.attention_mask())?;
+    broadcasts(op.attention_sink(), &AttentionSizes { keys: 1, ..sizes }.scores(), "its sink")?;
     ensure!(op.sliding_window_size() != Some(0), "cannot have a window of 0 keys");
     sizes.result(op.query())
 }
 
 /// A decoder's query, as `[users, heads, 1, width]`.
-fn one_step(query: TensorRef<'_>) -> Result<[i64; 4], OpError> {
+pub fn one_step(query: TensorRef<'_>) -> Result<[i64; 4], OpError> {
     let [steps, users, heads, width] = dims_of(query.ty(), "its query")?;
     ensure!(steps == 1, "needs size 1 in dimension 0 of its query, but has {}", query.ty());
     Ok([users, heads, 1, width])
 }
 
 fn decoded(op: ScaledDotProductAttentionDecode<'_>) -> Result<TensorType, OpError> {
-    let sizes = Sizes::plain(one_step(op.query())?, op.key(), op.value())?;
+    let sizes = AttentionSizes::plain(one_step(op.query())?, op.key(), op.value())?;
     sizes.fit_decode([op.attention_mask(), Some(op.cur_pos_tensor()), op.attention_sink()])?;
     sizes.result(op.query())
 }
 
 fn paged_decoded(op: PagedScaledDotProductAttentionDecode<'_>) -> Result<TensorType, OpError> {
-    let sizes = Sizes::paged(one_step(op.query())?, [op.key(), op.value(), op.page_table()])?;
+    let sizes = AttentionSizes::paged(one_step(op.query())?, [op.key(), op.value(), op.page_table()])?;
     sizes.fit_decode([op.attention_mask(), op.cur_pos_tensor(), op.attention_sink()])?;
     like_output(sizes.result(op.query())?, op.output())
 }
 
 fn latent_decoded(op: PagedFlashMultiLatentAttentionDecode<'_>) -> Result<TensorType, OpError> {
     let (value, value_width) = (op.value().unwrap_or(op.key()), op.head_dim_v());
-    let sizes = Sizes::paged(one_step(op.query())?, [op.key(), value, op.page_table()])?;
+    let sizes = AttentionSizes::paged(one_step(op.query())?, [op.key(), value, op.page_table()])?;
     ensure!(op.key().ty().dim(1) == 1, "needs one key head, but has {}", op.key().ty());
-    ensure!(value_width <= sizes.value_width, "cannot take {value_width} columns of {}", value.ty());
     sizes.fit_decode([op.attention_mask(), op.cur_pos_tensor(), op.attention_sink()])?;
-    Sizes { value_width, ..sizes }.result(op.query())
+    sizes.narrowed(value_width)?.result(op.query())
 }
 
 fn chunk_attended(op: ChunkedScaledDotProductAttention<'_>) -> Result<TensorType, OpError> {
-    let sizes =
-        Sizes::paged(dims_of(op.query().ty(), "its query")?, [op.key(), op.value(), op.page_table()])?;
+    let sizes = AttentionSizes::paged(
+        dims_of(op.query().ty(), "its query")?,
+        [op.key(), op.value(), op.page_table()],
+    )?;
     has_shape(op.chunk_start_idx(), &[1], "'chunk_start_idx'")?;
     holds_integers(op.chunk_start_idx(), "'chunk_start_idx'")?;
     like_output(sizes.result(op.query())?, op.output())
@@ -229,14 +256,17 @@ fn trained(
 ) -> Result<[TensorType; 2], OpError> {
     let rank = query.ty().rank();
     ensure!(key.ty().rank() == rank && value.ty().rank() == rank, "needs a query, key and value of one rank");
-    let sizes =
-        Sizes::of(training_shape(query.ty())?, training_shape(key.ty())?, training_shape(value.ty())?)?;
+    let sizes = AttentionSizes::of(
+        training_shape(query.ty())?,
+        training_shape(key.ty())?,
+        training_shape(value.ty())?,
+    )?;
     ensure!(sizes.queries == sizes.keys, "has {} queries, but {} keys", sizes.queries, sizes.keys);
     ensure!(
         mask.is_some() == (mask_type == AttentionMaskType::Arbitrary),
         "needs a mask if, and only if, 'mask_type' is arbitrary"
     );
-    broadcasts(mask, &sizes.scores(), "its mask")?;
+    sizes.fit_mask(mask)?;
     let dropout = op.read::<F32>("dropout_probability").unwrap_or(0.0);
     ensure!((0.0..1.0).contains(&dropout), "needs a 'dropout_probability' in [0, 1), but has {dropout}");
     let intermediates = with_dim(query.ty(), rank - 1, INTERMEDIATE_COLUMNS);

@@ -138,7 +138,8 @@ fn distinct_devices(numbers: impl Iterator<Item = i64>, place: &str) -> Result<V
     numbers.map(device).collect()
 }
 
-pub(super) fn mesh_axis(cluster_axis: i64) -> Result<usize, OpError> {
+/// The axis of the mesh that a `cluster_axis` names.
+pub fn mesh_axis(cluster_axis: i64) -> Result<usize, OpError> {
     ensure!((0..2).contains(&cluster_axis), "needs 0 or 1 for 'cluster_axis', but has {cluster_axis}");
     Ok(cluster_axis as usize)
 }

@@ -4,7 +4,7 @@
 use ttir_ir::{OpError, OpRef, TensorRef, TensorType, ensure, ops};
 
 use crate::kinds::*;
-use crate::shapes::{broadcasts_to, product, size};
+use crate::shapes::{broadcasts_to, product};
 use crate::window::{Images, Slide, Sliding, per_axis};
 
 ops! {
@@ -90,8 +90,7 @@ impl ConvTranspose2d<'_> {
         let dims = [self.batch_dim(), self.height_dim(), self.width_dim(), self.channel_dim()];
         let (images, extra) = (Images::of(*self, &dims)?, per_axis(*self, "output_padding", &[2], 0)?);
         Sliding::of(*self, images, kernel(self.weight(), 4)?, |axis, slide| {
-            let reached = (slide.input - 1) * slide.stride + slide.span();
-            size((reached + extra[axis] - slide.before - slide.after).into())
+            slide.reached_positions(extra[axis])
         })
     }
 }
@@ -135,8 +134,8 @@ fn convolved(
     groups: i64,
 ) -> Result<TensorType, OpError> {
     let (outputs, taken) = (weight.ty().dim(0), weight.ty().dim(1));
-    let given = per_group(sliding.images.channels(), groups, "input")?;
-    per_group(outputs, groups, "output")?;
+    let given = channels_per_group(sliding.images.channels(), groups, "input")?;
+    channels_per_group(outputs, groups, "output")?;
     ensure!(given == taken, "has {given} input channels per group, but a weight for {taken}");
     biased(op, sliding, outputs)
 }
@@ -144,12 +143,13 @@ fn convolved(
 fn spread(op: ConvTranspose2d<'_>) -> Result<TensorType, OpError> {
     let (sliding, weight) = (op.sliding()?, op.weight().ty());
     let (given, taken) = (sliding.images.channels(), weight.dim(0));
-    per_group(given, op.groups(), "input")?;
+    channels_per_group(given, op.groups(), "input")?;
     ensure!(given == taken, "has {given} input channels, but a weight for {taken}");
     biased(*op, &sliding, product([weight.dim(1), op.groups()])?)
 }
 
-fn per_group(channels: i64, groups: i64, role: &str) -> Result<i64, OpError> {
+/// The number of `channels` in each of `groups`. `role` says in the error whose they are.
+pub fn channels_per_group(channels: i64, groups: i64, role: &str) -> Result<i64, OpError> {
     ensure!(
         groups > 0 && channels % groups == 0,
         "cannot split {channels} {role} channels into {groups} groups"

@@ -97,11 +97,20 @@ fn positive(value: i64, attribute: &str) -> Result<i64, OpError> {
 }
 
 fn routed(op: TopkRouterGpt<'_>) -> Result<[TensorType; 2], OpError> {
-    let ([tokens, width], experts) = (dims_of(op.input().ty(), "its input")?, op.num_experts());
-    ensure!((1..=experts).contains(&op.k()), "cannot choose {} of {experts} experts", op.k());
-    has_shape(op.weight(), &[width, experts], "its weight")?;
-    has_shape(op.bias(), &[tokens, experts], "its bias")?;
-    let weights = op.input().ty().with_shape([tokens, op.k()]);
+    routed_types([op.input(), op.weight(), op.bias()], op.k(), op.num_experts())
+}
+
+/// The types of a [`TopkRouterGpt`]'s results.
+pub fn routed_types(
+    [input, weight, bias]: [TensorRef<'_>; 3],
+    k: i64,
+    experts: i64,
+) -> Result<[TensorType; 2], OpError> {
+    let [tokens, width] = dims_of(input.ty(), "its input")?;
+    ensure!((1..=experts).contains(&k), "cannot choose {k} of {experts} experts");
+    has_shape(weight, &[width, experts], "its weight")?;
+    has_shape(bias, &[tokens, experts], "its bias")?;
+    let weights = input.ty().with_shape([tokens, k]);
     let index = if experts <= 1 << 16 { ElementType::UI16 } else { ElementType::UI32 };
     Ok([weights.with_element(index), weights])
 }

@@ -33,6 +33,11 @@ ops! {
 fn looked_up(op: Embedding<'_>) -> Result<TensorType, OpError> {
     let (indices, weight) = (op.input().ty(), op.weight().ty());
     ensure!(indices.rank() <= 2, "needs at most rank 2 for its indices, but has {indices}");
+    looked_up_type(indices, weight)
+}
+
+/// The type of the rows of `weight` that `indices` name.
+pub fn looked_up_type(indices: &TensorType, weight: &TensorType) -> Result<TensorType, OpError> {
     let (rows, width) = match weight.shape() {
         [leading @ .., rows, width] if leading.iter().all(|&size| size == 1) => (*rows, *width),
         _ => bail!("needs a weight of shape [1, .., 1, rows, width], but has {weight}"),
@@ -51,9 +56,13 @@ fn weight_gradient(op: EmbeddingBackward<'_>) -> Result<TensorType, OpError> {
 }
 
 fn gathered(op: Gather<'_>) -> Result<TensorType, OpError> {
-    let (input, index) = (op.input().ty(), op.index().ty());
+    gathered_type(op.input().ty(), op.index().ty(), op.dim())
+}
+
+/// The type of what a [`Gather`] reads.
+pub fn gathered_type(input: &TensorType, index: &TensorType, dim: i64) -> Result<TensorType, OpError> {
     ensure!(index.element().is_int(), "needs integers for its index, but has {index}");
-    let dim = indexed_axis(input, index, op.dim())?;
+    let dim = indexed_axis(input, index, dim)?;
     ensure!(
         input.dim(dim) > 0 || index.shape().contains(&0),
         "cannot read the empty dimension {dim} of {input}"
@@ -62,8 +71,12 @@ fn gathered(op: Gather<'_>) -> Result<TensorType, OpError> {
 }
 
 fn scattered(op: Scatter<'_>) -> Result<TensorType, OpError> {
-    let (input, index, source) = (op.input().ty(), op.index().ty(), op.source().ty());
-    indexed_axis(input, index, op.dim())?;
+    scattered_type([op.input().ty(), op.index().ty(), op.source().ty()], op.dim())
+}
+
+/// The type of a [`Scatter`]'s result.
+pub fn scattered_type([input, index, source]: [&TensorType; 3], dim: i64) -> Result<TensorType, OpError> {
+    indexed_axis(input, index, dim)?;
     ensure!(
         index.shape() == source.shape(),
         "needs one shape for its index and its source, but has {index} and {source}"

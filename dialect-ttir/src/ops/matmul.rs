@@ -53,7 +53,7 @@ impl<'m> Factor<'m> {
 }
 
 /// The shape of the product of a [`Matmul`] or a [`Linear`], before any bias.
-pub(crate) fn product_shape(op: OpRef<'_>) -> Result<Dims, OpError> {
+pub fn product_shape(op: OpRef<'_>) -> Result<Dims, OpError> {
     let [a, b] = Factor::both(op).map(Factor::shape);
     ensure!(!a.is_empty() && !b.is_empty(), "cannot multiply a tensor of rank 0");
     let [(a_batch, a_matrix), (b_batch, b_matrix)] =

@@ -106,7 +106,8 @@ fn over_batch(op: OpRef<'_>, input: &TensorType, dim: i64) -> Result<TensorType,
     Ok(input.clone())
 }
 
-fn per_channel(parameter: TensorRef<'_>, channels: i64) -> Result<(), OpError> {
+/// Refuses a `parameter` that is no list of a value for each channel, with any dimensions of size 1 around it.
+pub fn per_channel(parameter: TensorRef<'_>, channels: i64) -> Result<(), OpError> {
     let is_not_one = |size: &&i64| **size != 1;
     let fits = parameter.shape().iter().filter(is_not_one).eq([channels].iter().filter(is_not_one));
     ensure!(fits, "needs a value for each of {channels} channels, but has {}", parameter.ty());

@@ -50,10 +50,15 @@ pub fn reduced_dims(op: OpRef<'_>) -> Result<Vec<usize>, OpError> {
 }
 
 fn reduced(op: OpRef<'_>) -> Result<TensorType, OpError> {
-    let (input, dims) = (op.operands().tensors().at(0).ty(), reduced_dims(op)?);
-    let remnant = op.read::<Bool>("keep_dim").and_then(|keeps| keeps.then_some(1));
-    let size = |dim| if dims.binary_search(&dim).is_ok() { remnant } else { Some(input.dim(dim)) };
-    Ok(input.with_shape((0..input.rank()).filter_map(size)))
+    let input = op.operands().tensors().at(0).ty();
+    Ok(reduced_type(input, &reduced_dims(op)?, op.read::<Bool>("keep_dim") == Some(true)))
+}
+
+/// The type of `input` after a reduction over `dims`, which ascend. They stay, with size 1, if `keeps_dims`.
+pub fn reduced_type(input: &TensorType, dims: &[usize], keeps_dims: bool) -> TensorType {
+    let size =
+        |dim| if dims.binary_search(&dim).is_ok() { keeps_dims.then_some(1) } else { Some(input.dim(dim)) };
+    input.with_shape((0..input.rank()).filter_map(size))
 }
 
 fn reduced_to_positions(op: Argmax<'_>) -> Result<TensorType, OpError> {
@@ -72,13 +77,22 @@ fn with_positions(values: TensorType) -> [TensorType; 2] {
 }
 
 fn ordered(op: Sort<'_>) -> Result<[TensorType; 2], OpError> {
-    axis(op.dim(), op.input().ty().rank())?;
-    Ok(with_positions(op.input().ty().clone()))
+    sorted_types(op.input().ty(), op.dim())
+}
+
+/// The types of a [`Sort`]'s results.
+pub fn sorted_types(input: &TensorType, dim: i64) -> Result<[TensorType; 2], OpError> {
+    axis(dim, input.rank())?;
+    Ok(with_positions(input.clone()))
 }
 
 fn best(op: Topk<'_>) -> Result<[TensorType; 2], OpError> {
-    let (input, k) = (op.input_tensor().ty(), op.k());
-    let dim = axis(op.dim(), input.rank())?;
+    topk_types(op.input_tensor().ty(), op.k(), op.dim())
+}
+
+/// The types of a [`Topk`]'s results.
+pub fn topk_types(input: &TensorType, k: i64, dim: i64) -> Result<[TensorType; 2], OpError> {
+    let dim = axis(dim, input.rank())?;
     ensure!((1..=input.dim(dim)).contains(&k), "needs k from 1 to {}, but has {k}", input.dim(dim));
     Ok(with_positions(with_dim(input, dim, k)))
 }

@@ -165,9 +165,13 @@ fn stretched(op: Broadcast<'_>) -> Result<TensorType, OpError> {
 }
 
 fn tiled(op: Repeat<'_>) -> Result<TensorType, OpError> {
-    let factors = op.repeat_dimensions();
+    repeated_type(op.input().ty(), op.repeat_dimensions())
+}
+
+/// The type of `input`, tiled `factors[i]` times along dimension `i`.
+pub fn repeated_type(input: &TensorType, factors: &[i64]) -> Result<TensorType, OpError> {
     ensure!(factors.iter().all(|&factor| factor > 0), "needs positive factors, but has {factors:?}");
-    scaled(op.input().ty(), factors)
+    scaled(input, factors)
 }
 
 fn interleaved(op: RepeatInterleave<'_>) -> Result<TensorType, OpError> {

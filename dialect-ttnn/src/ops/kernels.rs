@@ -1,7 +1,8 @@
 //! Ops that carry or name kernels of their own.
 
-use ttir_ir::ops;
+use ttir_ir::{OpError, TensorType, ops};
 
+use super::traces::is_function;
 use crate::kinds::*;
 
 ops! {
@@ -15,7 +16,8 @@ ops! {
     /// Calls `d2m_func`, a function that the compiler turns into kernels. `outputs` are the memory for the results.
     D2mSubgraph = d2m_subgraph(inputs: variadic, outputs: variadic) -> (results: variadic) { d2m_func: Symbol }
         [OPERAND_SEGMENT_SIZES]
-        => format(r"$d2m_func attr-dict `\n` `ins` `(` $inputs `:` type($inputs) `)`
+        => shape(like_outputs), check_symbols(names_a_function),
+        format(r"$d2m_func attr-dict `\n` `ins` `(` $inputs `:` type($inputs) `)`
                     `\n` `outs` `(` $outputs `:` type($outputs) `)` (`:` type($results)^)?");
 
     /// Runs a kernel that is written in tt-lang. `arg_roles` says which operands are its outputs.
@@ -23,4 +25,12 @@ ops! {
         kernel_id: Str, version_tag: Str, arg_roles: Str, shard_spec: Str = "", kernel_artifact: Option<Str>,
     } [DESTINATION_STYLE]
         => format("`(` $inputs `)` attr-dict `:` `(` type($inputs) `)` `->` `(` type($results) `)`");
+}
+
+fn like_outputs(op: D2mSubgraph<'_>) -> Result<Vec<TensorType>, OpError> {
+    Ok(op.outputs().iter().map(|output| output.ty().clone()).collect())
+}
+
+fn names_a_function(op: D2mSubgraph<'_>) -> Result<(), OpError> {
+    is_function(*op, op.d2m_func())
 }

@@ -1,6 +1,7 @@
 //! Optimizer steps.
 
-use ttir_ir::ops;
+use ttir_dialect::shapes::has_shape;
+use ttir_ir::{OpError, ops};
 
 use crate::kinds::*;
 
@@ -14,5 +15,12 @@ ops! {
     ) -> () {
         lr: F32, beta1: F32, beta2: F32, beta1_pow: F32, beta2_pow: F32, epsilon: F32, weight_decay: F32,
         stochastic_rounding: Bool = false,
-    } [WRITES_MEMORY];
+    } [WRITES_MEMORY] => check(has_one_shape);
+}
+
+fn has_one_shape(op: Adamw<'_>) -> Result<(), OpError> {
+    op.operands()
+        .tensors()
+        .iter()
+        .try_for_each(|operand| has_shape(operand, op.param().shape(), "each operand"))
 }

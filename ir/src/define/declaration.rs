@@ -9,8 +9,8 @@ use crate::text::OpDirective;
 use crate::text::format::{OpFormatSource, Part};
 use crate::text::{OP_SYNTAX, OpParser, OpPrinter, OpSyntax, ParseResult, Variable};
 use crate::{
-    Column, Count, ElementsAgree, INFER, Inference, IntoResultTypes, OpDef, OpError, OpRef, OpSchema,
-    Registry, RegistryError, Spelling, Strictness, Traits, VERIFY, VERIFY_SYMBOLS, Verifier, View,
+    AttrSpec, Column, Count, ElementsAgree, INFER, Inference, IntoResultTypes, OpDef, OpError, OpRef,
+    OpSchema, Registry, RegistryError, Spelling, Strictness, Traits, VERIFY, VERIFY_SYMBOLS, Verifier, View,
 };
 
 /// A function that takes the view `V` of an op and may refuse it. Any such `fn` item is one.
@@ -41,6 +41,7 @@ type SetColumn = Box<dyn FnOnce(&Registry, &OpDef) -> Result<(), RegistryError>>
 /// with a dynamic shape, unless it asks for [`dynamic_shapes`](Self::dynamic_shapes).
 pub struct OpDeclaration {
     schema: OpSchema,
+    model: Option<&'static str>,
     inference: Option<Inference>,
     checks: Vec<Verifier>,
     column_values: Vec<SetColumn>,
@@ -57,6 +58,7 @@ impl OpDeclaration {
         }
         Self {
             schema,
+            model: None,
             inference: None,
             checks: Vec::new(),
             column_values: Vec::new(),
@@ -97,6 +99,15 @@ impl OpDeclaration {
         self.assert_viewed_by(V::NAME);
         self.checks.push(Arc::new(move |op: OpRef<'_>| rule.apply(op, Sealed)));
         self
+    }
+
+    /// The op has the inference and the checks of the registered op `model`, before any checks of its own.
+    ///
+    /// Those rules read it through the model's view. So it must have the model's results, operands and attributes,
+    /// under the same names, and [`register`](Self::register) refuses it otherwise. It may have more attributes,
+    /// and more operands if they are optional and come last.
+    pub fn like(self, model: &'static str) -> Self {
+        Self { model: Some(model), ..self }
     }
 
     /// `rule` must accept the symbols that the op refers to, whatever its shapes are. Only the verifier
@@ -226,7 +237,16 @@ impl OpDeclaration {
 
     /// Adds the op and its rules to `registry`.
     pub fn register(self, registry: &Registry) -> Result<OpDef, RegistryError> {
-        let Self { schema, inference, checks, column_values, handles_dynamic_shapes, format } = self;
+        let Self { schema, model, mut inference, mut checks, column_values, handles_dynamic_shapes, format } =
+            self;
+        if let Some(model) = model {
+            let model = registry.require(model)?;
+            if let Some(reason) = unlikeness(&schema, &model) {
+                return Err(RegistryError::BadSchema { op: schema.name.into_owned(), reason });
+            }
+            inference = inference.or(registry.snapshot(&INFER).get(&model).cloned());
+            checks.splice(..0, registry.snapshot(&VERIFY).get(&model).cloned());
+        }
         // A callee may come later in the text than its call.
         let can_infer = inference.is_some() && schema.callee_attribute.is_none();
         let bad_format = |reason| RegistryError::BadFormat { name: schema.name.to_string(), reason };
@@ -263,6 +283,25 @@ impl OpDeclaration {
     fn assert_viewed_by(&self, view: &str) {
         let name = &self.schema.name;
         assert!(view.is_empty() || view == name, "a rule of '{name}' takes the view of '{view}'");
+    }
+}
+
+/// Why the view of `model` might not be able to read an op of `schema`.
+fn unlikeness(schema: &OpSchema, model: &OpSchema) -> Option<&'static str> {
+    let has_operands = schema.operands.strip_prefix(&model.operands[..]);
+    let has_attribute = |wanted: &AttrSpec| match schema.attributes.iter().find(|own| own.name == wanted.name)
+    {
+        Some(own) => own.kind.name() == wanted.kind.name() && (wanted.is_optional || !own.is_optional),
+        None => wanted.is_optional,
+    };
+    if !has_operands.is_some_and(|others| others.iter().all(|group| group.count == Count::Optional)) {
+        Some("its operands are not those of the op that it is like")
+    } else if schema.results != model.results {
+        Some("its results are not those of the op that it is like")
+    } else if !model.attributes.iter().all(has_attribute) {
+        Some("it lacks an attribute of the op that it is like, or has one of another kind")
+    } else {
+        None
     }
 }
 

@@ -51,7 +51,7 @@
 ///   an [`AttrConstraint`](crate::AttrConstraint) in scope.
 /// - **Traits** are the constants of [`Traits`](crate::Traits), joined by `|`.
 /// - **Rules** are calls of the methods of [`OpDeclaration`](crate::OpDeclaration), joined by commas:
-///   `infer(f)`, `shape(f)`, `suggest(f)`, `check(f)`, `dynamic_shapes()`, `regions(1)`, `calls("callee")`,
+///   `infer(f)`, `shape(f)`, `suggest(f)`, `check(f)`, `like("op")`, `dynamic_shapes()`, `regions(1)`, `calls("callee")`,
 ///   `format("..")` and so on.
 ///
 /// The view has an accessor per operand and attribute, and dereferences to [`OpRef`](crate::OpRef).

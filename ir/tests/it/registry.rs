@@ -189,3 +189,32 @@ fn exposing_reaches_later_destinations_and_displaces_nothing() {
     assert_eq!(*early.0.lock().unwrap(), expected);
     assert_eq!(*late.0.lock().unwrap(), expected);
 }
+
+#[test]
+fn an_op_is_like_another_only_if_that_one_s_view_can_read_it() {
+    use kinds::{I32, I64};
+
+    let registry = Registry::new();
+    let schema = |name, attribute: AttrSpec, last: Count| {
+        let mut schema = OpSchema::new(name, "").operand(ValueSpec::tensor("x", Count::Single));
+        schema.attributes.push(attribute);
+        if name == "my.model" { schema } else { schema.operand(ValueSpec::tensor("y", last)) }
+    };
+    fn refuse(_: OpRef<'_>) -> Result<(), OpError> {
+        Err(OpError::new("breaks the model's rule"))
+    }
+    let model = schema("my.model", AttrSpec::required::<I64>("n"), Count::Single);
+    OpDeclaration::new(model).check(refuse).register(&registry).unwrap();
+    let like = |attribute, last| {
+        OpDeclaration::new(schema("my.op", attribute, last)).like("my.model").register(&registry)
+    };
+
+    assert!(like(AttrSpec::required::<I32>("n"), Count::Optional).is_err());
+    assert!(like(AttrSpec::optional::<I64>("n"), Count::Optional).is_err());
+    assert!(like(AttrSpec::required::<I64>("m"), Count::Optional).is_err());
+    assert!(like(AttrSpec::required::<I64>("n"), Count::Single).is_err());
+    like(AttrSpec::required::<I64>("n"), Count::Optional).unwrap();
+    let text = r#"func.func @f(%x: tensor<f32>) { "my.op"(%x) <{n = 1}> : (tensor<f32>) -> () return }"#;
+    let module = text::parse_module(&registry, text, &Default::default()).unwrap();
+    assert_eq!(module.verify().unwrap_err().message, "'my.op' op breaks the model's rule");
+}
