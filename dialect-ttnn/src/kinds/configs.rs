@@ -50,6 +50,10 @@ attrs! {
         enable_weights_double_buffer: Option<bool>,
         enable_kernel_stride_folding: Option<bool>,
         config_tensors_in_dram: Option<bool>,
+        /// Only older compilers write this and the next two.
+        enable_split_reader: Option<bool>,
+        enable_subblock_padding: Option<bool>,
+        in_place: Option<bool>,
     };
 
     /// Into how many pieces a convolution is cut, where 0 lets the runtime choose.

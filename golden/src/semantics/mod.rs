@@ -36,13 +36,14 @@ pub fn register_stablehlo(registry: &Registry) -> Result<(), RegistryError> {
     table.register(registry)
 }
 
-/// A new registry with TTIR, TTNN, StableHLO, CHLO and Shardy, and their semantics.
+/// A new registry with TTIR, TTNN, StableHLO, CHLO and Shardy, and their semantics. All but TTIR are
+/// [registered on demand](Registry::register_on_demand).
 pub fn registry() -> Registry {
     let registry = ttir_dialect::registry();
-    ttir_stablehlo::register(&registry)
-        .and_then(|()| ttir_ttnn::register(&registry))
-        .and_then(|()| register(&registry))
-        .and_then(|()| register_stablehlo(&registry))
-        .expect("a new registry has nothing to clash with");
+    register(&registry).expect("a new registry has nothing to clash with");
+    registry.register_on_demand(&["stablehlo", "chlo", "sdy"], |registry| {
+        ttir_stablehlo::register(registry).and_then(|()| register_stablehlo(registry))
+    });
+    registry.register_on_demand(&["ttnn"], ttir_ttnn::register);
     registry
 }

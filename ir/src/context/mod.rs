@@ -27,7 +27,6 @@ pub use self::tensor::{DYNAMIC, Dims, TensorType};
 pub use self::types::TypeKind;
 use crate::Registry;
 use crate::handle::handle;
-use crate::registry::Definitions;
 
 /// An interned type. Within one [`Context`], equal types have equal handles.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -84,8 +83,8 @@ struct Pools {
     loc_lists: ListPool<Loc>,
     entries: ListPool<NamedAttr>,
     parameters: ListPool<Option<Attr>>,
-    /// What the parser reads by its declaration.
-    definitions: Option<Definitions>,
+    /// It declares the types and attributes that the parser does not keep as text.
+    registry: Option<Registry>,
     resources: Vec<Resource>,
     /// The index in `resources` of each key of the `builtin` dialect.
     dense_resources: HashMap<Name, usize>,
@@ -133,19 +132,19 @@ impl Context {
     /// context of a module does.
     pub fn with_registry(registry: &Registry) -> Self {
         let mut context = Self::new();
-        context.pools.definitions = Some(registry.definitions().clone());
+        context.pools.registry = Some(registry.clone());
         context
     }
 
     /// A new context with the same declarations.
     pub(crate) fn emptied(&self) -> Self {
         let mut context = Self::new();
-        context.pools.definitions = self.pools.definitions.clone();
+        context.pools.registry = self.pools.registry.clone();
         context
     }
 
-    pub(crate) fn definitions(&self) -> Option<&Definitions> {
-        self.pools.definitions.as_ref()
+    pub(crate) fn registry(&self) -> Option<&Registry> {
+        self.pools.registry.as_ref()
     }
 
     /// Interns a string.

@@ -1,15 +1,15 @@
 //! The declared types and attributes that the parser knows by name.
 
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{PoisonError, RwLock};
 
 use hashbrown::{HashMap, HashSet};
 
 use super::{Registry, RegistryError};
 use crate::{AttrSpec, Declared, Definition};
 
-/// A table that a registry shares with the contexts of its modules.
-#[derive(Clone, Default)]
-pub(crate) struct Definitions(Arc<RwLock<Table>>);
+/// A registry's table of them.
+#[derive(Default)]
+pub(super) struct Definitions(RwLock<Table>);
 
 #[derive(Default)]
 struct Table {
@@ -18,17 +18,6 @@ struct Table {
 }
 
 impl Definitions {
-    /// The definition called `name`, with its sigil.
-    pub(crate) fn find(&self, name: &[u8]) -> Option<Definition> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner).by_name.get(name).copied()
-    }
-
-    /// Whether a text that does not fit `definition` is kept as it is.
-    pub(crate) fn keeps_misfits(&self, definition: Definition) -> bool {
-        let dialect = definition.name()[1..].split('.').next().unwrap_or_default();
-        self.0.read().unwrap_or_else(PoisonError::into_inner).lenient_dialects.contains(dialect)
-    }
-
     /// Adds `definitions` and those of their parameters, or else none.
     pub(super) fn add(&self, definitions: impl IntoIterator<Item = Definition>) -> Result<(), RegistryError> {
         let mut pending: Vec<_> = definitions.into_iter().collect();
@@ -61,6 +50,7 @@ impl Registry {
     ///
     /// Registering an op declares those that it names, and declaring one again does nothing.
     pub fn declare<T: Declared>(&self) -> Result<(), RegistryError> {
+        self.load_dialect_of(T::DEFINITION.name().as_bytes());
         self.definitions().add([T::DEFINITION])
     }
 
@@ -71,7 +61,19 @@ impl Registry {
         table.lenient_dialects.insert(dialect.to_owned());
     }
 
-    pub(crate) fn definitions(&self) -> &Definitions {
+    /// The definition called `name`, with its sigil.
+    pub(crate) fn find_definition(&self, name: &[u8]) -> Option<Definition> {
+        self.load_dialect_of(name);
+        self.definitions().0.read().unwrap_or_else(PoisonError::into_inner).by_name.get(name).copied()
+    }
+
+    /// Whether a text that does not fit `definition` is kept as it is.
+    pub(crate) fn keeps_misfits(&self, definition: Definition) -> bool {
+        let dialect = definition.name()[1..].split('.').next().unwrap_or_default();
+        self.definitions().0.read().unwrap_or_else(PoisonError::into_inner).lenient_dialects.contains(dialect)
+    }
+
+    pub(super) fn definitions(&self) -> &Definitions {
         &self.0.definitions
     }
 }

@@ -4,6 +4,7 @@ mod attribute_rules;
 mod column;
 mod definitions;
 mod expose;
+mod on_demand;
 pub(crate) mod schema;
 mod signature;
 mod traits;
@@ -18,7 +19,6 @@ use hashbrown::{HashMap, HashSet};
 
 pub use attribute_rules::{AttributeRule, Holder};
 pub use column::{Column, ColumnSnapshot, ColumnView};
-pub(crate) use definitions::Definitions;
 pub use expose::ApiDestination;
 pub use schema::{AttrSpec, Count, OPERAND_SEGMENT_SIZES, OpSchema, ValueSpec};
 pub use signature::{ArgInfo, Arguments, Signature};
@@ -107,7 +107,8 @@ pub struct Registry(Arc<Shared>);
 struct Shared {
     state: RwLock<State>,
     op_count: AtomicUsize,
-    definitions: Definitions,
+    definitions: definitions::Definitions,
+    on_demand: on_demand::OnDemand,
 }
 
 #[derive(Default)]
@@ -142,6 +143,7 @@ impl Registry {
         if let Some(reason) = flaw(&schema) {
             return Err(RegistryError::BadSchema { op: schema.name.into_owned(), reason });
         }
+        self.load_dialect_of(schema.name.as_bytes());
         let mut state = self.write();
         if state.by_name.contains_key(&schema.name) {
             return Err(RegistryError::DuplicateOp(schema.name.into_owned()));
@@ -158,6 +160,7 @@ impl Registry {
 
     /// The op called `name`, if there is one.
     pub fn get(&self, name: &str) -> Option<OpDef> {
+        self.load_dialect_of(name.as_bytes());
         let state = self.read();
         state.by_name.get(name).map(|&index| state.ops[index].def.clone())
     }
@@ -169,11 +172,13 @@ impl Registry {
 
     /// Every op, in the order of registration.
     pub fn ops(&self) -> Vec<OpDef> {
+        self.load_all_dialects();
         self.read().ops.iter().map(|entry| entry.def.clone()).collect()
     }
 
     /// The name of every op, sorted.
     pub fn op_names(&self) -> Vec<String> {
+        self.load_all_dialects();
         let mut names: Vec<_> = self.read().by_name.keys().map(|name| name.to_string()).collect();
         names.sort_unstable();
         names
@@ -196,6 +201,7 @@ impl Registry {
 
     /// Whether the op name `name` belongs to a closed dialect.
     pub fn is_in_closed_dialect(&self, name: &str) -> bool {
+        self.load_dialect_of(name.as_bytes());
         name.split_once('.').is_some_and(|(dialect, _)| self.read().closed_dialects.contains(dialect))
     }
 

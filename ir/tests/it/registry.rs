@@ -218,3 +218,41 @@ fn an_op_is_like_another_only_if_that_one_s_view_can_read_it() {
     let module = text::parse_module(&registry, text, &Default::default()).unwrap();
     assert_eq!(module.verify().unwrap_err().message, "'my.op' op breaks the model's rule");
 }
+
+#[test]
+fn a_dialect_on_demand_is_registered_once_by_whatever_names_it_first() {
+    attrs! {
+        struct Mark in "#late.mark" { n: i64 };
+    }
+    fn register(registry: &Registry) -> Result<(), RegistryError> {
+        registry.register(OpSchema::open("late.op", "Does nothing."))?;
+        // Other threads must wait for the column too, though the op is there already.
+        std::thread::yield_now();
+        registry.set_attr(&registry.require("late.op")?, &COST, 3)?;
+        registry.close_dialect("late");
+        registry.check_attribute("late.never", |_, _, _| Err(OpError::new("is refused")));
+        registry.declare::<Mark>()
+    }
+    let fresh = || {
+        let registry = Registry::new();
+        registry.register_on_demand(&["late"], register);
+        registry
+    };
+    let verify =
+        |registry: &Registry, text| text::parse_module(registry, text, &Default::default())?.verify();
+
+    let registry = fresh();
+    verify(&registry, "module attributes {other.a = #other.b<1>} {}").unwrap();
+    assert!(!registry.has_column("cost"));
+    let cost = || registry.get_attr(&registry.get("late.op").unwrap(), &COST).unwrap();
+    std::thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(|| assert_eq!(cost(), Some(3)))));
+
+    assert!(fresh().op_names().contains(&"late.op".to_owned()));
+    assert!(fresh().ops().iter().any(|op| op.name == "late.op"));
+    assert!(fresh().is_in_closed_dialect("late.other"));
+    assert!(fresh().register(OpSchema::open("late.op", "")).is_err());
+    assert!(Context::with_registry(&fresh()).parse_attr("#late.mark<m = 1>").is_err());
+    assert!(
+        verify(&fresh(), "module attributes {late.never} {}").unwrap_err().message.ends_with("is refused")
+    );
+}

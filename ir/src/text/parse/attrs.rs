@@ -79,6 +79,8 @@ impl Reader<'_> {
     fn key(&mut self, cx: &mut Context, seen: &mut HashSet<Name>) -> ParseResult<Name> {
         let (start, key) = (self.cursor.at, self.cursor.word_or_string("an attribute name")?);
         let name = cx.name(&key);
+        // The dialect may have a rule for this attribute, whatever its value is.
+        cx.registry().inspect(|registry| registry.load_dialect_of(key.as_bytes()));
         if key.is_empty() {
             Err(ParseError::new(start, "an attribute's name cannot be empty"))
         } else if !seen.insert(name) {

@@ -17,10 +17,10 @@ impl Reader<'_> {
     pub(super) fn declared(&mut self, cx: &mut Context, name: &[u8]) -> ParseResult<Option<Aliased>> {
         let (before, is_dotted) = (self.cursor, name.contains(&b'.'));
         let mut body = before;
-        let definition = cx.definitions().and_then(|definitions| match is_dotted {
-            true => definitions.find(name),
+        let definition = cx.registry().and_then(|registry| match is_dotted {
+            true => registry.find_definition(name),
             false if body.eat("<") => {
-                definitions.find(&[name, b".", body.word("").ok()?.as_bytes()].concat())
+                registry.find_definition(&[name, b".", body.word("").ok()?.as_bytes()].concat())
             }
             false => None,
         });
@@ -32,9 +32,7 @@ impl Reader<'_> {
         match parameters.as_deref().map(|parameters| Instance::new(definition, parameters)) {
             Ok(instance) if definition.is_type() => Ok(Some(Aliased::Type(Type::intern(cx, instance)))),
             Ok(instance) => Ok(Some(Aliased::Attr(Attr::intern(cx, instance)))),
-            Err(_)
-                if !self.is_strict && cx.definitions().is_some_and(|all| all.keeps_misfits(definition)) =>
-            {
+            Err(_) if !self.is_strict && cx.registry().is_some_and(|it| it.keeps_misfits(definition)) => {
                 // A limit that has been passed is no misfit.
                 self.charge(0, 0)?;
                 // Misfits that hold one another would each keep a copy of the innermost text.
