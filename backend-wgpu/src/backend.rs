@@ -82,6 +82,10 @@ impl Backend for Gpu {
         false
     }
 
+    fn supports_matrix_unit(&self) -> bool {
+        true
+    }
+
     fn upload(&self, dtype: DType, elements: &Storage) -> Result<Buffer, BackendError> {
         self.with_device(|device| device.upload(dtype, elements.bytes()))
     }

@@ -21,6 +21,8 @@ pub(crate) struct Space {
     pub(crate) groups: Vec<Group>,
     pub(crate) walks: Vec<Walk>,
     pub(crate) operands: Vec<Operand>,
+    /// What a position costs beyond one step, which is about a multiplication and an addition.
+    pub(crate) extra_steps: usize,
 }
 
 /// Neighbouring axes, at least one, that a shader counts through with one row-major index.
@@ -40,6 +42,8 @@ pub(crate) enum Role {
     Folded,
     /// They may meet, and must in row-major order.
     Ordered,
+    /// They lie in one piece: the group is never cut.
+    Whole,
 }
 
 /// A number that is linear in the position: an address in an operand, or a coordinate.
@@ -130,6 +134,11 @@ impl Space {
         self.shape[self.axes(name)].iter().product()
     }
 
+    /// The work of all positions.
+    pub(crate) fn steps(&self) -> u64 {
+        self.shape.iter().fold(1 + self.extra_steps as u64, |steps, &size| steps.saturating_mul(size as u64))
+    }
+
     /// Whether an earlier piece has already written partial results for this one's outputs.
     pub(crate) fn resumes(&self) -> bool {
         let folded = self.groups.iter().filter(|group| group.role == Role::Folded);
@@ -199,7 +208,11 @@ impl Space {
             let strides = self.walks_in(operand).map(|walk| walk.layout.strides[axis].unsigned_abs());
             strides.sum::<u64>() * (self.shape[axis] as u64 - 1)
         };
-        let widest = (0..self.shape.len()).filter(|&axis| reach(axis) > 0).max_by_key(|&axis| reach(axis))?;
+        let groups = self.groups.iter().filter(|group| group.role != Role::Whole);
+        let widest = groups
+            .flat_map(|group| group.axes.clone())
+            .filter(|&axis| reach(axis) > 0)
+            .max_by_key(|&axis| reach(axis))?;
         match self.groups.iter().find(|group| group.axes.contains(&widest)) {
             Some(group) if group.role == Role::Ordered => self.outermost(group.axes.clone()),
             _ => Some(widest),

@@ -52,7 +52,7 @@ impl Device {
         let windows = windows.collect::<Result<Vec<_>, _>>()?;
         let (source, parameters) = shader.finish(piece, &origins(piece, &windows));
         let pipeline = self.pipelines.get(&self.handle, source, &piece.operands)?;
-        self.account_steps(piece.shape.iter().fold(1, |steps, &size| steps.saturating_mul(size as u64)))?;
+        self.account_steps(piece.steps())?;
         let parameters = self.stage_parameters(&parameters)?;
         let extents = std::iter::once(&parameters).chain(windows.iter().map(|window| &window.binding));
         let bindings = self.bind(&pipeline.layout, extents);

@@ -10,7 +10,9 @@ mod reduce;
 mod scan;
 mod scatter;
 mod sort;
+mod tiled;
 mod totals;
+mod unit;
 
 use ttir_kernels::kernel::Kernel;
 use ttir_kernels::{BackendError, Buffer};
@@ -30,7 +32,10 @@ pub(crate) fn run(device: &mut Device, kernel: Kernel) -> Result<Buffer, Backend
         Kernel::Reduce(kernel) => reduce::reduce(device, kernel),
         Kernel::Scan(kernel) => scan::scan(device, &kernel),
         Kernel::Sort(kernel) => sort::sort(device, &kernel),
-        Kernel::Matmul(kernel) => matmul::matmul(device, &kernel),
+        Kernel::Matmul(kernel) => match &kernel.unit {
+            Some(unit) => unit::matmul(device, &kernel, unit),
+            None => matmul::matmul(device, &kernel),
+        },
         Kernel::Conv(kernel) => conv::conv(device, &kernel),
         _ => Err(unknown("kernel")),
     }

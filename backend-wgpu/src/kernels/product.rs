@@ -14,7 +14,7 @@ use crate::space::{Access, Role, Space};
 /// The three addresses, and the three coordinates of a convolution's input.
 const WALKS: [&str; 6] = ["a", "b", "out", "z", "y", "x"];
 /// Operating systems reset a GPU that spends seconds on one dispatch.
-const MOST_PRODUCTS: usize = 1 << 36;
+pub(super) const MOST_PRODUCTS: u64 = 1 << 36;
 /// The invocations in a workgroup of the blocked kernel: few, so that a small product still uses all cores.
 const BLOCKS_PER_WORKGROUP: usize = 32;
 
@@ -105,17 +105,13 @@ impl Product {
     }
 }
 
-fn products(piece: &Space) -> usize {
-    piece.shape.iter().fold(1, |count, &size| count.saturating_mul(size))
-}
-
 /// The group that keeps a piece from being one dispatch.
 fn too_long(piece: &Space, hardware: bool, most_workgroups: usize) -> Option<&'static str> {
     let longest = |groups: &[&'static str]| groups.iter().copied().max_by_key(|group| piece.count(group));
     // Neither kernel loops more than once for a term, and tiles pad the depth by up to 16.
     if piece.count("taps") * (piece.count("depth") + 16) > LOOP_BUDGET {
         longest(&["depth", "taps"])
-    } else if products(piece) > MOST_PRODUCTS
+    } else if piece.steps() > MOST_PRODUCTS
         || Blocking::choose(piece, hardware).workgroups(piece) > most_workgroups
     {
         longest(&["columns", "rows", "batch"])
@@ -144,7 +140,7 @@ impl Blocking {
             return Self::Tiles { span: if plenty && !wide { 8 } else { 4 } };
         }
         // Larger blocks run faster, but Mesa 22 compiles 8 x 8 in 0.5 s, 16 x 8 in 2 s and 16 x 16 in 12 s.
-        let (most_rows, most_columns) = match products(piece).ilog2() {
+        let (most_rows, most_columns) = match piece.steps().ilog2() {
             26.. if !hardware && !wide => (16, 8),
             22.. if !hardware && !wide => (8, 8),
             _ => (4, 4),

@@ -49,6 +49,7 @@ suites! {
     sort: sort, false;
     matmul: matmul, false;
     matmul_for_hardware: matmul, true;
+    matrix_unit: matrix_unit, false;
     conv: conv, false;
     conv_for_hardware: conv, true;
 }
