@@ -1,5 +1,5 @@
-//! Matmul against a naive shader; elementwise, reduce and transpose against a buffer copy.
-//! After criterion's report comes a table of the best times.
+//! Matmul against a naive shader; the matrix unit against that matmul; elementwise, reduce and transpose
+//! against a buffer copy. After criterion's report comes a table of the best times.
 
 mod peer;
 
@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode};
 use ttir_kernels::kernel::{
-    Binary, Combiner, Kernel, Layout, Map, Matmul, Node, Program, Reduce, Reduction, Step, View,
+    Binary, Combiner, Kernel, Layout, Map, Matmul, MatrixUnit, Node, Program, Reduce, Reduction, Spill, Step,
+    View,
 };
 use ttir_kernels::{Backend, Buffer};
 use ttir_tensor::{DType, Scalar, Tensor};
@@ -39,6 +40,7 @@ fn main() {
     for (rows, transposed) in [(32, true), (32, false), (1, true), (1, false)] {
         bench.matmul(&peer, [rows, weight, weight], DType::BF16, transposed);
     }
+    bench.matrix_unit([square / 2; 3]);
     bench.bandwidth(&peer, side);
     bench.criterion.final_summary();
     println!(
@@ -106,6 +108,23 @@ impl Bench {
         let naive = measure(&mut self.criterion, &format!("{name}, naive"), peer.matmul([m, k, n]));
         let rate = |seconds: f64| (2 * m * k * n) as f64 / seconds;
         self.report(&name, "GFLOP/s", ours.map(rate), naive.map(rate));
+    }
+
+    fn matrix_unit(&mut self, [m, k, n]: [usize; 3]) {
+        let operands = [(m, k), (k, n)].map(|(rows, columns)| View {
+            buffer: self.input(DType::BF16, rows * columns),
+            layout: layout([columns, 1]),
+        });
+        let rate = |seconds: f64| (2 * m * k * n) as f64 / seconds;
+        let ideal = Matmul::new(&[], [m, k, n], operands.clone(), Scalar::F32, DType::F32);
+        let ideal = self.kernel(&format!("matrix unit {m}x{k}x{n}, ideal"), &Kernel::Matmul(ideal));
+        for (fidelity, phases) in [("LoFi", 1), ("HiFi4", 4)] {
+            let name = format!("matrix unit {m}x{k}x{n}, {fidelity}");
+            let unit = MatrixUnit { phases, is_wide: true, depth: 64, blocks_apart: 0, spill: Spill::F32 };
+            let ours =
+                self.kernel(&name, &Kernel::Matmul(Matmul::on_unit(&[], [m, k, n], operands.clone(), unit)));
+            self.report(&name, "GFLOP/s", ours.map(rate), ideal.map(rate));
+        }
     }
 
     fn bandwidth(&mut self, peer: &Peer, side: usize) {

@@ -3,6 +3,8 @@
 mod interpreter;
 pub(crate) mod products;
 pub(crate) mod scalar;
+#[cfg(test)]
+mod tests;
 mod unit;
 
 use rayon::prelude::*;

@@ -79,7 +79,7 @@ fn layouts(random: &mut Random) -> Vec<Matmul> {
         plain(random, [35, 64, 16], [false, true], types(F32, F32)),
         product(random, &[2, 3], [3, 41, 5], [&[369, 123, 41, 1], &[0, 205, 1, 41]], types(BF16, BF16)),
         product(random, &[2], [3, 40, 19], [&[-1, 85, -2], &[1, 0, -3]], types(F32, F32)),
-        product(random, &[2], [2, 70, 18], [&[0, 0, 1], &[1, -40, 2]], types(F32, F32)),
+        product(random, &[2, 2], [2, 70, 18], [&[3, 0, 0, 1], &[0, 1, -40, 2]], types(F32, F32)),
     ]
 }
 
@@ -109,8 +109,8 @@ pub(super) fn cases() -> Vec<Case> {
     for (kernel, unit) in [layouts(random), layouts(random)].concat().into_iter().zip(units) {
         cases.push(case(random, kernel, USUAL, unit));
     }
-    // More terms than one invocation of a shader may loop over, in blocks that no power of two ends.
-    let unit = MatrixUnit { phases: 4, is_wide: true, depth: 4800, blocks_apart: 6, spill: Spill::F32 };
+    // So many terms that a GPU takes them in several dispatches, which part inside a block.
+    let unit = MatrixUnit { phases: 4, is_wide: true, depth: 4800, blocks_apart: 9, spill: Spill::F32 };
     let long = plain(random, [1, 66_001, 1], [false, true], [F32; 3]);
     cases.push(case(random, long, USUAL, unit));
     cases

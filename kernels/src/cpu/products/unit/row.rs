@@ -106,12 +106,15 @@ impl<P: Real> Scratch<P> {
 
 #[inline(always)]
 fn find_tops<P: Real>(&left: &[i16; 8], right: &[Factors<P, WIDTH>; 8], tops: &mut [P; WIDTH]) {
-    for (at, slot) in tops.iter_mut().enumerate() {
-        let mut top = i16::MIN;
+    // In a loop of their own, the exponents fill whole vectors.
+    let mut exponents = [i16::MIN; WIDTH];
+    for (at, top) in exponents.iter_mut().enumerate() {
         for term in 0..8 {
-            top = top.max(left[term] + right[term].exponents[at]);
+            *top = (*top).max(left[term] + right[term].exponents[at]);
         }
-        *slot = P::power(top.into());
+    }
+    for (top, &exponent) in tops.iter_mut().zip(&exponents) {
+        *top = P::power(exponent.into());
     }
 }
 
