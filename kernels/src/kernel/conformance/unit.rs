@@ -110,7 +110,7 @@ pub(super) fn cases() -> Vec<Case> {
         cases.push(case(random, kernel, USUAL, unit));
     }
     // So many terms that a GPU takes them in several dispatches, which part inside a block.
-    let unit = MatrixUnit { phases: 4, is_wide: true, depth: 4800, blocks_apart: 9, spill: Spill::F32 };
+    let unit = MatrixUnit { phases: 1, is_wide: true, depth: 4800, blocks_apart: 9, spill: Spill::F32 };
     let long = plain(random, [1, 66_001, 1], [false, true], [F32; 3]);
     cases.push(case(random, long, USUAL, unit));
     cases
