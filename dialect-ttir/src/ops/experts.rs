@@ -142,7 +142,8 @@ fn one_hot_sizes(mapping: TensorRef<'_>) -> Result<[i64; 2], OpError> {
     }
 }
 
-fn lists_devices(mapping: TensorRef<'_>) -> Result<(), OpError> {
+/// Refuses a `mapping` without a row that gives each expert's device.
+pub fn lists_devices(mapping: TensorRef<'_>) -> Result<(), OpError> {
     let has_a_row = mapping.ty().rank() >= 2 && !mapping.shape().contains(&0);
     ensure!(has_a_row, "needs rows of device numbers for its mapping, but has {}", mapping.ty());
     Ok(())

@@ -1,8 +1,8 @@
 //! Mixtures of experts: choosing experts, sending tokens to their devices, and bringing the results back.
 
-use ttir_dialect::ops::{mesh_axis, routed_types};
+use ttir_dialect::ops::{lists_devices, mesh_axis, routed_types};
 use ttir_dialect::shapes::{axis, dims_of, has_shape, holds_integers};
-use ttir_ir::{OpError, TensorRef, TensorType, ensure, ops};
+use ttir_ir::{OpError, TensorRef, TensorType, bail, ensure, ops};
 
 use super::collective::a_semaphore;
 use crate::kinds::*;
@@ -77,7 +77,7 @@ ops! {
         layer_id: Ui32, output_height_shard_dim: Ui32, intermediate_size: Ui32, has_bias: Bool,
         activation_function: MoeActivationFunction = MoeActivationFunction::Silu, cluster_axis: Ui32,
         num_links: Option<Ui32>, topology: Option<Topology>, mux_core_range_set: AnyCoreRangeSet,
-    } [PURE | OPERAND_SEGMENT_SIZES | COLLECTIVE] => check(has_choices_per_token);
+    } [PURE | OPERAND_SEGMENT_SIZES | COLLECTIVE] => check(has_choices_per_token), check(has_weights_for_its_layer);
 
     /// A fused kernel that runs experts on weights that are packed for a chip's cores.
     MoeGpt = moe_gpt(
@@ -126,13 +126,28 @@ fn packs_last_projection(op: PrepareMoeComputeW2Weights<'_>) -> Result<(), OpErr
     fits_projection(op.w2(), op.bias_2(), [op.intermediate_size(), op.hidden_size()])
 }
 
-/// The shapes of packed weights depend on the chip.
+/// Dimensions 1 and 2 of packed weights count the layers and the experts. The others depend on the chip.
+fn has_weights_for_its_layer(op: MoeCompute<'_>) -> Result<(), OpError> {
+    let (first, last) = (op.matmul_w0_w1_tensor().ty(), op.matmul_w2_tensor().ty());
+    let counts = first.shape().get(1..3).filter(|&counts| last.shape().get(1..3) == Some(counts));
+    let Some(&[layers, experts]) = counts else {
+        bail!("needs weights for the same experts, but has {first} and {last}")
+    };
+    ensure!(
+        op.layer_id() < layers && experts > 0,
+        "names layer {}, but has {layers} of {experts} experts",
+        op.layer_id()
+    );
+    Ok(())
+}
+
 fn has_choices_per_token(op: MoeCompute<'_>) -> Result<(), OpError> {
     mesh_axis(op.cluster_axis())?;
     let (input, choices) = (op.tilize_input_tensor().ty(), op.tilize_expert_indices_tensor());
     let tokens = &input.shape()[..axis(-1, input.rank())?];
     let fits = matches!(choices.shape().strip_prefix(tokens), Some([_]));
     ensure!(fits, "needs choices of experts for {tokens:?} tokens, but has {}", choices.ty());
+    lists_devices(op.tilize_expert_mapping_tensor())?;
     holds_integers(choices, "the choices of experts")?;
     has_shape(op.tilize_expert_scores_tensor(), choices.shape(), "its scores")
 }
