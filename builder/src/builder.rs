@@ -73,8 +73,7 @@ impl Builder {
     pub fn from_module(module: Module, inputs: &[Tensor], config: Config) -> Result<Self> {
         module.verify()?;
         let name = config.name.as_deref();
-        let is_wanted =
-            |entry: &Entry<'_>| name.map_or(entry.function().is_public(), |name| entry.name() == name);
+        let is_wanted = |entry: &Entry<'_>| name.map_or(entry.is_public(), |name| entry.name() == name);
         let function = Entry::all(&module).into_iter().find(is_wanted).map(|entry| entry.function().id());
         let function = function.ok_or_else(|| match name {
             Some(name) => misuse!("the module has no function @{name}"),

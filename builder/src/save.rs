@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use ttir_golden::files::{AtomicFile, InputFiles, Key, TensorWriter};
-use ttir_golden::{Entry, ValueNames};
+use ttir_golden::{Entry, ValueNames, is_handle};
 use ttir_ir::Module;
 use ttir_ir::text::{ParseOptions, PrintOptions, UnknownOps, parse_module, print_module};
 
@@ -29,7 +29,7 @@ impl Builder {
         let printed = parse_module(self.module.registry(), &text, &options)?;
         let mut tensors = Vec::new();
         for (entry, printed) in Entry::all(&self.module).iter().zip(Entry::all(&printed)) {
-            if entry.function().is_public() {
+            if entry.is_public() {
                 self.list_tensors(entry, &printed, &mut tensors);
             }
         }
@@ -62,7 +62,9 @@ impl Builder {
                     Some(position) => names.write(twin.operand(position)),
                     None => names.name(twin.result(index)),
                 };
-                add(Key::value(name, &spelled), version, false);
+                if !is_handle(self.module.value(version.value)) {
+                    add(Key::value(name, &spelled), version, false);
+                }
             }
         }
         for (index, result) in function.return_op().into_iter().flat_map(|op| op.operands().ids()).enumerate()

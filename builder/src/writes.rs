@@ -1,7 +1,7 @@
 //! Which ops write which values in place, directly or through calls.
 
 use hashbrown::{HashMap, HashSet};
-use ttir_golden::MAX_CALL_DEPTH;
+use ttir_golden::{Callee, MAX_CALL_DEPTH};
 use ttir_ir::{OpId, OpRef, ValueId};
 
 /// Finds the operands that an op writes, and remembers that of each function that is called.
@@ -26,9 +26,11 @@ impl Writes {
         // Evaluation refuses a deeper call.
         for call in op.walk().filter(|_| depth < MAX_CALL_DEPTH) {
             // A call inside a region gives this op no output, but its function counts as called.
-            let positions = call.callee().map(|callee| self.arguments_of(*callee, depth));
-            let positions = positions.filter(|_| call == op).unwrap_or_default();
-            written.extend(positions.iter().filter_map(|&position| Some(op.operands().get(position)?.id())));
+            let Some(callee) = Callee::of(call) else { continue };
+            let arguments = self.arguments_of(*callee.function(), depth).iter().filter(|_| call == op);
+            written.extend(
+                arguments.filter_map(|&index| Some(op.operands().get(callee.operand_of(index)?)?.id())),
+            );
         }
         let mut seen = HashSet::new();
         written.retain(|&value| seen.insert(value));

@@ -6,7 +6,7 @@ use ttir_ir::rewrite::ConstantFolder;
 use ttir_ir::{Bytes, DenseElements, OpRef, Traits};
 
 use crate::lazy::count;
-use crate::{Evaluator, Reference, SEMANTICS, Value};
+use crate::{Callee, Evaluator, Reference, SEMANTICS, Value};
 
 /// The most elements of an operand or a result of an op that is folded. A splat may have any number
 /// where the op is elementwise or only moves data.
@@ -21,7 +21,7 @@ pub(crate) fn folder() -> ConstantFolder {
 
 fn fold(op: OpRef<'_>, operands: &[DenseElements]) -> Option<Vec<DenseElements>> {
     let semantics = op.module().registry().get_attr(op.def()?, &SEMANTICS).ok()??;
-    let (semantics, runs_others) = (semantics.of(op), op.callee().is_some() || op.regions().len() > 0);
+    let (semantics, runs_others) = (semantics.of(op), Callee::of(op).is_some() || op.regions().len() > 0);
     if op.has(Traits::NON_CACHEABLE) || op.written_operands().next().is_some() || runs_others {
         return None;
     }

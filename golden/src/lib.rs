@@ -41,7 +41,7 @@ pub use entry::{Entry, InputError, InputSources, Inputs, Places, ValueNames};
 pub use error::EvalError;
 pub use eval::{
     Carried, Evaluator, Execution, Format, MAX_CALL_DEPTH, Outputs, Rounding, Step, Value, dtype_of,
-    element_type_of, stored_type,
+    element_type_of, is_handle, stored_type,
 };
 use eval::{MAX_DEVICES, MAX_ELEMENTS, MAX_RANK};
 pub use formulas::hints::{Chance, Draw, Picks, Terms};
@@ -49,8 +49,8 @@ pub use formulas::tiling::Tiling;
 pub use generate::{generate_argument, generate_arguments};
 pub use graph::{Expr, Graph, IntoExpr};
 pub use semantics::{
-    Control, Definition, IntoOutputs, SEMANTICS, Semantics, SemanticsTable, Shards, ViewFunction, register,
-    register_stablehlo, registry,
+    Callee, Control, Definition, IntoOutputs, SEMANTICS, Semantics, SemanticsTable, Shards, ViewFunction,
+    register, register_stablehlo, register_ttnn, registry,
 };
 pub use ttir_kernels::{Backend, BackendError, Buffer, Cpu, Reference, kernel};
 pub use ttir_tensor::{

@@ -10,7 +10,7 @@ use crate::Result;
 /// A function or a region that is running.
 #[derive(Default)]
 pub(super) struct Frame {
-    /// What a dump holds for each operand of the call, until the callee writes it.
+    /// What a dump holds for each argument of the call, until the callee writes it.
     pub(super) dumped_arguments: Vec<Option<Shards>>,
     /// Whether every op inside gets a piece.
     pub(super) is_selected: bool,

@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 use ttir_dialect::Mesh;
-use ttir_golden::Evaluator;
+use ttir_golden::{Callee, Evaluator, is_handle};
 use ttir_ir::dialects::Func;
 use ttir_ir::{InsertPoint, Mapping, OpId, OpRef, SYMBOL_VISIBILITY, ValueId, ValueRef};
 
@@ -42,19 +42,32 @@ pub(super) fn isolate(
     }
 
     // A region needs its constants as constants, even one that is an operand too.
-    let (constants, mut mapping) = (sources(captured(op.regions())), arguments.clone());
+    let handles = op.operands().iter().filter(|&operand| is_opened(operand));
+    let (constants, mut mapping) =
+        (sources(handles.chain(captured(op.regions())).collect()), arguments.clone());
     for &constant in &constants {
         append(&mut b, constant, &mut mapping)?;
     }
     copy_symbols(&mut b, [&[op], marks, &constants].concat())?;
     let copy = append(&mut b, op, &mut mapping)?;
-    for (position, argument) in arguments.operands_of(op).into_iter().enumerate() {
-        b.module.set_operand(copy, position, argument);
+    for (position, operand) in op.operands().ids().enumerate() {
+        if let Some(argument) = arguments.get(operand) {
+            b.module.set_operand(copy, position, argument);
+        }
     }
     b.goldens.note_op(b.module.op(copy));
     let results = b.module.op(copy).results().ids().chain(written.iter().filter_map(|&it| arguments.get(it)));
     b.finish(&results.collect::<Vec<_>>())?;
     Ok(b)
+}
+
+/// Whether `value` is a device or a semaphore that a piece can open for itself, and so need not take.
+pub(super) fn is_opened(value: ValueRef<'_>) -> bool {
+    let is_plain = |op: OpRef<'_>| {
+        Callee::of(op).is_none()
+            && op.operands().iter().all(|it| it.defining_op().is_some_and(|op| op.operands().is_empty()))
+    };
+    is_handle(value) && value.defining_op().is_some_and(is_plain)
 }
 
 fn append(b: &mut Builder, op: OpRef<'_>, mapping: &mut Mapping) -> Result<OpId> {

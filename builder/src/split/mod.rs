@@ -17,7 +17,7 @@ pub use piece::Piece;
 use rounds::{Path, Rounds};
 use selection::Selection;
 use ttir_golden::files::{InputFiles, Shards, TensorSet};
-use ttir_golden::{Entry, Evaluator, Execution, Places, Step, Value};
+use ttir_golden::{Callee, Entry, Evaluator, Execution, Places, SEMANTICS, Step, Value};
 use ttir_ir::{OpRef, ValueId};
 
 use crate::goldens::Goldens;
@@ -25,7 +25,7 @@ use crate::writes::Writes;
 use crate::{Builder, Result};
 
 /// Runs functions, and yields a [`Piece`] for each op on the way, inside callees and regions too.
-/// An op that a loop repeats gets one for its first run.
+/// An op that a loop repeats gets one for its first run. One that only looks after a device gets none.
 ///
 /// It holds only the values that are still to be used. It ends after an error.
 #[must_use]
@@ -52,7 +52,7 @@ impl Builder {
         self.ensure_goldens()?;
         self.verify()?;
         let mut runs = Vec::new();
-        for entry in Entry::all(&self.module).into_iter().filter(|entry| entry.function().is_public()) {
+        for entry in Entry::public(&self.module) {
             let arguments = entry.function().body().into_iter().flat_map(|body| body.arguments());
             runs.push((
                 entry,
@@ -140,7 +140,7 @@ impl<'a> Split<'a> {
                     let (dumped, written) = (self.dumped_operands(op)?, self.writes.of(op));
                     self.ops_passed += 1;
                     let is_first = self.reach(op).is_none_or(|(_, is_first)| is_first);
-                    if self.select(op, &written) && is_first {
+                    if self.select(op, &written) && is_first && !is_bookkeeping(op) {
                         let mut piece = self.piece((op, operands), &written, dumped)?;
                         piece.builder.input_files = self.input_files.clone();
                         return Ok(Some(piece));
@@ -168,7 +168,9 @@ impl<'a> Split<'a> {
         let (dumped, written) = (self.dumped_operands(op)?, self.writes.of(op));
         let (is_selected, path) = (self.select(op, &written), self.reach(op).map(|(path, _)| path));
         self.places.enter(op);
-        if op.callee().is_some() {
+        if let Some(callee) = Callee::of(op) {
+            let of_argument = |index| dumped.get(callee.operand_of(index)?)?.clone();
+            let dumped = (0..callee.function().input_types().len()).map(of_argument).collect();
             let has_names = self.places.has_keys();
             return Ok(Frame { dumped_arguments: dumped, is_selected, is_callee: true, has_names, path });
         }
@@ -217,6 +219,11 @@ impl<'a> Split<'a> {
             selection.claim(op, places.function(), &places.name(value), frame.is_callee) || is_selected
         })
     }
+}
+
+fn is_bookkeeping(op: OpRef<'_>) -> bool {
+    let semantics = op.def().and_then(|def| op.module().registry().get_attr(def, &SEMANTICS).ok()?);
+    semantics.is_some_and(|semantics| semantics.is_bookkeeping())
 }
 
 impl Iterator for Split<'_> {

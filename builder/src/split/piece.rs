@@ -12,7 +12,7 @@ use crate::{Builder, Result};
 /// One op, alone in the function `main` of a verified module.
 ///
 /// The arguments are the op's distinct operands. The results are the op's, and then what it wrote in place.
-/// The constants that its regions use and the symbols that it names come with it.
+/// Its device, the constants that its regions use and the symbols that it names come with it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Piece {

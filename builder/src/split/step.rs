@@ -7,7 +7,7 @@ use ttir_golden::{EvalError, Outputs, Tensor, Value};
 use ttir_ir::{OpRef, ValueId};
 
 use super::dumped::overlay;
-use super::isolation::isolate;
+use super::isolation::{is_opened, isolate};
 use super::{Piece, Split};
 use crate::{Builder, Result};
 
@@ -45,7 +45,7 @@ impl<'a> Split<'a> {
         Ok(self.evaluator.fetch(value).map_err(|error| EvalError::backend(op, error))?)
     }
 
-    /// The distinct operands of `op`, with their tensors.
+    /// The distinct operands that the piece of `op` takes, with their tensors.
     fn inputs(
         &self,
         op: OpRef<'_>,
@@ -54,7 +54,9 @@ impl<'a> Split<'a> {
     ) -> Result<(Vec<ValueId>, Vec<Vec<Tensor>>)> {
         let mut seen = HashSet::new();
         let devices = self.evaluator.mesh_of(op)?.device_count();
-        let distinct = op.operands().ids().enumerate().filter(|&(_, operand)| seen.insert(operand));
+        let given = op.operands().iter().enumerate().filter(|&(_, operand)| !is_opened(operand));
+        let distinct =
+            given.map(|(position, operand)| (position, operand.id())).filter(|it| seen.insert(it.1));
         let input = |(position, operand): (usize, ValueId)| {
             let golden = self.fetch(op, &goldens[position])?;
             match dumped.get(position) {
@@ -104,7 +106,9 @@ impl<'a> Split<'a> {
         let (operands, inputs) = self.inputs(op, &goldens, &dumped)?;
         let values: HashMap<_, _> =
             operands.iter().copied().zip(inputs.iter().map(|it| joined(it))).collect();
-        let mut computed = self.evaluate(op, op.operands().ids().map(|id| values[&id].clone()).collect())?;
+        let held =
+            op.operands().ids().zip(&goldens).map(|(id, golden)| values.get(&id).unwrap_or(golden).clone());
+        let mut computed = self.evaluate(op, held.collect())?;
         let mut outputs = HashMap::new();
         let writes = computed.written.iter_mut().map(|(position, value)| (op.operand(*position).id(), value));
         for (id, value) in op.results().ids().zip(&mut computed.results).chain(writes) {

@@ -80,7 +80,7 @@ impl Checker<'_> {
             let missing =
                 || CheckError::Mismatch(format!("the other module has no function @{}", entry.name()));
             let twin = by_name.get(entry.name()).ok_or_else(missing)?;
-            let giver = if Interface::is_cut(entry, twin) { Party::Second } else { Party::First };
+            let giver = if Interface::is_taker(entry, twin) { Party::Second } else { Party::First };
             let pair = Pair {
                 checker: self,
                 entries: [entry, twin],
@@ -97,9 +97,9 @@ impl Checker<'_> {
     }
 
     /// The function whose arguments a check of `entry` [against](Self::against) `other` reads or generates.
-    /// That is its twin if `entry` has only a device's part of them.
+    /// That is its twin if `entry` has only a device's part of them, or floats in place of booleans.
     pub fn giver<'m>(entry: &Entry<'m>, other: &'m Module) -> Entry<'m> {
-        let is_giver = |twin: &Entry<'_>| twin.name() == entry.name() && Interface::is_cut(entry, twin);
+        let is_giver = |twin: &Entry<'_>| twin.name() == entry.name() && Interface::is_taker(entry, twin);
         Entry::all(other).into_iter().find(is_giver).unwrap_or_else(|| entry.clone())
     }
 

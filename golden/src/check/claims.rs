@@ -15,7 +15,8 @@ use super::origin::{Origin, Slot};
 use super::side::{Observed, Side, on_device, straight_ops, tensor_on};
 use super::{CheckError, Finding, Report, Verdict};
 use crate::lazy::count;
-use crate::{MAX_CALL_DEPTH, SEMANTICS, Value, stored_type};
+use crate::semantics::Leeway;
+use crate::{Callee, MAX_CALL_DEPTH, SEMANTICS, Value, is_handle, stored_type};
 
 /// The most ops that are tried as one fused op.
 const LONGEST_FUSION: usize = 12;
@@ -184,7 +185,10 @@ impl Claim {
             return Ok(Some(Compared { finding, observed, is_reordered: false }));
         }
         let (mark, device) = (judge.trail.get(finding.step), finding.device.unwrap_or(0));
-        let orders = Order::around(mark.declared, &mark.op.module().registry().snapshot(&SEMANTICS));
+        let orders = match runs_as_written(mark.op) {
+            true => Vec::new(),
+            false => Order::around(mark.declared, &mark.op.module().registry().snapshot(&SEMANTICS)),
+        };
         let expected = tensor_on(judge.evaluator, &slot.replay, device, mark.op)?;
         let found = on_device(&observed, device).as_ref().expect("the finding is about this tensor");
         let Some(order) = Order::closest(&orders, &expected, found) else {
@@ -254,10 +258,15 @@ fn is_closer(finding: &Finding, other: &Finding) -> bool {
 }
 
 fn is_arbitrary(op: OpRef<'_>) -> bool {
-    let semantics = op.def().and_then(|def| op.module().registry().get_attr(def, &SEMANTICS).ok()?);
-    semantics.is_some_and(|semantics| {
-        semantics.leeway.allows_anything(op) || semantics.leeway.chance(op).is_some()
-    })
+    leeway(op).is_some_and(|leeway| leeway.allows_anything(op) || leeway.chance(op).is_some())
+}
+
+fn runs_as_written(op: OpRef<'_>) -> bool {
+    leeway(op).is_some_and(|leeway| leeway.runs_as_written)
+}
+
+fn leeway(op: OpRef<'_>) -> Option<Leeway> {
+    Some(op.module().registry().get_attr(op.def()?, &SEMANTICS).ok()??.leeway)
 }
 
 fn holds(value: ValueRef<'_>, len: usize) -> bool {
@@ -273,8 +282,8 @@ struct LastRuns<'m> {
 impl<'m> LastRuns<'m> {
     fn visit(&mut self, function: OpRef<'m>, depth: usize) {
         for op in straight_ops(function).into_iter().rev() {
-            self.ops.extend(Some(op).filter(|op| !op.results().is_empty()));
-            if let Some(callee) = op.callee().filter(|_| depth < MAX_CALL_DEPTH)
+            self.ops.extend(Some(op).filter(|op| op.results().first().is_some_and(|it| !is_handle(it))));
+            if let Some(callee) = Callee::of(op).map(Callee::function).filter(|_| depth < MAX_CALL_DEPTH)
                 && let Vacant(call) = self.calls.entry(callee.id())
             {
                 call.insert(op.id());
@@ -287,7 +296,7 @@ impl<'m> LastRuns<'m> {
     fn link_after(&self, value: ValueRef<'m>) -> Option<(ValueRef<'m>, Option<usize>)> {
         let operand = value.uses().next().filter(|_| value.has_one_use())?;
         let user = operand.user();
-        let is_plain = user.results().len() == 1 && user.callee().is_none();
+        let is_plain = user.results().len() == 1 && Callee::of(user).is_none() && !runs_as_written(user);
         is_plain.then(|| (user.result(0), Some(operand.operand_index())))
     }
 }

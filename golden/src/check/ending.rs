@@ -6,10 +6,11 @@ use ttir_ir::{ValueRef, View};
 
 use super::origin::Slot;
 use super::ruling::{compare, is_all_nan};
-use super::side::{fetch, on_device};
+use super::side::{fetch, on_device, truths};
 use super::walk::Walk;
 use super::{CheckError, Finding, Report, Verdict};
 use crate::compare::{Arithmetic, Brief, Comparison, LOST_REL_L2, Tolerance};
+use crate::eval::is_read_as_booleans;
 use crate::{Outputs, Tensor};
 
 impl<'m> Walk<'_, 'm> {
@@ -31,6 +32,12 @@ impl<'m> Walk<'_, 'm> {
             if !self.sought_results.contains(&index)
                 && let Some(observed) = self.side.result(index, *declared, &slot.replay)?
             {
+                let observed = match is_read_as_booleans(self.entry.function(), index) {
+                    true => {
+                        observed.iter().map(|it| it.as_ref().map(|it| truths(it, exit)).transpose()).collect()
+                    }
+                    false => Ok(observed),
+                }?;
                 let known = slot.origin.known_at.map(|_| slot.clone());
                 self.mark_at_exit(slot, *declared, format!("result{index}"));
                 self.settle(slot, &observed, Some(index))?;

@@ -33,8 +33,17 @@ enum Fit {
 }
 
 impl Interface {
+    /// Whether the `twin` of `entry` is the giver: it has the whole tensors, or else booleans for which `entry`
+    /// takes floats. Those must be zeros and ones.
+    pub(super) fn is_taker(entry: &Entry<'_>, twin: &Entry<'_>) -> bool {
+        let mut pairs = arguments(entry).into_iter().zip(arguments(twin));
+        Self::is_cut(entry, twin)
+            || !Self::is_cut(twin, entry)
+                && pairs.any(|(ours, theirs)| !is_boolean(ours) && is_boolean(theirs))
+    }
+
     /// Whether `entry` has a part of some tensor that its `twin` has whole.
-    pub(super) fn is_cut(entry: &Entry<'_>, twin: &Entry<'_>) -> bool {
+    fn is_cut(entry: &Entry<'_>, twin: &Entry<'_>) -> bool {
         let size = |value| stored_type(value).ok().map(|(_, shape)| count(&shape));
         let pairs = [arguments, results].into_iter().flat_map(|of| of(entry).into_iter().zip(of(twin)));
         pairs.filter_map(|(ours, theirs)| size(ours).zip(size(theirs))).any(|(ours, theirs)| ours < theirs)
@@ -154,6 +163,15 @@ fn tiling(
 
 pub(super) fn arguments<'m>(entry: &Entry<'m>) -> Vec<ValueRef<'m>> {
     entry.function().op().body().into_iter().flat_map(|body| body.arguments()).collect()
+}
+
+/// The positions of the results that are booleans.
+pub(super) fn boolean_results(entry: &Entry<'_>) -> Vec<usize> {
+    results(entry).into_iter().enumerate().filter_map(|(index, it)| is_boolean(it).then_some(index)).collect()
+}
+
+fn is_boolean(value: ValueRef<'_>) -> bool {
+    value.tensor_type().is_some_and(|ty| ty.element().is_bool())
 }
 
 fn results<'m>(entry: &Entry<'m>) -> Vec<ValueRef<'m>> {

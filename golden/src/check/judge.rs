@@ -10,12 +10,16 @@ use super::side::{fetch, on_device, tensor_on};
 use super::trail::Trail;
 use super::{CheckError, Finding, Verdict, chance};
 use crate::compare::{Brief, Comparison, Metrics, Tolerance, coarser};
-use crate::{Chance, DType, EvalError, Evaluator, Tensor, Value};
+use crate::{Chance, DType, EvalError, Evaluator, Tensor, TensorError, Value};
 
 /// Two runs that round differently each stray about as far as the one that was measured.
 const MARGIN: f64 = 3.0;
 /// The most that rounding may multiply a limit by. Past that, the limit would no longer show a fault.
 const MOST_ROOM: f64 = 2.0;
+
+/// Why a packed value that differs shows no fault.
+pub(super) const PACKED: &str =
+    "a device packs these weights in its own way; the op that reads them settles it";
 
 pub(super) struct Judge<'a, 'm> {
     pub(super) evaluator: &'a Evaluator,
@@ -42,7 +46,14 @@ impl<'m> Judge<'_, 'm> {
         let op = self.trail.get(step).op;
         let tolerance = slot.origin.tolerance(self.tolerance).declared_as(self.trail.get(step).dtype());
         let expected = fetch(self.evaluator, &slot.replay, op)?;
-        let shaped = |device| on_device(observed, device).as_ref().map(|it| it.reshaped(slot.replay.shape()));
+        let specified =
+            slot.origin.specified.as_ref().filter(|_| self.is_foreign && !slot.origin.is_packed());
+        let shaped = |device| {
+            on_device(observed, device).as_ref().map(|it| match specified {
+                Some(part) => without_padding(it, on_device(&expected, device), part),
+                None => it.reshaped(slot.replay.shape()),
+            })
+        };
         let shaped = |device| shaped(device).transpose().map_err(|why| EvalError::at(op, why));
         let (devices, mut rulings) = (expected.len().max(observed.len()), Vec::new());
         for device in 0..devices {
@@ -62,6 +73,9 @@ impl<'m> Judge<'_, 'm> {
         if self.trail.get(step).is_arbitrary && ruling.verdict != Verdict::Passed {
             let why = "another runtime may give any values here, so they are taken as given";
             ruling = ruling.but(Verdict::Passed, why).freely();
+        }
+        if self.is_foreign && slot.origin.is_packed() && ruling.verdict != Verdict::Passed {
+            ruling = ruling.but(Verdict::Inconclusive, PACKED);
         }
         let mut finding = ruling.about(Subject::at(&self.trail, step), (devices > 1).then_some(device));
         finding.decides = !self.trail.get(step).is_arbitrary;
@@ -108,6 +122,7 @@ impl<'m> Judge<'_, 'm> {
                 has_diverged,
                 inherited,
                 is_constant: slot.origin.is_constant,
+                specified: slot.origin.specified.clone(),
                 ..Origin::default()
             },
             false => Origin { has_diverged, inherited, lineage: None, ..slot.origin.clone() },
@@ -118,6 +133,21 @@ impl<'m> Judge<'_, 'm> {
         }
         Ok(())
     }
+}
+
+/// `actual`, but with the elements of `expected` outside its leading `part`.
+fn without_padding(actual: &Tensor, expected: &Tensor, part: &[usize]) -> Result<Tensor, TensorError> {
+    let (shape, actual) = (expected.shape(), actual.reshaped(expected.shape())?);
+    let is_inside = |position: usize| {
+        let mut dims = shape.iter().zip(part).rev();
+        dims.try_fold(position, |rest, (&size, &kept)| (rest % size < kept).then_some(rest / size)).is_some()
+    };
+    let pairs = actual.values().zip(expected.values()).enumerate();
+    Tensor::from_values(
+        actual.dtype(),
+        shape,
+        pairs.map(|(at, pair)| if is_inside(at) { pair.0 } else { pair.1 }),
+    )
 }
 
 impl Case<'_, '_> {

@@ -6,6 +6,7 @@ use ttir_ir::OpRef;
 
 use super::lineage::{Lineage, Recipe};
 use crate::compare::{Arithmetic, Tolerance, coarser};
+use crate::kernel::Shape;
 use crate::{Carried, DType, Semantics, Value};
 
 /// The most roundings in a row that the limits for one op cover.
@@ -74,6 +75,8 @@ pub(super) struct Origin<'m> {
     /// Why the other side may rightly have any other value, and what would settle it.
     pub(super) doubt: Option<Rc<str>>,
     pub(super) lineage: Option<Lineage<'m>>,
+    /// The leading part whose values are specified, unless that is all.
+    pub(super) specified: Option<Shape>,
     /// Positions on the way that an op picked, and that the other side may have picked otherwise among ties.
     pub(super) picked: Option<Rc<Recipe<'m>>>,
 }
@@ -96,7 +99,14 @@ impl<'m> Origin<'m> {
         let computes = arithmetic != Arithmetic::Exact && (result.dtype().is_float() || has_floats);
         let gives_own = narrows || !semantics.moves_data();
         let own = floats.filter(|_| !semantics.moves_data()).chain(gives_own.then_some(result.dtype()));
+        let copied =
+            operands.first().filter(|it| semantics.moves_data() && it.replay.shape() == result.shape());
+        let specified = match &semantics.leeway.specified {
+            Some(specified) => Some(specified(op)).filter(|part| part[..] != *result.shape()),
+            None => copied.and_then(|slot| slot.origin.specified.clone()),
+        };
         Self {
+            specified,
             mark: None,
             known_at: None,
             roundings: origins.clone().map(|origin| origin.roundings).max().unwrap_or(0)
@@ -111,6 +121,11 @@ impl<'m> Origin<'m> {
             doubt: origins.filter_map(|origin| origin.doubt.clone()).next(),
             lineage: Lineage::after(op, semantics, operands, (index, result)),
         }
+    }
+
+    /// Whether another runtime orders the elements in its own way.
+    pub(super) fn is_packed(&self) -> bool {
+        self.specified.as_ref().is_some_and(|part| part.contains(&0))
     }
 
     /// The op that picked the positions that this value holds, or follows from.

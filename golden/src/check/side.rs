@@ -4,7 +4,7 @@ use ttir_ir::{OpRef, ValueRef};
 
 use super::CheckError;
 use crate::semantics::Meaning;
-use crate::{Control, EvalError, Evaluator, SEMANTICS, Tensor, Value};
+use crate::{Control, DType, EvalError, Evaluator, SEMANTICS, Tensor, Value};
 
 /// The other side's tensors for a value: one that all devices hold, or a place for each device.
 pub(super) type Observed = Vec<Option<Tensor>>;
@@ -98,6 +98,11 @@ pub(super) fn tensor_on(
 
 pub(super) fn observe(evaluator: &Evaluator, value: &Value, op: OpRef<'_>) -> Result<Observed, EvalError> {
     Ok(fetch(evaluator, value, op)?.into_iter().map(Some).collect())
+}
+
+/// Whether each element of `tensor` is not zero. An error names `op`.
+pub(super) fn truths(tensor: &Tensor, op: OpRef<'_>) -> Result<Tensor, EvalError> {
+    tensor.cast(DType::Bool).map_err(|why| EvalError::at(op, why))
 }
 
 /// What `device` holds, where one item stands for all devices.

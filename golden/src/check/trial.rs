@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use ttir_ir::{OpRef, View};
 
 use super::constants::{Census, Nudge};
-use super::interface::{Exit, Interface};
+use super::interface::{Exit, Interface, boolean_results};
 use super::outcome::{Outcome, Output};
 use super::pair::{Pair, Party};
 use super::ruling::{Ruling, compare, is_all_nan};
-use super::side::on_device;
+use super::side::{on_device, truths};
 use super::walk::{Constants, Course};
 use super::{CheckError, Finding, Verdict};
 use crate::compare::Brief;
@@ -72,8 +72,16 @@ impl Trial<'_> {
         };
         let arguments = self.pair.arguments_for(party, (self.arguments)()?, rounding)?;
         let interface = if party == self.pair.giver { &Interface::default() } else { &self.pair.interface };
-        Outcome::of(course, (self.pair.entry(party), interface), arguments, also)
-            .map_err(|error| party.own(error))
+        let outcome = Outcome::of(course, (self.pair.entry(party), interface), arguments, also);
+        let mut outcome = outcome.map_err(|error| party.own(error))?;
+        // Where one side gives booleans, the other's numbers are read as such.
+        for index in self.pair.entries.into_iter().flat_map(boolean_results) {
+            let Some(output) = outcome.outputs.get_mut(&Exit::Result(index)) else { continue };
+            let truths =
+                output.tensors.iter().map(|tensor| truths(tensor, self.pair.entry(party).function().op()));
+            (output.tensors, output.dtype) = (truths.collect::<Result<_, _>>()?, DType::Bool);
+        }
+        Ok(outcome)
     }
 
     /// Compares the two without rounding, and gives the first one's outcome too, with the disagreements of both.

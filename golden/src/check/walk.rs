@@ -6,16 +6,20 @@ use ttir_ir::{OpRef, Traits, ValueId, ValueRef, View};
 
 use super::claims::Claims;
 use super::indices::stray_index;
-use super::judge::Judge;
+use super::judge::{Judge, PACKED};
 use super::origin::{Origin, Slot};
 use super::ruling::{Ruling, Subject};
 use super::side::{Observed, Side, fetch, runs_once, tensor_on};
 use super::strays::Lineup;
 use super::trail::{Mark, Trail};
-use super::{CheckError, Report, Site};
+use super::{CheckError, Report, Site, Verdict};
 use crate::compare::{Arithmetic, Tolerance};
+use crate::eval::is_read_as_booleans;
 use crate::lazy::count;
-use crate::{DType, Entry, EvalError, Evaluator, Execution, Outputs, Places, Rounding, Step, Tensor, Value};
+use crate::{
+    Callee, DType, Entry, EvalError, Evaluator, Execution, Outputs, Places, Rounding, Step, Tensor, Value,
+    is_handle,
+};
 
 /// Gives the value that a run takes for a constant, which has passed through a float type.
 pub(super) type Constants<'a> = dyn Fn(&Value, DType, OpRef<'_>) -> Result<Value, EvalError> + 'a;
@@ -47,7 +51,7 @@ pub(super) struct Walk<'a, 'm> {
     claims: Claims,
     /// For the running function and each caller, whether the side's locations speak of this run.
     has_locations: Vec<bool>,
-    /// The position of each value that the checked function returns.
+    /// The position of each value that the checked function returns as it is.
     returned: HashMap<ValueId, usize>,
     /// The results that were looked for where they were produced.
     pub(super) sought_results: HashSet<usize>,
@@ -78,7 +82,10 @@ impl<'a, 'm> Walk<'a, 'm> {
             side,
             places,
             has_locations: vec![true],
-            returned: returned.map(|(index, value)| (value, index)).collect(),
+            returned: returned
+                .filter(|(index, _)| !is_read_as_booleans(entry.function(), *index))
+                .map(|(index, value)| (value, index))
+                .collect(),
             sought_results: HashSet::new(),
             stray_index: None,
             lineup: None,
@@ -100,8 +107,8 @@ impl<'a, 'm> Walk<'a, 'm> {
             let outputs = match execution.step()? {
                 Step::Op(op, operands) => self.op(op, operands, &execution)?,
                 Step::Enter(op) => {
-                    let is_last = match op.callee() {
-                        Some(callee) => self.claims.is_last_call(op, *callee),
+                    let is_last = match Callee::of(op) {
+                        Some(callee) => self.claims.is_last_call(op, *callee.function()),
                         None => runs_once(op),
                     };
                     self.has_locations.push(self.has_locations.last() == Some(&true) && is_last);
@@ -219,13 +226,17 @@ impl<'a, 'm> Walk<'a, 'm> {
         mut observed: Option<Observed>,
     ) -> Result<(), CheckError> {
         let Mark { op, declared, .. } = mark;
+        if is_handle(declared) {
+            return Ok(());
+        }
+        let is_packed = self.judge.is_foreign && slot.origin.is_packed();
         let name = self.lineup.as_ref().map(|_| mark.site.value.clone()).unwrap_or_default();
         let mark = self.judge.trail.push(mark);
         slot.origin.mark = Some(mark);
         self.note_disagreements(mark);
         self.line_up(Some(mark), &name, &slot.replay, op)?;
         let is_new = declared.defining_op().is_some_and(|defining| defining.id() == op.id());
-        if self.has_locations.last() == Some(&true) && is_new {
+        if self.has_locations.last() == Some(&true) && is_new && !is_packed {
             let findings = (&mut self.report, self.lineup.is_none());
             self.claims.offer((declared, slot), (op, operands), &self.judge, self.side, findings)?;
         }
@@ -243,6 +254,11 @@ impl<'a, 'm> Walk<'a, 'm> {
         }
         let Some(observed) = observed else { return Ok(()) };
         slot.origin.mark = Some(mark);
+        if is_packed && result.is_none() && self.judge.judge(slot, &observed)?.verdict != Verdict::Passed {
+            let site = &self.judge.trail.get(mark).site;
+            self.report.ambiguous.push(format!("{}/{}: {PACKED}", site.function, site.value));
+            return Ok(());
+        }
         self.settle(slot, &observed, result)
     }
 
@@ -301,6 +317,6 @@ fn is_final(value: ValueRef<'_>, op: OpRef<'_>) -> bool {
         |user: &OpRef<'_>| user.parent().map(OpRef::id) == op.parent().map(OpRef::id) && !op.is_before(*user);
     let mut later = value.users().filter(|user| !user.has(Traits::TERMINATOR) && !is_earlier(user));
     later.all(|user| {
-        user.callee().is_none() && user.written_operands().all(|written| written.id() != value.id())
+        Callee::of(user).is_none() && user.written_operands().all(|written| written.id() != value.id())
     })
 }

@@ -6,7 +6,7 @@ use ttir_ir::View;
 
 use super::Entry;
 use crate::files::{FileError, Parameter, Shards, Signature, TensorSet};
-use crate::{EvalError, Evaluator, Tiling, Value, generate_arguments, stored_type};
+use crate::{EvalError, Evaluator, Tiling, Value, generate_arguments, is_handle, stored_type};
 
 /// Where arguments come from: the files, then the dump, then the seed. By default, seed 0 gives all.
 #[derive(Debug, Clone, Copy, Default)]
@@ -83,14 +83,17 @@ impl Entry<'_> {
     pub fn inputs(&self, evaluator: &Evaluator, sources: InputSources<'_>) -> Result<Inputs, InputError> {
         let InputSources { files, dump, seed } = sources;
         let values = generate_arguments(self.function, seed.unwrap_or(0))?;
-        let mut inputs = Inputs { generated: (0..values.len()).collect(), values };
+        let declared = self.function.body().into_iter().flat_map(|body| body.arguments()).enumerate();
+        let generated = declared.filter(|(_, argument)| !is_handle(*argument)).map(|(index, _)| index);
+        let mut inputs = Inputs { generated: generated.collect(), values };
+        let tensor_count = inputs.generated.len();
         if files.or(dump).is_none() {
             return Ok(inputs);
         }
         let signature = self.signature(evaluator)?;
         if let Some(files) = files {
             inputs.fill(self.supplied(evaluator, files, &signature)?);
-            if !inputs.values.is_empty() && inputs.generated.len() == inputs.values.len() {
+            if tensor_count > 0 && inputs.generated.len() == tensor_count {
                 return Err(files.error(signature.lacks(&inputs.generated)).into());
             }
         }

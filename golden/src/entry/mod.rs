@@ -7,6 +7,7 @@ mod places;
 pub use inputs::{InputError, InputSources, Inputs};
 pub use names::ValueNames;
 pub use places::Places;
+use ttir_dialect::ops::CpuModule;
 use ttir_ir::Module;
 use ttir_ir::dialects::Func;
 
@@ -34,16 +35,22 @@ impl<'m> Entry<'m> {
         let names = Key::function_names(functions.iter().map(|function| function.sym_name()));
         let mut public = 0;
         let entry = |(function, name): (Func<'m>, String)| {
-            let program = function.is_public().then_some(public);
-            public += usize::from(function.is_public());
+            let is_public = function.is_public() && function.enclosing::<CpuModule<'_>>().is_none();
+            let program = is_public.then_some(public);
+            public += usize::from(is_public);
             Self { function, name, program }
         };
         functions.into_iter().zip(names).map(entry).collect()
     }
 
-    /// The public ones of [`all`](Self::all).
+    /// The [public](Self::is_public) ones of [`all`](Self::all).
     pub fn public(module: &'m Module) -> Vec<Self> {
-        Self::all(module).into_iter().filter(|entry| entry.function.is_public()).collect()
+        Self::all(module).into_iter().filter(Self::is_public).collect()
+    }
+
+    /// Whether a user can call it. One that was hoisted to the CPU is only a part of its callers.
+    pub fn is_public(&self) -> bool {
+        self.program.is_some()
     }
 
     /// The function.

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use ttir_ir::{OpId, OpRef, ValueRef};
 
 use super::{Entry, ValueNames};
+use crate::Callee;
 
 /// Knows which function is running, and whether tensor files speak of this run of it.
 ///
@@ -53,7 +54,7 @@ impl<'m> Places<'m> {
             let all = Entry::all(op.module()).into_iter();
             self.entries = all.map(|entry| (entry.function().id(), entry)).collect();
         }
-        let entry = op.callee().and_then(|callee| self.entries.get(&callee.id()));
+        let entry = Callee::of(op).and_then(|callee| self.entries.get(&callee.function().id()));
         let place = match entry {
             Some(entry) => Place::new(entry, self.taken.insert(entry.function().id())),
             None => Place { function: self.function().into(), names: ValueNames::default(), has_keys: false },

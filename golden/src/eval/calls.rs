@@ -1,17 +1,51 @@
-//! Bounds the work that calls stand for, which can be exponential in the size of a module.
+//! Passes values to and from a callee, and bounds the work that calls stand for, which can be exponential in the
+//! size of a module.
 
 use std::collections::HashMap;
 
 use ttir_ir::dialects::Func;
 use ttir_ir::{OpId, OpRef, View};
 
-use crate::EvalError;
+use super::outputs::Outputs;
+use super::types::stored_type;
+use super::value::Value;
+use crate::lazy::Lazy;
+use crate::{Callee, EvalError};
 
 /// How deep calls may nest.
 pub const MAX_CALL_DEPTH: usize = 128;
 
 /// The most ops that the calls of one function may run in all.
 const MAX_CALLED_OPS: usize = 1 << 22;
+
+/// The arguments of the `callee` of `op`. One that no operand gives is what `holding` makes of zeros.
+pub(super) fn arguments<V>(
+    (op, callee): (OpRef<'_>, Callee<'_>),
+    operands: Vec<V>,
+    holding: impl Fn(Value) -> V,
+) -> Result<Vec<V>, EvalError> {
+    let mut operands: Vec<_> = operands.into_iter().map(Some).collect();
+    let declared = callee.function().op().body().into_iter().flat_map(|body| body.arguments());
+    let argument = |(index, declared)| match callee.operand_of(index) {
+        Some(position) => {
+            operands.get_mut(position).and_then(Option::take).ok_or("it lacks an operand".into())
+        }
+        None => stored_type(declared)
+            .map(|(dtype, shape)| holding(Value::new(dtype, vec![Lazy::zeros(&shape, dtype.scalar())]))),
+    };
+    declared.enumerate().map(argument).collect::<Result<_, _>>().map_err(|why| EvalError::at(op, why))
+}
+
+/// What the callee of `op` gave, as the op's own outputs.
+pub(super) fn outputs<V>(op: OpRef<'_>, mut outputs: Outputs<V>) -> Outputs<V> {
+    for (index, value) in std::mem::take(&mut outputs.written) {
+        match Callee::of(op).and_then(|callee| callee.operand_of(index)) {
+            Some(position) => outputs.written.push((position, value)),
+            None => outputs.results.push(value),
+        }
+    }
+    outputs
+}
 
 /// Refuses `function` if its calls would run too many ops. `callee` gives the function that an op calls.
 pub(super) fn check_fan_out<'m>(

@@ -8,9 +8,10 @@ use ttir_ir::{Diagnostic, OpId, OpRef, ValueRef};
 
 use super::format::Format;
 use super::sharing;
+use super::types::stored_type;
 use super::value::Value;
 use crate::lazy::{Engine, Launcher, Lazy, count};
-use crate::semantics::{declared_mesh, implied_mesh};
+use crate::semantics::{declared_mesh, implied_mesh, opened_mesh};
 use crate::{Backend, BackendError, Cpu, DType, EvalError, Expr, Graph, Scalar, Tensor};
 
 /// The most devices that a mesh may have to be simulated.
@@ -34,7 +35,7 @@ pub struct Evaluator {
     pub(super) disagreements: Option<Arc<Disagreements>>,
     pub(super) fuses: bool,
     pub(super) rounding: Rounding,
-    pub(super) formats: Option<Arc<Formats>>,
+    pub(super) formats: Arc<Formats>,
     pub(super) allows_fallback: bool,
     pub(super) fallbacks: Arc<Mutex<BTreeSet<String>>>,
     pub(super) is_interrupted: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
@@ -73,7 +74,7 @@ impl Evaluator {
             disagreements: None,
             fuses: true,
             rounding: Rounding::Declared,
-            formats: None,
+            formats: Arc::new(Format::of),
             allows_fallback: true,
             fallbacks,
             is_interrupted: None,
@@ -126,8 +127,8 @@ impl Evaluator {
         Self { rounding, ..self }
     }
 
-    /// Keeps each float argument and result in the format that `formats` gives it, if any. That is part of
-    /// rounding, so [`Rounding::Never`] leaves it out.
+    /// Keeps each float argument and result in the format that `formats` gives it, if any, in place of
+    /// [its own](Format::of). That is part of rounding, so [`Rounding::Never`] leaves it out.
     ///
     /// ```
     /// use ttir_golden::{Entry, Evaluator, Format, Tensor};
@@ -144,17 +145,21 @@ impl Evaluator {
         self,
         formats: impl Fn(ValueRef<'_>) -> Option<Format> + Send + Sync + 'static,
     ) -> Self {
-        Self { formats: Some(Arc::new(formats)), ..self }
+        Self { formats: Arc::new(formats), ..self }
     }
 
-    /// Rounds `value` to the format of `declared`.
+    /// The format to which the floats of `declared` are rounded.
+    pub(super) fn format_of(&self, declared: ValueRef<'_>) -> Option<Format> {
+        (self.rounding == Rounding::Declared).then(|| (self.formats)(declared))?
+    }
+
+    /// Rounds `value` to the format of `declared`, and gives it that one's type.
     pub(super) fn keep(&self, declared: ValueRef<'_>, value: &mut Value) {
-        if let Some(formats) = &self.formats
-            && self.rounding == Rounding::Declared
-            && value.dtype().is_float()
-            && let Some(format) = formats(declared)
+        if value.dtype().is_float()
+            && let Some(format) = self.format_of(declared)
+            && let Ok((dtype, _)) = stored_type(declared)
         {
-            *value = self.map(value, value.dtype(), |x| format.keep(x));
+            *value = self.map(value, dtype, |x| format.keep(x.cast(DType::F32)));
         }
     }
 
@@ -168,13 +173,15 @@ impl Evaluator {
         self.fallbacks.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
-    /// The mesh on which `op` runs: its module's, or else the default, or else the one that its shardings imply.
+    /// The mesh on which `op` runs: its module's, or else the default, or else the one that its ops imply.
     /// It has at most 1,024 devices.
     pub fn mesh_of(&self, op: OpRef<'_>) -> Result<Mesh, EvalError> {
         let declared = if self.knows_mesh { declared_mesh(op) } else { Mesh::declared_for(op) };
         let declared = declared.map_err(|why| EvalError::at(op, why))?;
         let may_imply = self.knows_mesh && self.default_mesh == Mesh::SINGLE;
-        let mesh = declared.or_else(|| may_imply.then(|| implied_mesh(op))?).unwrap_or(self.default_mesh);
+        let mesh = declared
+            .or_else(|| may_imply.then(|| implied_mesh(op).or_else(|| opened_mesh(op)))?)
+            .unwrap_or(self.default_mesh);
         if mesh.device_count() > MAX_DEVICES {
             let why = format!("a mesh may have {MAX_DEVICES} devices at most, but this one is {mesh}");
             return Err(EvalError::at(op, why));

@@ -5,15 +5,18 @@ use std::collections::HashMap;
 use ttir_ir::dialects::Func;
 use ttir_ir::{BlockRef, OpRef, Traits, ValueId, ValueRef, View};
 
-use super::calls::{MAX_CALL_DEPTH, check_fan_out};
+use super::calls::{self, MAX_CALL_DEPTH, check_fan_out};
 use super::frame::{Branching, Frames, Role};
 use super::scope::Scope;
+use super::types::is_read_as_booleans;
 use super::{Evaluator, Outputs, Value};
 use crate::semantics::Control;
-use crate::{DType, EvalError, Number, Semantics, Tiling};
+use crate::{Callee, DType, EvalError, Number, Semantics, Tiling};
 
 /// How often the loops of one run may go round in all.
 const MAX_ITERATIONS: usize = 1 << 20;
+
+const NO_BODY: &str = "it is only a declaration, and no 'ttcore.cpu_module' has it as a 'func.func'";
 
 /// What an [`Execution`] holds for each SSA value: a [`Value`], and whatever else its driver keeps with it.
 pub trait Carried: Clone {
@@ -147,7 +150,7 @@ impl<'e, 'm, V: Carried> Execution<'e, 'm, V> {
             }
             let (role, outputs) = self.frames.pop()?;
             if self.frames.is_empty() {
-                return Ok(Step::Finish(outputs));
+                return Ok(Step::Finish(self.as_host_reads(op, outputs)));
             }
             if let Some(outputs) = self.leave(role, outputs)? {
                 return Ok(Step::Leave(self.frames.next_op(), outputs));
@@ -188,15 +191,28 @@ impl<'e, 'm, V: Carried> Execution<'e, 'm, V> {
         self.scope.semantics(op)
     }
 
+    /// What `exit` returns, with zeros and ones where the host reads booleans.
+    fn as_host_reads(&self, exit: OpRef<'_>, mut outputs: Outputs<V>) -> Outputs<V> {
+        for (index, result) in outputs.results.iter_mut().enumerate() {
+            if exit.enclosing().is_some_and(|function| is_read_as_booleans(function, index)) {
+                for value in result.rearrange() {
+                    *value = self.evaluator.map(value, value.dtype(), |x| x.truth());
+                }
+            }
+        }
+        outputs
+    }
+
     fn callee(&self, op: OpRef<'m>) -> Option<Func<'m>> {
-        op.callee().filter(|_| self.scope.control(op) == Some(Control::Call))
+        Callee::of(op).map(Callee::function).filter(|_| self.scope.control(op) == Some(Control::Call))
     }
 
     fn enter(&mut self, op: OpRef<'m>, control: Control) -> Result<(), EvalError> {
         let mut operands = self.frames.take_operands()?;
         match control {
             Control::Call => {
-                let callee = op.callee().ok_or_else(|| EvalError::at(op, "it calls no known function"))?;
+                let call = Callee::of(op).ok_or_else(|| EvalError::at(op, "it calls no known function"))?;
+                let callee = call.function();
                 if self.frames.functions().any(|running| running == callee.id()) {
                     return Err(EvalError::at(
                         op,
@@ -209,7 +225,14 @@ impl<'e, 'm, V: Carried> Execution<'e, 'm, V> {
                         format_args!("calls nest more than {MAX_CALL_DEPTH} deep"),
                     ));
                 }
-                self.enter_function(callee, operands)
+                let first = operands.first().filter(|_| call.argument_of(0).is_none()).cloned();
+                let holding = |fresh: Value| {
+                    let mut carried =
+                        first.clone().expect("an op with fresh arguments starts with its device");
+                    carried.rearrange().into_iter().for_each(|value| *value = fresh.clone());
+                    carried
+                };
+                self.enter_function(callee, calls::arguments((op, call), operands, holding)?)
             }
             Control::Once => {
                 let Some(boundary) = self.scope.semantics(op).and_then(|semantics| semantics.boundary) else {
@@ -245,7 +268,8 @@ impl<'e, 'm, V: Carried> Execution<'e, 'm, V> {
     fn leave(&mut self, role: Role<V>, mut outputs: Outputs<V>) -> Result<Option<Outputs<V>>, EvalError> {
         let op = self.frames.next_op();
         match role {
-            Role::Function(_) | Role::Region => {}
+            Role::Function(_) => outputs = calls::outputs(op, outputs),
+            Role::Region => {}
             Role::Tiled(tilings) => self.retile(op, &mut outputs.results, &tilings, Evaluator::assemble)?,
             Role::Branch(mut branching) => {
                 branching.results.extend(branching.pending.pop().map(|ended| (ended, outputs.results)));
@@ -302,7 +326,7 @@ impl<'e, 'm, V: Carried> Execution<'e, 'm, V> {
 
     fn enter_function(&mut self, function: Func<'m>, arguments: Vec<V>) -> Result<(), EvalError> {
         let op = function.op();
-        let body = op.body().ok_or_else(|| EvalError::at(op, "it is only a declaration"))?;
+        let body = op.body().ok_or_else(|| EvalError::at(op, NO_BODY))?;
         self.enter_block(op, body, Role::Function(op.id()), arguments)
     }
 
@@ -403,11 +427,15 @@ impl<'e, 'm> Execution<'e, 'm> {
     fn alone(
         evaluator: &'e Evaluator,
         op: OpRef<'m>,
-        operands: Vec<Value>,
+        mut operands: Vec<Value>,
         captured: Vec<(ValueId, Value)>,
     ) -> Result<Outputs, EvalError> {
         let mut execution = Self::at(evaluator, op, Frames::default())?;
         execution.check((op, "operand"), op.operands().iter(), &operands)?;
+        // No op has rounded an argument to its format.
+        let arguments =
+            op.operands().iter().zip(&mut operands).filter(|(declared, _)| declared.defining_op().is_none());
+        arguments.for_each(|(declared, value)| evaluator.keep(declared, value));
         if execution.scope.control(op).is_none() {
             return execution.scope.eval(evaluator, op, operands);
         }

@@ -1,5 +1,9 @@
 //! Formats in which a device keeps a tensor, whatever its element type says.
 
+use ttir_ir::{ElementType, ValueRef};
+use ttir_ttnn::Storage;
+use ttir_ttnn::kinds::DataType;
+
 use crate::{DType, Expr};
 
 /// How a value's floats are stored. See [`Evaluator::with_formats`](crate::Evaluator::with_formats).
@@ -15,8 +19,26 @@ pub enum Format {
 }
 
 impl Format {
+    /// The format that the layout or the element type of `value` names, if that holds less than the
+    /// [stored type](crate::stored_type).
+    pub fn of(value: ValueRef<'_>) -> Option<Self> {
+        let ty = value.tensor_type()?;
+        let format = Self::named(Storage::data_type_of(value.context(), ty)?)?;
+        (format != Self::BF16 || !matches!(ty.element(), ElementType::BF16 | ElementType::Other(_)))
+            .then_some(format)
+    }
+
+    pub(crate) fn named(data_type: DataType) -> Option<Self> {
+        match data_type {
+            DataType::Bf16 => Some(Self::BF16),
+            DataType::BfpBf8 => Some(Self::Bfp8),
+            DataType::BfpBf4 => Some(Self::Bfp4),
+            _ => None,
+        }
+    }
+
     /// `x` as it is read back, rounded to nearest even.
-    pub(super) fn keep(self, x: Expr<'_>) -> Expr<'_> {
+    pub(crate) fn keep(self, x: Expr<'_>) -> Expr<'_> {
         match self {
             Self::BF16 => x.cast(DType::BF16),
             Self::Bfp8 => in_blocks(x, 7),

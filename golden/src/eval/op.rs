@@ -7,7 +7,7 @@ use std::sync::PoisonError;
 use ttir_dialect::Mesh;
 use ttir_ir::OpRef;
 
-use super::{Evaluator, Outputs, Rounding, Value, stored_type};
+use super::{Evaluator, Outputs, Rounding, Value, is_handle, stored_type};
 use crate::kernel::Shape;
 use crate::lazy::{Launcher, Lazy};
 use crate::semantics::{ErasedFormula, HostFunction, MESH_ADVICE, Output, declared_mesh};
@@ -43,6 +43,16 @@ impl<'a> Job<'a> {
         self.outputs.iter_mut().for_each(|output| output.0 = dtype);
     }
 
+    /// Leaves each float that has a format unrounded, since rounding to its type first could move it to a tie.
+    pub(super) fn defer_rounding(&mut self) {
+        let written = self.written.iter().map(|&position| self.op.operand(position));
+        for (declared, (dtype, _)) in self.op.results().iter().chain(written).zip(&mut self.outputs) {
+            if dtype.is_float() && self.evaluator.format_of(declared).is_some() {
+                *dtype = dtype.scalar().dtype();
+            }
+        }
+    }
+
     /// Carries out [`Rounding::Never`]. Constants keep their type, and so do
     /// floats that are only moved.
     pub(super) fn widen(&mut self, float: DType, semantics: &Semantics, operands: &mut [Value]) {
@@ -52,9 +62,10 @@ impl<'a> Job<'a> {
             }
             return;
         }
+        let tensors = operands.iter().zip(self.op.operands()).filter(|(_, declared)| !is_handle(*declared));
         for (output, _) in self.outputs.iter_mut().filter(|(output, _)| output.is_float()) {
             if *output != DType::F64
-                && operands.iter().any(|it| !semantics.moves_data || it.dtype() != *output)
+                && tensors.clone().any(|(it, _)| !semantics.moves_data || it.dtype() != *output)
             {
                 *output = float;
             }

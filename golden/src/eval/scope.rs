@@ -41,6 +41,9 @@ impl Scope {
         operands: Vec<Value>,
     ) -> Result<Outputs, EvalError> {
         let mut outputs = self.eval_as(evaluator, op, operands, None)?;
+        if self.semantics(op).is_some_and(|semantics| copies_format(evaluator, semantics, op)) {
+            return Ok(outputs);
+        }
         op.results()
             .iter()
             .zip(&mut outputs.results)
@@ -66,7 +69,8 @@ impl Scope {
             match (dtype, evaluator.rounding) {
                 (Some(dtype), _) => job.retype(dtype),
                 (None, Rounding::Never(float)) => job.widen(float.dtype(), semantics, &mut operands),
-                (None, Rounding::Declared) => {}
+                (None, Rounding::Declared) if copies_format(evaluator, semantics, op) => {}
+                (None, Rounding::Declared) => job.defer_rounding(),
             }
             Ok::<_, EvalError>(job)
         };
@@ -117,4 +121,11 @@ impl Scope {
             count => Err(format!("has {count} tensors, but the mesh is {}", self.mesh)),
         }
     }
+}
+
+/// Whether `op` only copies an operand that has the result's format already, as most changes of layout do.
+fn copies_format(evaluator: &Evaluator, semantics: &Semantics, op: OpRef<'_>) -> bool {
+    let converts = semantics.moves_data && semantics.scalar_formula.is_some();
+    let formats = || [op.operands(), op.results()].map(|values| evaluator.format_of(values.first()?));
+    converts && matches!(formats(), [Some(old), Some(new)] if old == new)
 }

@@ -3,21 +3,31 @@
 use std::iter::successors;
 
 use ttir_ir::{OpRef, Traits, ValueRef};
+use ttir_ttnn::ops::Deallocate;
+
+/// The op of each use of `value`, but for those that only free it.
+pub(crate) fn readers(value: ValueRef<'_>) -> impl Iterator<Item = OpRef<'_>> {
+    value.users().filter(|user| !user.is::<Deallocate<'_>>())
+}
 
 /// Whether more than one kernel is likely to read `value`. One whose uses all meet again, as those
 /// of `x` do in `x * sigmoid(x)`, is computed once inside the program of the op where they meet.
 pub(super) fn is_shared(value: ValueRef<'_>) -> bool {
     const MOST_USES: usize = 4;
-    let Some(first) = value.users().next().filter(|_| value.uses().nth(1).is_some()) else { return false };
+    let Some(first) = readers(value).next().filter(|_| readers(value).nth(1).is_some()) else { return false };
     let all_reach =
-        |meeting: OpRef<'_>| value.users().all(|user| chain(user).any(|op| op.id() == meeting.id()));
-    value.uses().nth(MOST_USES).is_some() || !chain(first).any(all_reach)
+        |meeting: OpRef<'_>| readers(value).all(|user| chain(user).any(|op| op.id() == meeting.id()));
+    readers(value).nth(MOST_USES).is_some() || !chain(first).any(all_reach)
+}
+
+fn sole_reader(value: ValueRef<'_>) -> Option<OpRef<'_>> {
+    readers(value).next().filter(|_| readers(value).nth(1).is_none())
 }
 
 /// The first few elementwise ops from `op` on, each of which is the only user of the one before.
 fn chain(op: OpRef<'_>) -> impl Iterator<Item = OpRef<'_>> {
     const LONGEST: usize = 12;
-    successors(Some(op), |op| op.results().first()?.sole_user())
+    successors(Some(op), |op| sole_reader(op.results().first()?))
         .take(LONGEST)
         .take_while(|op| op.has(Traits::ELEMENTWISE))
 }

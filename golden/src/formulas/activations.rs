@@ -21,6 +21,9 @@ pub const SOFTSIGN: Formula = Formula::unary(|x| x / (x.float().abs() + 1));
 pub const MISH: Formula = Formula::unary(|x| x * x.exp().log1p().tanh());
 /// `x` times the normal distribution function of `x`.
 pub const GELU: Formula = Formula::unary(|x| x * normal_cdf(x));
+/// The approximation of [`GELU`] by a hyperbolic tangent.
+pub const GELU_BY_TANH: Formula =
+    Formula::unary(|x| x * (2.0 * (2.0 / PI).sqrt() * x * (1.0 + CUBIC * x.square())).sigmoid());
 /// Multiplies the negative elements by a slope.
 pub const LEAKY_RELU: Formula<f64> = Formula::new(|_, x, slope: f64| {
     let x = x[0].float();
@@ -36,13 +39,15 @@ pub const SELU: Formula<[f64; 2]> = Formula::new(|_, x, [alpha, scale]| {
 pub const GELU_GRADIENT: Formula<bool> =
     Formula::new(|_, x, is_approximate| x[0] * gelu_slope(x[1].float(), is_approximate));
 
+/// The factor of `x^3` in the approximation of [`GELU`].
+const CUBIC: f64 = 0.044715;
+
 /// Through `erfc`, which does not cancel in the negative tail.
 fn normal_cdf(x: Expr<'_>) -> Expr<'_> {
     0.5 * (x * -FRAC_1_SQRT_2).erfc()
 }
 
 fn gelu_slope(x: Expr<'_>, is_approximate: bool) -> Expr<'_> {
-    const CUBIC: f64 = 0.044715;
     if is_approximate {
         let scale = (2.0 / PI).sqrt();
         let tanh = (scale * x * (1.0 + CUBIC * x.square())).tanh();

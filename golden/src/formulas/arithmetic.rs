@@ -1,7 +1,7 @@
 //! Arithmetic on elements. Each formula works on its operands' values, whatever their types.
 
 use super::formula::Formula;
-use crate::{Draw, Expr, Scalar};
+use crate::{Draw, Expr, Number, Scalar};
 
 /// The magnitude.
 pub const ABS: Formula = Formula::unary(|x| x.abs()).exact();
@@ -37,6 +37,10 @@ pub const MAXIMUM: Formula = Formula::binary(|a, b| a.maximum(b)).exact();
 pub const MINIMUM: Formula = Formula::binary(|a, b| a.minimum(b)).exact();
 /// `a` to the power of `b`.
 pub const POW: Formula = Formula::binary(|a, b| a.pow(b)).draws(1, |_, _| Draw::Exponent);
+/// Each element to the power of one number.
+pub const POW_OF_NUMBER: Formula<Number> =
+    Formula::new(|g, x, exponent: Number| x[0].promoted_for(g.result_dtype(0)).pow(exponent))
+        .draws(0, |_, exponent| if exponent.to_f64().fract() == 0.0 { Draw::Any } else { Draw::Positive });
 /// The first operand, at least the second and then at most the third.
 pub const CLAMP: Formula = Formula::elementwise(|operands, result| {
     operands[0].0.promoted_for(result).clamp(operands[1].0, operands[2].0)

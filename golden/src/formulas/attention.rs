@@ -128,7 +128,7 @@ impl<'g> Attention<'g> {
     }
 
     /// One step of decoding, for a `[1, users, heads, width]` query at `positions`, or else at the last key.
-    /// Its `mask` and its `sink` are scaled as the scores are.
+    /// Its `mask` and its `sink` are scaled as the scores are. A mask that ends early hides the other keys.
     pub(crate) fn decode(
         query: Expr<'g>,
         memories: [Memory<'g>; 2],
@@ -138,8 +138,11 @@ impl<'g> Attention<'g> {
     ) -> Expr<'g> {
         let mut attention = Self::new(query.move_dim(0, 2), memories, scale);
         let (scale, heads) = (attention.scale, attention.query.dim(1));
-        attention.mask =
-            mask.map(|mask| mask.reshape_dims(0..0, &[1; 4][mask.rank()..]).transpose(1, 2) * scale);
+        attention.mask = mask.map(|mask| {
+            let mask = mask.reshape_dims(0..0, &[1; 4][mask.rank()..]).transpose(1, 2) * scale;
+            let hidden = if mask.dim(3) == 1 { 0 } else { attention.key_count().saturating_sub(mask.dim(3)) };
+            mask.pad(&[(0, 0), (0, 0), (0, 0), (0, hidden as i64)], f64::NEG_INFINITY)
+        });
         attention.sink =
             sink.map(|sink| sink.reshape(&[heads, 1, sink.count() / heads]).slice(2, 0..1) * scale);
         if positions.is_some() || window.is_some() {

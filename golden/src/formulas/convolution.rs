@@ -17,6 +17,16 @@ pub(crate) struct Convolution<'g> {
     pub(crate) groups: usize,
 }
 
+/// `[inputs, taps.., outputs / groups]` as `[outputs, taps.., inputs / groups]`.
+pub(crate) fn regrouped(weight: Expr<'_>, groups: usize) -> Expr<'_> {
+    weight.reshape_dims(0..1, &[groups, weight.dim(0) / groups]).transpose(1, weight.rank()).flatten(0..2)
+}
+
+/// `weight` with its taps in reverse order.
+pub(crate) fn mirrored(weight: Expr<'_>) -> Expr<'_> {
+    (1..weight.rank() - 1).fold(weight, Expr::reverse)
+}
+
 impl<'g> Convolution<'g> {
     /// Writes the padding out, by reading beyond the input, where positions are clamped. `after` is the
     /// padding at the end of each dimension.
@@ -54,10 +64,12 @@ impl<'g> Convolution<'g> {
     }
 
     /// Spreading pixels through a weight is sliding its mirror image over pixels with zeros between them.
-    pub(crate) fn transposed(mut self) -> Self {
-        let grouped = self.weight.reshape_dims(0..1, &[self.groups, self.weight.dim(0) / self.groups]);
-        let last = grouped.rank() - 1;
-        self.weight = (2..last).fold(grouped.transpose(1, last), Expr::reverse).flatten(0..2);
+    pub(crate) fn transposed(self) -> Self {
+        Self { weight: mirrored(regrouped(self.weight, self.groups)), ..self }.spreading()
+    }
+
+    /// The same for a weight that is [`regrouped`] and [`mirrored`] already.
+    pub(crate) fn spreading(mut self) -> Self {
         for window in &mut self.windows {
             let padding = span(window) - 1 - window.padding;
             *window = Window { stride: 1, input_dilation: window.stride, padding, ..*window };

@@ -13,11 +13,13 @@ pub const EMBEDDING: Formula = Formula::new(|_, x, ()| x[1].flatten(0..x[1].rank
 /// For indices, a table and gradients: adds each gradient to the row that its index names.
 pub const EMBEDDING_GRADIENT: Formula = Formula::new(|g, x, ()| {
     let (count, shape) = (x[0].count(), g.result_shape(0));
-    let rows = x[2].promoted_for(g.result_dtype(0)).reshape(&[count, shape[1]]);
-    g.full(shape, 0, rows.scalar()).scatter(&[0, 0], 0, x[0].reshape(&[count, 1]), rows, Some(Combiner::Sum))
+    let table = &shape[shape.len() - 2..];
+    let rows = x[2].promoted_for(g.result_dtype(0)).reshape(&[count, table[1]]);
+    let indices = x[0].reshape(&[count, 1]);
+    g.full(table, 0, rows.scalar()).scatter(&[0, 0], 0, indices, rows, Some(Combiner::Sum)).reshape(shape)
 })
 .adds(Terms::Sum)
-.indexes(0, |op, ()| extent(op, 1, 0));
+.indexes(0, |op, ()| extent(op, 1, -2));
 /// Reads a dimension of the first operand at the positions in the second, which has the same rank.
 pub const GATHER_ALONG: Formula<i64> = Formula::new(|_, x, dim| {
     let (x, index, dim) = (x[0], x[1], x[0].axis(dim));

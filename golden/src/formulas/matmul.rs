@@ -7,7 +7,7 @@ use ttir_ir::{OpRef, ValueRef};
 use super::formula::Formula;
 use super::shape::placed;
 use crate::kernel::{Combiner, Shape};
-use crate::{DType, Draw, Expr, Terms};
+use crate::{DType, Draw, Expr, Terms, is_handle};
 
 /// The product of two batches of matrices, each of which may be transposed first. A vector is a row on
 /// the left, and a column on the right. A third operand is added.
@@ -121,10 +121,8 @@ fn row_terms(op: OpRef<'_>, is_transposed: bool) -> usize {
 fn left_draw(op: OpRef<'_>, terms: usize) -> Draw {
     const MOST_VIEWS: usize = 16;
     fn sole_source<'m>(value: &ValueRef<'m>) -> Option<ValueRef<'m>> {
-        value
-            .defining_op()
-            .filter(|producer| producer.operands().len() == 1)
-            .map(|producer| producer.operand(0))
+        let mut tensors = value.defining_op()?.operands().iter().filter(|operand| !is_handle(*operand));
+        tensors.next().filter(|_| tensors.next().is_none())
     }
     let mut sources = successors(Some(op.operand(1)), sole_source).take(MOST_VIEWS);
     if sources.any(|source| source.argument_index().is_some()) { Draw::Any } else { Draw::Weights(terms) }

@@ -88,12 +88,12 @@ impl<'g> Moments<'g> {
         Self { mean, variance: (x - mean).square().mean(dims) }
     }
 
-    fn standardize(&self, x: Expr<'g>, epsilon: f64) -> Expr<'g> {
+    pub(crate) fn standardize(&self, x: Expr<'g>, epsilon: f64) -> Expr<'g> {
         (x - self.mean) * (self.variance + epsilon).rsqrt()
     }
 }
 
-fn affine<'g>(y: Expr<'g>, [weight, bias]: Affine<'g>) -> Expr<'g> {
+pub(crate) fn affine<'g>(y: Expr<'g>, [weight, bias]: Affine<'g>) -> Expr<'g> {
     let y = weight.map_or(y, |weight| y * weight);
     bias.map_or(y, |bias| y + bias)
 }

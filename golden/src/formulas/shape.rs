@@ -24,7 +24,8 @@ pub const REVERSE: Formula<Vec<i64>> =
 /// Lays copies of the tensor side by side, a number of them for each dimension.
 pub const TILE: Formula<Vec<i64>> = Formula::new(|_, x, copies: Vec<i64>| {
     let factors = copies.iter().enumerate();
-    factors.fold(x[0], |x, (dim, &copies)| x.replicate(dim, copies as usize).flatten(dim..dim + 2))
+    let x = x[0].reshape_dims(0..0, &vec![1; copies.len().saturating_sub(x[0].rank())]);
+    factors.fold(x, |x, (dim, &copies)| x.replicate(dim, copies as usize).flatten(dim..dim + 2))
 })
 .moves_data();
 /// Repeats each position of a dimension a number of times.

@@ -9,6 +9,7 @@ use super::stream::{Stream, deferred};
 use super::wishes::Wishes;
 use super::{Draw, own_seed};
 use crate::compare::epsilon;
+use crate::eval::readers;
 use crate::{DType, Expr, Number, Scalar, Tensor, Value, stored_type};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -93,7 +94,7 @@ impl Variety {
             return Ok(Some(deferred(dtype, &shape, seed, move |stream| stream.values(draw, dtype))));
         }
         // Another user may be there to guard that consumer, or to take what it cannot.
-        let is_shared = argument.users().map(OpRef::id).collect::<HashSet<_>>().len() > 1;
+        let is_shared = readers(argument).map(OpRef::id).collect::<HashSet<_>>().len() > 1;
         let is_freed =
             !is_careful && is_shared && dtype.is_float() && matches!(draw, Draw::Positive | Draw::Divisor);
         let draw = if is_freed && style != Style::Large { Draw::Any } else { draw };

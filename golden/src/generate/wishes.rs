@@ -6,7 +6,7 @@ use ttir_ir::{ColumnSnapshot, Module, OpId, OpRef, Traits, Use, ValueRef};
 
 use super::Draw;
 use crate::semantics::{Control, Meaning, Operands};
-use crate::{SEMANTICS, Semantics};
+use crate::{Callee, SEMANTICS, Semantics};
 
 pub(super) struct Wishes {
     semantics: ColumnSnapshot<Semantics>,
@@ -49,7 +49,8 @@ impl Wishes {
                     Some(wish) => draw = draw.stricter(wish),
                     None if semantics.moves_data || is_transparent(user) => pending.extend(user.results()),
                     None => {
-                        let callee = user.callee().filter(|callee| !is_ttir(**callee));
+                        let callee =
+                            Callee::of(user).map(Callee::function).filter(|callee| !is_ttir(**callee));
                         calls.extend(callee.map(|callee| (callee.id(), user)));
                         pending.extend(inner_arguments(semantics, operand));
                     }
@@ -73,7 +74,12 @@ fn inner_arguments<'m>(semantics: &Semantics, operand: Use<'m>) -> Vec<ValueRef<
         Meaning::Control(Control::Once | Control::Loop) => {
             operand.user().regions().filter_map(|it| it.entry()).collect()
         }
-        _ => operand.user().callee().and_then(|callee| callee.body()).into_iter().collect(),
+        _ => {
+            let argument = |callee: Callee<'m>| {
+                callee.function().body()?.arguments().get(callee.argument_of(operand.operand_index())?)
+            };
+            return Callee::of(operand.user()).and_then(argument).into_iter().collect();
+        }
     };
     blocks.into_iter().filter_map(|block| block.arguments().get(operand.operand_index())).collect()
 }
@@ -86,6 +92,7 @@ fn outer_result<'m>(returned: Use<'m>, calls: &HashMap<OpId, OpRef<'m>>) -> Opti
 
 /// What a seed gives a TTIR module is a stored format, which does not follow a value out of its callee.
 fn is_ttir(function: OpRef<'_>) -> bool {
-    let is_other = |op: OpRef<'_>| ["stablehlo.", "chlo.", "sdy."].iter().any(|it| op.name().starts_with(it));
+    let is_other =
+        |op: OpRef<'_>| ["stablehlo.", "chlo.", "sdy.", "ttnn."].iter().any(|it| op.name().starts_with(it));
     !function.walk().any(is_other)
 }

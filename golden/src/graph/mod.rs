@@ -182,6 +182,11 @@ impl Graph {
         Self { rounds: false, ..self }
     }
 
+    /// Whether floats are rounded to the types and formats that the module declares.
+    pub(crate) fn rounds(&self) -> bool {
+        self.rounds
+    }
+
     /// `x` as the value of an op in a region, which declares `dtype` for it.
     pub(crate) fn declared<'g>(&self, x: Expr<'g>, dtype: DType) -> Expr<'g> {
         if dtype.is_float() && !self.rounds { x.float() } else { x.cast(dtype) }

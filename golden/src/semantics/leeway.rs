@@ -6,6 +6,7 @@ use ttir_ir::{OpRef, ValueId};
 
 use crate::compare::Arithmetic;
 use crate::formulas::hints::{Chance, Picks, Terms};
+use crate::kernel::Shape;
 
 /// Some operands of an op.
 #[derive(Clone, Copy)]
@@ -37,6 +38,10 @@ pub(crate) struct Leeway {
     /// For each of these operands, the number that its elements must be below.
     pub(crate) indices: Vec<(Operands, OfOp<usize>)>,
     pub(crate) reads_bits: bool,
+    /// The leading part of the result that has specified values. Another runtime may hold anything in the rest.
+    pub(crate) specified: Option<OfOp<Shape>>,
+    /// Whether no compiler is left to fuse or move the op, so that its location's tensor is its own result.
+    pub(crate) runs_as_written: bool,
 }
 
 impl Leeway {

@@ -26,7 +26,7 @@ pub(crate) type ScalarFormula = dyn for<'g> Fn(&[(Expr<'g>, DType)], DType) -> E
 /// The meaning of an op, for every backend. A [`SemanticsTable`](crate::SemanticsTable) is the short way to register one.
 #[derive(Clone)]
 pub struct Semantics {
-    meaning: Meaning,
+    pub(super) meaning: Meaning,
     pub(crate) scalar_formula: Option<Arc<ScalarFormula>>,
     /// The same for one op, which may have attributes.
     pub(crate) scalar_formula_of: Option<OfOp<Option<Arc<ScalarFormula>>>>,
@@ -36,6 +36,7 @@ pub struct Semantics {
     /// What suits each of these operands.
     pub(crate) draws: Vec<(Operands, OfOp<Draw>)>,
     pub(crate) moves_data: bool,
+    pub(super) is_bookkeeping: bool,
     pub(crate) leeway: Leeway,
 }
 
@@ -59,7 +60,7 @@ pub(crate) type Boundary = fn(OpRef<'_>, &[OpRef<'_>], usize) -> Result<[Vec<Til
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Control {
-    /// It runs its [callee](OpRef::callee) on its operands.
+    /// It runs its [callee](crate::Callee) on its operands.
     Call,
     /// It runs its region on its operands.
     Once,
@@ -100,6 +101,11 @@ impl Semantics {
         matches!(self.meaning, Meaning::Host(_))
     }
 
+    /// Whether the op only looks after a device, its memory or its traces, and gives nothing to compare.
+    pub fn is_bookkeeping(&self) -> bool {
+        self.is_bookkeeping
+    }
+
     /// Whether each element of the op's results is an element of an operand, at most converted.
     pub(crate) fn moves_data(&self) -> bool {
         self.moves_data
@@ -114,6 +120,7 @@ impl Semantics {
             boundary: None,
             draws: Vec::new(),
             moves_data: false,
+            is_bookkeeping: false,
             leeway: Leeway::default(),
         }
     }

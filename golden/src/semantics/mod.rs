@@ -1,5 +1,6 @@
 //! What each op means: a folder for each dialect binds its ops to [formulas](crate::formulas).
 
+mod callee;
 mod leeway;
 mod meaning;
 mod mesh;
@@ -8,7 +9,9 @@ mod quantized;
 mod stablehlo;
 mod table;
 mod ttir;
+mod ttnn;
 
+pub use callee::Callee;
 pub(crate) use leeway::{Leeway, Operands};
 pub use meaning::{Control, SEMANTICS, Semantics};
 pub(crate) use meaning::{ErasedFormula, HostFunction, MESH_ADVICE, Meaning, ScalarFormula};
@@ -19,6 +22,7 @@ pub(crate) use stablehlo::implied_mesh::implied_mesh;
 pub use table::{Definition, SemanticsTable};
 use ttir_ir::dialects::Call;
 use ttir_ir::{Registry, RegistryError};
+pub(crate) use ttnn::mesh::opened_mesh;
 
 /// Gives every op of the TTIR dialect, which `registry` must hold, its meaning.
 pub fn register(registry: &Registry) -> Result<(), RegistryError> {
@@ -36,6 +40,13 @@ pub fn register_stablehlo(registry: &Registry) -> Result<(), RegistryError> {
     table.register(registry)
 }
 
+/// Gives every op of TTNN, which `registry` must hold, its meaning.
+pub fn register_ttnn(registry: &Registry) -> Result<(), RegistryError> {
+    let mut table = SemanticsTable::new();
+    ttir::define(&mut table);
+    table.run_as_written(ttnn::define).register(registry)
+}
+
 /// A new registry with TTIR, TTNN, StableHLO, CHLO and Shardy, and their semantics. All but TTIR are
 /// [registered on demand](Registry::register_on_demand).
 pub fn registry() -> Registry {
@@ -44,6 +55,8 @@ pub fn registry() -> Registry {
     registry.register_on_demand(&["stablehlo", "chlo", "sdy"], |registry| {
         ttir_stablehlo::register(registry).and_then(|()| register_stablehlo(registry))
     });
-    registry.register_on_demand(&["ttnn"], ttir_ttnn::register);
+    registry.register_on_demand(&["ttnn"], |registry| {
+        ttir_ttnn::register(registry).and_then(|()| register_ttnn(registry))
+    });
     registry
 }

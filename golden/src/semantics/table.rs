@@ -11,6 +11,7 @@ use super::meaning::{Boundary, Control, Meaning, SEMANTICS, ScalarFormula, Seman
 use super::outputs::{IntoOutputs, ViewFunction};
 use crate::compare::Arithmetic;
 use crate::formulas::Formula;
+use crate::kernel::Shape;
 use crate::{Chance, Draw, Expr, Graph, Picks, Terms, Value};
 
 type Arrange = for<'g> fn(OpRef<'_>, Expr<'g>) -> Expr<'g>;
@@ -100,6 +101,27 @@ impl SemanticsTable {
         self.entries
             .into_iter()
             .try_for_each(|(name, semantics)| semantics.register(registry, &registry.require(name)?))
+    }
+
+    /// Adds an op that means what the earlier `Other` does. It must have the operands and the attributes that
+    /// this meaning reads, under the same names.
+    pub(super) fn like<V: View<'static>, Other: View<'static>>(&mut self) {
+        let other = self.entries.iter().find(|entry| entry.0 == Other::NAME).expect("the other op was added");
+        self.push::<V>(other.1.clone());
+    }
+
+    /// Adds an op without results that changes no value.
+    pub(super) fn inert<V: View<'static> + 'static>(&mut self) {
+        self.push::<V>(Semantics::formula(|_, _| Ok(Vec::new()))).bookkeeping();
+    }
+
+    /// A table of only what `define` adds to this one, for ops that a runtime runs just as they are written.
+    pub(super) fn run_as_written(mut self, define: fn(&mut Self)) -> Self {
+        let first = self.entries.len();
+        define(&mut self);
+        self.entries.drain(..first);
+        self.entries.iter_mut().for_each(|(_, semantics)| semantics.leeway.runs_as_written = true);
+        self
     }
 
     /// Adds an op whose region runs once, on each device's tiles of its operands.
@@ -215,6 +237,33 @@ impl<V: View<'static> + 'static> Definition<'_, V> {
         draw: impl Fn(OpRef<'_>) -> Draw + Send + Sync + 'static,
     ) -> Self {
         self.0.draws.push((Operands::At(position), Arc::new(draw)));
+        self
+    }
+
+    /// Keeps the hints of the formula that was bound, and takes the values from `function`, which builds on it.
+    pub(super) fn computed_by(
+        self,
+        function: for<'g> fn(&'g Graph, OpRef<'_>) -> Result<Expr<'g>, OpError>,
+    ) -> Self {
+        self.0.meaning = Meaning::Formula(Arc::new(move |g, op| function(g, op).into_outputs()));
+        self
+    }
+
+    /// Says that the op [gives nothing to compare](Semantics::is_bookkeeping).
+    pub(super) fn bookkeeping(self) -> Self {
+        self.0.is_bookkeeping = true;
+        self.exact()
+    }
+
+    /// Says that only the leading part of the result, of this shape, has specified values. The rest is padding.
+    pub(super) fn specified_within(self, shape: for<'m> fn(V::At<'m>) -> Shape) -> Self {
+        self.0.leeway.specified = Some(Arc::new(move |op: OpRef<'_>| shape(View::wrap(op))));
+        self
+    }
+
+    /// Says that another runtime orders the elements of the result in its own way, which only their consumer knows.
+    pub(super) fn packed(self) -> Self {
+        self.0.leeway.specified = Some(Arc::new(|op| Shape::from_elem(0, op.result_type(0).rank())));
         self
     }
 

@@ -19,8 +19,7 @@ impl<'a> Program<'a> {
     /// The function called `name`, or without a name every public one.
     pub(super) fn functions(self, name: Option<&str>) -> Result<Vec<Entry<'a>>, Failure> {
         let name = name.map(|name| name.strip_prefix('@').unwrap_or(name));
-        let is_wanted =
-            |entry: &Entry<'_>| name.map_or(entry.function().is_public(), |name| entry.name() == name);
+        let is_wanted = |entry: &Entry<'_>| name.map_or(entry.is_public(), |name| entry.name() == name);
         let (wanted, others): (Vec<_>, Vec<_>) = Entry::all(self.module).into_iter().partition(is_wanted);
         if !wanted.is_empty() {
             return Ok(wanted);

@@ -2,7 +2,7 @@
 
 use ttir_golden::files::{Key, TensorSet, TensorWriter};
 use ttir_golden::{
-    Entry, EvalError, Evaluator, Execution, InputSources, Outputs, Places, Step, Tensor, Value,
+    Entry, EvalError, Evaluator, Execution, InputSources, Outputs, Places, Step, Tensor, Value, is_handle,
 };
 use ttir_ir::dialects::Func;
 use ttir_ir::{OpRef, View};
@@ -121,9 +121,8 @@ impl<'a, T> Recorder<'a, T> {
                 Step::Finish(outputs) => return Ok(outputs),
             };
             if self.places.has_keys() {
-                for ((_, name), value) in
-                    self.places.outputs(op, &outputs.written).into_iter().zip(outputs.values())
-                {
+                let named = self.places.outputs(op, &outputs.written).into_iter().zip(outputs.values());
+                for ((_, name), value) in named.filter(|((declared, _), _)| !is_handle(*declared)) {
                     self.record(Key::value(self.places.function(), &name), value, op)?;
                 }
             }

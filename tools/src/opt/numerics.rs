@@ -6,7 +6,7 @@ use std::io;
 use std::num::NonZeroUsize;
 
 use ttir_golden::check::{Against, CheckError, Checker, Finding, Report};
-use ttir_golden::{BackendError, Entry, Value, stored_type};
+use ttir_golden::{BackendError, Entry, Value};
 use ttir_ir::pass::{Numerics, Pass, Pipeline};
 use ttir_ir::text::{PrintOptions, write_module};
 use ttir_ir::{Diagnostic, Module, OpRef, Position, Severity, View};
@@ -105,8 +105,7 @@ impl<'a> NumericCheck<'a> {
         if fingerprint == self.fingerprint {
             return Ok(());
         }
-        let lowers = pass.numerics() == Numerics::LowersPrecision;
-        self.is_lowered |= lowers;
+        self.is_lowered |= pass.numerics() == Numerics::LowersPrecision;
         let twins = Entry::all(module);
         let twins: HashMap<_, _> = twins.iter().map(|twin| (twin.name(), twin)).collect();
         let (mut entries, name) = (Vec::new(), pass.name());
@@ -118,11 +117,6 @@ impl<'a> NumericCheck<'a> {
                     return Err(
                         Diagnostic::error(format!("the pass '{name}' removed @{}", entry.name())).at(at)
                     );
-                }
-                Some(twin) if lowers && let Some(why) = lacks_arithmetic(twin) => {
-                    let message = format!("@{} is not checked: after the pass '{name}', {why}", entry.name());
-                    self.warnings.push(step_over(self.rigour, message, at)?);
-                    self.checked.remove(entry.name());
                 }
                 Some(_) => entries.push(entry),
             }
@@ -197,11 +191,6 @@ fn step_over(rigour: Rigour, message: String, at: Option<Position>) -> Result<Di
 fn has_outputs(entry: &Entry<'_>) -> bool {
     let may_write = |op: OpRef<'_>| op.written_operands().next().is_some() || op.callee().is_some();
     !entry.function().result_types().is_empty() || entry.function().op().walk().any(may_write)
-}
-
-/// Why some value of the function has no golden, as one of block floats has none.
-fn lacks_arithmetic(entry: &Entry<'_>) -> Option<String> {
-    entry.function().op().walk().flat_map(OpRef::defined_values).find_map(|value| stored_type(value).err())
 }
 
 fn changed(pass: &Pass, module: &Module, finding: &Finding) -> Diagnostic {

@@ -10,7 +10,7 @@ use ttir_ir::{Attr, Module, ValueRef};
 use crate::support::{REGISTRY, backends, close_on_each_device, load, repository};
 
 /// The dialects whose examples lie in a folder of their name. Those of TTIR lie above them.
-const DIALECTS: [&str; 3] = ["stablehlo", "chlo", "sdy"];
+const DIALECTS: [&str; 4] = ["stablehlo", "chlo", "sdy", "ttnn"];
 
 /// The name and text of each example. A name starts with its folder's, as in `chlo.erf`.
 pub(crate) fn examples() -> Vec<(String, String)> {

@@ -82,10 +82,10 @@ fn only_a_pass_that_says_so_may_lower_precision() {
 }
 
 #[test]
-fn block_floats_cannot_be_checked() {
+fn a_function_that_is_lowered_to_block_floats_is_checked() {
     let flags = ["--check-numerics", "--ttir-global-data-format-conversion=target-format=bfp_bf8"];
-    let (status, _, stderr) = opt(&flags, &chain("@f", &["sin"]));
-    assert!(status == Some(1) && stderr.contains("without arithmetic here"), "{stderr}");
+    let (status, stdout, stderr) = opt(&flags, &chain("@f", &["sin"]));
+    assert!(status == Some(0) && stdout.contains("bfp_bf8") && stderr.is_empty(), "{stderr}");
 }
 
 #[test]

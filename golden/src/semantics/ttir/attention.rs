@@ -1,6 +1,6 @@
 //! Attention, the reshapes around it, and sampling.
 
-use ttir_dialect::kinds::{AttentionMaskType, Bool, F32};
+use ttir_dialect::kinds::{AttentionMaskType, Bool, F32, Ui32};
 use ttir_dialect::ops::{
     ChunkedScaledDotProductAttention, ConcatenateHeads, PagedFlashMultiLatentAttentionDecode,
     PagedScaledDotProductAttentionDecode, Sampling, ScaledDotProductAttention,
@@ -10,6 +10,7 @@ use ttir_ir::{OpError, OpRef, TensorRef, ensure};
 
 use super::cache::size;
 use crate::formulas::attention::{Attention, Band, Memory};
+use crate::formulas::experts::rows;
 use crate::formulas::sampling::sample;
 use crate::formulas::shape::{self, joined_heads};
 use crate::{Draw, Expr, Graph, SemanticsTable};
@@ -40,7 +41,7 @@ pub(super) fn define(table: &mut SemanticsTable) {
     table.define(split_heads).moves_data();
     table
         .define(sampling)
-        .draws("input_indices", |op| Draw::Distinct(size(op.input_indices(), 1)))
+        .draws("input_indices", |op| Draw::Distinct(op.input_indices().ty().dim(-1) as usize))
         .draws("p", |_| Draw::Positive)
         .draws("temp", |_| Draw::Positive);
 }
@@ -56,7 +57,10 @@ fn memories<'g>(g: &'g Graph, caches: [TensorRef<'_>; 2], table: Option<TensorRe
     caches.map(|cache| Memory::new(g.operand(cache), pages))
 }
 
-fn added_mask<'g>(g: &'g Graph, mask: Option<TensorRef<'_>>) -> Result<Option<Expr<'g>>, OpError> {
+pub(in crate::semantics) fn added_mask<'g>(
+    g: &'g Graph,
+    mask: Option<TensorRef<'_>>,
+) -> Result<Option<Expr<'g>>, OpError> {
     ensure!(
         !mask.is_some_and(|mask| mask.element().is_bool()),
         "a mask is added to the scores, so one of booleans has no defined meaning"
@@ -64,44 +68,42 @@ fn added_mask<'g>(g: &'g Graph, mask: Option<TensorRef<'_>>) -> Result<Option<Ex
     Ok(mask.map(|mask| g.operand(mask).stored()))
 }
 
+fn window(op: OpRef<'_>) -> Option<usize> {
+    op.read::<Ui32>("sliding_window_size").filter(|&size| size > 0).map(|size| size as usize)
+}
+
 fn prefill<'g>(g: &'g Graph, op: ScaledDotProductAttention<'_>) -> Attended<'g> {
     let mut attention =
         Attention::new(g.operand(op.query()), memories(g, [op.key(), op.value()], None), op.scale());
     attention.mask = added_mask(g, op.attention_mask())?;
     attention.sink = op.attention_sink().map(|sink| g.operand(sink));
-    attention.band = Band::new(op.is_causal(), op.sliding_window_size().map(|window| window as usize));
+    attention.band = Band::new(op.is_causal(), window(*op));
     Ok(attention.output())
 }
 
 /// Any of the three decode ops, whose other operands and attributes have the same names.
-fn one_step<'g>(
-    g: &'g Graph,
-    op: OpRef<'_>,
-    memories: [Memory<'g>; 2],
-    window: Option<usize>,
-) -> Attended<'g> {
+fn one_step<'g>(g: &'g Graph, op: OpRef<'_>, memories: [Memory<'g>; 2]) -> Attended<'g> {
     let optional = |name| op.operand_group(name)?.tensors().first();
     let mask = added_mask(g, optional("attention_mask"))?;
     let positions = optional("cur_pos_tensor").filter(|_| op.read::<Bool>("is_causal") != Some(false));
     let [sink, positions] =
         [optional("attention_sink"), positions].map(|given| given.map(|it| g.operand(it)));
     let query = g.operand(op.operand(0).into());
-    Ok(Attention::decode(query, memories, op.read::<F32>("scale"), [mask, sink, positions], window))
+    Ok(Attention::decode(query, memories, op.read::<F32>("scale"), [mask, sink, positions], window(op)))
 }
 
 fn decode<'g>(g: &'g Graph, op: ScaledDotProductAttentionDecode<'_>) -> Attended<'g> {
-    one_step(g, *op, memories(g, [op.key(), op.value()], None), None)
+    one_step(g, *op, memories(g, [op.key(), op.value()], None))
 }
 
 fn paged_decode<'g>(g: &'g Graph, op: PagedScaledDotProductAttentionDecode<'_>) -> Attended<'g> {
-    let window = op.sliding_window_size().filter(|&window| window > 0).map(|window| window as usize);
-    one_step(g, *op, memories(g, [op.key(), op.value()], Some(op.page_table())), window)
+    one_step(g, *op, memories(g, [op.key(), op.value()], Some(op.page_table())))
 }
 
 fn latent_decode<'g>(g: &'g Graph, op: PagedFlashMultiLatentAttentionDecode<'_>) -> Attended<'g> {
     let (keys, pages) = (g.operand(op.key()).stored(), g.operand(op.page_table()));
     let values = op.value().map_or(keys, |value| g.operand(value)).slice(3, 0..op.head_dim_v() as usize);
-    one_step(g, *op, [keys, values].map(|cache| Memory::new(cache, Some(pages))), None)
+    one_step(g, *op, [keys, values].map(|cache| Memory::new(cache, Some(pages))))
 }
 
 fn chunked<'g>(g: &'g Graph, op: ChunkedScaledDotProductAttention<'_>) -> Expr<'g> {
@@ -170,13 +172,9 @@ fn split_heads<'g>(g: &'g Graph, op: SplitQueryKeyValueAndSplitHeads<'_>) -> (Ex
 }
 
 fn sampling<'g>(g: &'g Graph, op: Sampling<'_>) -> Expr<'g> {
+    let [logits, tokens] = [op.input_values(), op.input_indices()].map(|operand| rows(g.operand(operand)));
     let settings = [op.k(), op.p(), op.temp()].map(|per_row| g.operand(per_row));
-    sample(
-        g.operand(op.input_values()),
-        g.operand(op.input_indices()),
-        settings,
-        op.seed().unwrap_or(0) as u64,
-    )
+    sample(logits, tokens, settings, op.seed().unwrap_or(0) as u64).reshape(g.result_shape(0))
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Writes to key-value caches, in place. A token whose place is out of range is dropped.
 
 use ttir_dialect::ops::{FillCache, PagedFillCache, PagedUpdateCache, UpdateCache};
-use ttir_ir::TensorRef;
+use ttir_ir::{OpError, TensorRef, ensure};
 
 use crate::formulas::cache::{pages_of, write_pages};
 use crate::{Draw, Expr, Graph, SemanticsTable};
@@ -36,10 +36,17 @@ fn update_cache<'g>(g: &'g Graph, op: UpdateCache<'_>) -> Expr<'g> {
     g.target(op.cache()).scatter(&[op.batch_offset() as usize, 0, 0, 0], 2, positions, tokens, None)
 }
 
-fn paged_update_cache<'g>(g: &'g Graph, op: PagedUpdateCache<'_>) -> Expr<'g> {
+fn paged_update_cache<'g>(g: &'g Graph, op: PagedUpdateCache<'_>) -> Result<Expr<'g>, OpError> {
+    let (users, heads) = (size(op.input(), 1), size(op.cache(), 1));
+    let room =
+        op.page_table().map_or(if op.share_cache() { users } else { size(op.cache(), 0) }, |it| size(it, 0));
+    ensure!(
+        users <= room && heads <= size(op.input(), 2),
+        "its input does not fit the cache's users and heads"
+    );
     let tokens = as_cached(g, op.input()).slice(2, 0..size(op.cache(), 1)).move_dim(0, 2);
     let positions = per_user(g.operand(op.update_index()));
-    match op.page_table() {
+    Ok(match op.page_table() {
         Some(table) => {
             let pages = g.operand(table).slice(0, 0..tokens.dim(0));
             write_pages(g.target(op.cache()), pages, positions, tokens)
@@ -48,7 +55,7 @@ fn paged_update_cache<'g>(g: &'g Graph, op: PagedUpdateCache<'_>) -> Expr<'g> {
             g.target(op.cache()).scatter(&[0; 4], 2, positions.transpose(0, 2), tokens.transpose(0, 2), None)
         }
         None => g.target(op.cache()).scatter(&[0; 4], 2, positions, tokens, None),
-    }
+    })
 }
 
 fn paged_fill_cache<'g>(g: &'g Graph, op: PagedFillCache<'_>) -> Expr<'g> {
@@ -69,6 +76,6 @@ fn per_user(positions: Expr<'_>) -> Expr<'_> {
     positions.reshape(&[positions.count(), 1, 1, 1])
 }
 
-pub(super) fn size(tensor: TensorRef<'_>, dim: usize) -> usize {
+pub(in crate::semantics) fn size(tensor: TensorRef<'_>, dim: usize) -> usize {
     tensor.ty().dim(dim) as usize
 }

@@ -56,7 +56,7 @@ fn biased<'g>(convolution: Convolution<'g>, sliding: &Sliding, bias: Option<Tens
     bias.map_or(sums, |bias| sums + sums.graph().operand(bias))
 }
 
-pub(super) fn window(slide: &Slide) -> Window {
+pub(in crate::semantics) fn window(slide: &Slide) -> Window {
     Window {
         input: slide.input as usize,
         output: slide.output as usize,
@@ -69,8 +69,9 @@ pub(super) fn window(slide: &Slide) -> Window {
 }
 
 /// An op's input as `[batch, positions.., channels]`.
-pub(super) fn channels_last<'g>(input: Expr<'g>, images: &Images) -> Expr<'g> {
-    input.permute(&images.order).reshape(&images.sizes.iter().map(|&size| size as usize).collect::<Shape>())
+pub(in crate::semantics) fn channels_last<'g>(input: Expr<'g>, images: &Images) -> Expr<'g> {
+    let ordered = if images.is_flattened { input } else { input.permute(&images.order) };
+    ordered.reshape(&images.sizes.iter().map(|&size| size as usize).collect::<Shape>())
 }
 
 /// Undoes [`channels_last`] for the op's result.

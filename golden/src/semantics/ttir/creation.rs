@@ -1,17 +1,15 @@
 //! Ops that make a tensor from attributes, or draw random numbers.
 
+use ttir_dialect::kinds;
 use ttir_dialect::ops::{Arange, Constant, Dropout, Full, GetDimensionSize, Ones, Rand, Zeros};
 
 use crate::formulas::{FULL, ONES, ZEROS, creation};
-use crate::{Chance, Expr, Graph, SemanticsTable};
+use crate::{Chance, Expr, Graph, Number, SemanticsTable};
 
 pub(super) fn define(table: &mut SemanticsTable) {
     table.bind::<Zeros>(ZEROS);
     table.bind::<Ones>(ONES);
-    table.bind_with::<Full, _>(FULL, |op| match op.fill_value() {
-        ttir_dialect::kinds::Number::Float(value) => Ok(value.into()),
-        ttir_dialect::kinds::Number::Int(value) => Ok(value.into()),
-    });
+    table.bind_with::<Full, _>(FULL, |op| Ok(number(op.fill_value())));
     table.bind_with::<GetDimensionSize, _>(FULL, |op| Ok(op.operand().ty().dim(op.dimension()).into()));
     table.constant::<Constant>();
     table.define(arange);
@@ -20,6 +18,13 @@ pub(super) fn define(table: &mut SemanticsTable) {
         .define(dropout)
         .rounds_once()
         .by_chance(|op| (op.prob() != 0.0).then(|| Chance::Drop { share: op.prob(), scale: op.scale() }));
+}
+
+pub(in crate::semantics) fn number(attribute: kinds::Number) -> Number {
+    match attribute {
+        kinds::Number::Float(value) => value.into(),
+        kinds::Number::Int(value) => value.into(),
+    }
 }
 
 fn arange<'g>(g: &'g Graph, op: Arange<'_>) -> Expr<'g> {

@@ -53,7 +53,7 @@ pub(super) fn define(table: &mut SemanticsTable) {
 }
 
 /// Numbers of experts or of devices, as one dimension of a mapping counts them.
-fn below_size(mapping: TensorRef<'_>, dim: i64) -> Draw {
+pub(in crate::semantics) fn below_size(mapping: TensorRef<'_>, dim: i64) -> Draw {
     Draw::Distinct(mapping.ty().dim(dim) as usize)
 }
 
@@ -135,10 +135,21 @@ fn remap<'g>(g: &'g Graph, op: MoeExpertTokenRemap<'_>) -> Result<(Expr<'g>, Exp
 }
 
 fn moe_compute<'g>(g: &'g Graph, op: MoeCompute<'_>) -> Result<Shards<'g>, OpError> {
-    let of_layer = |parameter| each(&g.shards(parameter), |layers| layers.at(0, op.layer_id() as usize));
+    let biases = [op.bias_0(), op.bias_1(), op.bias_2()].map(|bias| bias.map(|bias| g.shards(bias)));
+    through_experts(g, op, [op.w0(), op.w1(), op.w2()].map(|weight| g.shards(weight)), biases)
+}
+
+/// The result of `op` with these parameters of all layers, in place of its operands for them.
+pub(in crate::semantics) fn through_experts<'g>(
+    g: &'g Graph,
+    op: MoeCompute<'_>,
+    weights: [Vec<Expr<'g>>; 3],
+    biases: [Option<Vec<Expr<'g>>>; 3],
+) -> Result<Shards<'g>, OpError> {
+    let of_layer = |shards: Vec<Expr<'g>>| each(&shards, |layers| layers.at(0, op.layer_id() as usize));
     let experts = Experts {
-        weights: [op.w0(), op.w1(), op.w2()].map(of_layer),
-        biases: [op.bias_0(), op.bias_1(), op.bias_2()].map(|bias| bias.map(of_layer)),
+        weights: weights.map(of_layer),
+        biases: biases.map(|bias| bias.map(of_layer)),
         activation: match op.activation_function() {
             MoeActivationFunction::Silu => gated_silu,
             MoeActivationFunction::Swiglu => clamped_swiglu,

@@ -15,7 +15,7 @@ pub(super) fn define(table: &mut SemanticsTable) {
     table.bind_with::<Scatter, _>(SCATTER_ALONG, |op| Ok((op.dim(), combiner(op.scatter_reduce_type())?)));
 }
 
-fn combiner(reduction: ReduceType) -> Result<Option<Combiner>, OpError> {
+pub(in crate::semantics) fn combiner(reduction: ReduceType) -> Result<Option<Combiner>, OpError> {
     Ok(match reduction {
         ReduceType::Invalid => None,
         ReduceType::Sum => Some(Combiner::Sum),

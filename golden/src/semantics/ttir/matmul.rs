@@ -15,6 +15,6 @@ pub(super) fn define(table: &mut SemanticsTable) {
     });
 }
 
-fn transposes(op: OpRef<'_>) -> Result<[bool; 2], OpError> {
+pub(in crate::semantics) fn transposes(op: OpRef<'_>) -> Result<[bool; 2], OpError> {
     Ok(Factor::both(op).map(|factor| factor.is_transposed))
 }

@@ -1,16 +1,16 @@
 //! TTIR's ops. The files are named after the dialect's op families.
 
-mod attention;
-mod cache;
+pub(super) mod attention;
+pub(super) mod cache;
 mod collective;
-mod convolution;
-mod creation;
+pub(super) mod convolution;
+pub(super) mod creation;
 mod elementwise;
-mod experts;
-mod indexing;
-mod matmul;
+pub(super) mod experts;
+pub(super) mod indexing;
+pub(super) mod matmul;
 mod normalization;
-mod pooling;
+pub(super) mod pooling;
 mod quantization;
 mod reduction;
 mod shape;

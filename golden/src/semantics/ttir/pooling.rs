@@ -23,23 +23,34 @@ fn windows(sliding: &Sliding) -> [Window; 2] {
     [0, 1].map(|axis| window(&sliding.slides[axis]))
 }
 
+pub(in crate::semantics) fn averaged<'g>(
+    input: Expr<'g>,
+    sliding: &Sliding,
+    counts_padding: bool,
+) -> Expr<'g> {
+    let counted = counts_padding.then(|| [0, 1].map(|axis| sliding.slides[axis].after));
+    as_result(average_pool(channels_last(input, &sliding.images), windows(sliding), counted), &sliding.images)
+}
+
+pub(in crate::semantics) fn largest<'g>(input: Expr<'g>, sliding: &Sliding) -> Expr<'g> {
+    as_result(max_pool(channels_last(input, &sliding.images), windows(sliding)), &sliding.images)
+}
+
+pub(in crate::semantics) fn largest_with_positions<'g>(input: Expr<'g>, sliding: &Sliding) -> Vec<Expr<'g>> {
+    let images = channels_last(input, &sliding.images);
+    max_pool_with_positions(images, windows(sliding)).map(|x| as_result(x, &sliding.images)).into()
+}
+
 fn avg_pool2d<'g>(g: &'g Graph, op: AvgPool2d<'_>) -> Result<Expr<'g>, OpError> {
-    let sliding = op.sliding()?;
-    let images = channels_last(g.promoted(op.input()), &sliding.images);
-    let counted = op.count_include_pad().then(|| [0, 1].map(|axis| sliding.slides[axis].after));
-    Ok(as_result(average_pool(images, windows(&sliding), counted), &sliding.images))
+    Ok(averaged(g.promoted(op.input()), &op.sliding()?, op.count_include_pad()))
 }
 
 fn max_pool2d<'g>(g: &'g Graph, op: MaxPool2d<'_>) -> Result<Expr<'g>, OpError> {
-    let sliding = op.sliding()?;
-    let images = channels_last(g.operand(op.input()), &sliding.images);
-    Ok(as_result(max_pool(images, windows(&sliding)), &sliding.images))
+    Ok(largest(g.operand(op.input()), &op.sliding()?))
 }
 
 fn max_pool2d_with_indices<'g>(g: &'g Graph, op: MaxPool2dWithIndices<'_>) -> Result<Vec<Expr<'g>>, OpError> {
-    let sliding = op.sliding()?;
-    let images = channels_last(g.operand(op.input()), &sliding.images);
-    Ok(max_pool_with_positions(images, windows(&sliding)).map(|x| as_result(x, &sliding.images)).into())
+    Ok(largest_with_positions(g.operand(op.input()), &op.sliding()?))
 }
 
 /// Positions count through an image's pixels, which a flattened input has no dimensions for.

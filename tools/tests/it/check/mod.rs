@@ -7,6 +7,7 @@ mod dumps;
 mod locations;
 mod reports;
 mod sharded;
+mod ttnn;
 mod verdicts;
 
 use std::fs;

@@ -1,0 +1,7 @@
+// No file is written.
+func.func @values(
+    %x: tensor<5xf32> {example.value = dense<[-2.5, -0.5, 0.0, 0.75, 3.0]> : tensor<5xf32>})
+    -> (tensor<5xf32> {example.value = dense<[-2.5, -0.5, 0.0, 0.75, 3.0]> : tensor<5xf32>}) {
+  "ttnn.dump_tensor"(%x) <{file_path = "x.tensorbin"}> : (tensor<5xf32>) -> ()
+  return %x : tensor<5xf32>
+}

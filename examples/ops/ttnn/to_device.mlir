@@ -1,0 +1,10 @@
+#host = #ttnn.ttnn_layout<(d0, d1) -> (d0, d1), <1x1>, memref<2x3xf32, #ttnn.buffer_type<system_memory>>>
+#rows = #ttnn.ttnn_layout<(d0, d1) -> (d0, d1), <1x1>, memref<2x3xf32, #ttnn.buffer_type<dram>>, <interleaved>>
+
+func.func @values(
+    %x: tensor<2x3xf32, #host> {example.value = dense<[[2.0, 0.5, 0.75], [1.75, 0.25, 1.25]]> : tensor<2x3xf32>})
+    -> (tensor<2x3xf32, #rows> {example.value = dense<[[2.0, 0.5, 0.75], [1.75, 0.25, 1.25]]> : tensor<2x3xf32>}) {
+  %device = "ttnn.get_device"() : () -> !ttnn.device
+  %0 = "ttnn.to_device"(%x, %device) : (tensor<2x3xf32, #host>, !ttnn.device) -> tensor<2x3xf32, #rows>
+  return %0 : tensor<2x3xf32, #rows>
+}

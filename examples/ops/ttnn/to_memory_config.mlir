@@ -1,0 +1,9 @@
+#tiles = #ttnn.ttnn_layout<(d0, d1) -> (d0, d1), <1x1>, memref<1x1x!ttcore.tile<32x32, f32>, #ttnn.buffer_type<dram>>, <interleaved>>
+#l1 = #ttnn.ttnn_layout<(d0, d1) -> (d0, d1), <1x1>, memref<1x1x!ttcore.tile<32x32, f32>, #ttnn.buffer_type<l1>>, <interleaved>>
+
+func.func @values(
+    %x: tensor<2x3xf32, #tiles> {example.value = dense<[[2.0, 0.5, 0.75], [1.75, 0.25, 1.25]]> : tensor<2x3xf32>})
+    -> (tensor<2x3xf32, #l1> {example.value = dense<[[2.0, 0.5, 0.75], [1.75, 0.25, 1.25]]> : tensor<2x3xf32>}) {
+  %0 = "ttnn.to_memory_config"(%x) : (tensor<2x3xf32, #tiles>) -> tensor<2x3xf32, #l1>
+  return %0 : tensor<2x3xf32, #l1>
+}
