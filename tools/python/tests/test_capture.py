@@ -93,6 +93,34 @@ def test_a_damaged_op_is_blamed(runtime: Runtime, tmp_path: Path, key: str) -> N
     assert blamed(captured(runtime, tmp_path, MODEL, X, W)) == [key]
 
 
+def test_ttnn_as_the_compiler_writes_it(runtime: Runtime, tmp_path: Path) -> None:
+    text = """#dram = #ttnn.buffer_type<dram>
+    #host = #ttnn.buffer_type<system_memory>
+    !host = tensor<3x5xf32, #ttnn.ttnn_layout<(d0, d1) -> (d0, d1), <1x1>, memref<3x5xf32, #host>>>
+    !t = tensor<3x5xf32, #ttnn.ttnn_layout<(d0, d1) -> (d0, d1), <1x1>, memref<3x5xf32, #dram>, <interleaved>>>
+    module { ttcore.device_module { builtin.module {
+      func.func private @main_const_eval_0(%arg0: !host) -> !t {
+        %0 = "ttnn.get_device"() : () -> !ttnn.device
+        %1 = "ttnn.to_device"(%arg0, %0) : (!host, !ttnn.device) -> !t
+        return %1 : !t
+      }
+      func.func public @main(%arg0: !host, %arg1: !t) -> !t {
+        %0 = ttcore.load_cached(@main_const_eval_0, [%arg0]) : (!host) -> !t
+        "ttnn.deallocate"(%arg0) <{force = false}> : (!host) -> ()
+        %1 = "ttnn.multiply"(%arg1, %0) : (!t, !t) -> !t
+        "ttnn.deallocate"(%arg1) <{force = false}> : (!t) -> ()
+        %2 = "ttnn.neg"(%1) : (!t) -> !t
+        "ttnn.deallocate"(%1) <{force = false}> : (!t) -> ()
+        return %2 : !t
+      }
+    } } }"""
+    run = captured(runtime, tmp_path, text, W, X)
+    assert keys(run) == {"main_const_eval_0/%1", "main/arg0", "main/arg1", "main/%0", "main/%1", "main/%2"}
+    assert check(run).verdict == "passed"
+    runtime.faults["main/%1"] = scaled
+    assert blamed(captured(runtime, tmp_path, text, W, X)) == ["main/%1"]
+
+
 def test_no_run_overwrites_another(runtime: Runtime, tmp_path: Path) -> None:
     binary = Binary(MODEL)
     with ttir.capture(tmp_path) as runs:
