@@ -181,7 +181,10 @@ fn finished<'g>(
     if let Some(bias) = bias.map(|bias| g.operand(bias)) {
         sums = sums + converted(bias.reshape(&[bias.count()]).slice(0, 0..outputs), weights_dtype);
     }
-    Ok(activation::by_config(sums, activation.as_ref())?.reshape(g.result_shape(0)))
+    // The verifier leaves the number of a transposed convolution's pixels unchecked, as the compiler's does.
+    let shape = g.result_shape(0);
+    ensure!(sums.count() == count(shape), "it gives images of {:?}, but declares {shape:?}", sums.shape());
+    Ok(activation::by_config(sums, activation.as_ref())?.reshape(shape))
 }
 
 fn forward<'g>(g: &'g Graph, op: OpRef<'_>, bias: Option<TensorRef<'_>>) -> Result<Expr<'g>, OpError> {
@@ -230,4 +233,27 @@ fn conv3d<'g>(g: &'g Graph, op: Conv3d<'_>) -> Result<Expr<'g>, OpError> {
             convolution.with_edges_repeated(sizes.geometry.sliding.slides.iter().map(|it| it.after));
     }
     finished(*op, convolution, op.bias())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Entry, Evaluator, generate_arguments};
+
+    #[test]
+    fn a_transposed_convolution_with_too_few_pixels_is_an_error() {
+        let text = r#"!t = tensor<1x1x2x2xf32>
+        func.func @main(%x: tensor<1x2x2x1xf32>, %weight: !t) -> tensor<1x1x4x1xf32> {
+          %device = "ttnn.get_device"() : () -> !ttnn.device
+          %0 = "ttnn.conv_transpose2d"(%x, %weight, %device) {
+            in_channels = 1 : i32, out_channels = 1 : i32, batch_size = 1 : i32, groups = 1 : i32,
+            input_height = 2 : i32, input_width = 2 : i32, kernel_size = array<i32: 2, 2>, stride = array<i32: 1, 1>,
+            padding = array<i32: 0, 0>, output_padding = array<i32: 0, 0>, dilation = array<i32: 1, 1>
+          } : (tensor<1x2x2x1xf32>, !t, !ttnn.device) -> tensor<1x1x4x1xf32>
+          return %0 : tensor<1x1x4x1xf32>
+        }"#;
+        let module = ttir_ir::text::parse_module(&crate::registry(), text, &Default::default()).unwrap();
+        let main = Entry::public(&module)[0].function();
+        let error = Evaluator::default().run(main, generate_arguments(main, 0).unwrap()).unwrap_err();
+        assert!(error.to_string().contains("images of [1, 3, 3, 1], but declares [1, 1, 4, 1]"), "{error}");
+    }
 }
