@@ -25,6 +25,7 @@
 //! ```
 
 pub mod check;
+pub mod chip;
 mod entry;
 mod error;
 mod eval;

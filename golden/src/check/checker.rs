@@ -1,11 +1,13 @@
 //! The settings that all checks share, and the walk that each makes.
 
-use ttir_ir::{Module, OpRef};
+use ttir_ir::{Module, OpRef, View};
 
+use super::chips::Chips;
 use super::error::CheckError;
 use super::report::{Finding, Report, Verdict};
 use super::side::{OtherBackend, Side};
 use super::walk::{Course, Walk};
+use crate::chip::{Choice, Jitter, Settings};
 use crate::compare::Tolerance;
 use crate::{DType, Entry, Evaluator, InputSources, Inputs, Places, Rounding, Scalar, Value};
 
@@ -18,6 +20,7 @@ pub struct Checker<'a> {
     pub(super) arguments: Box<Arguments<'a>>,
     pub(super) seed: u64,
     is_partial: bool,
+    chips: (Choice, Settings),
     progress: &'a dyn Fn(usize, usize),
 }
 
@@ -31,6 +34,7 @@ impl<'a> Checker<'a> {
             arguments,
             seed: 0,
             is_partial: false,
+            chips: Default::default(),
             progress: &|_, _| (),
         }
     }
@@ -60,6 +64,12 @@ impl<'a> Checker<'a> {
     /// Whether to accept a dump that lacks results, and judge what it holds.
     pub fn with_partial(self, is_partial: bool) -> Self {
         Self { is_partial, ..self }
+    }
+
+    /// Sets the machines whose values a dump may hold, with `settings` where the module has none. By default those
+    /// are the ideal machine and any healthy chip.
+    pub fn with_chips(self, choice: Choice, settings: Settings) -> Self {
+        Self { chips: (choice, settings), ..self }
     }
 
     /// Has `progress` told how many of the current function's ops are done, and how many it has.
@@ -94,6 +104,7 @@ impl<'a> Checker<'a> {
             evaluator,
             tolerance,
             probe: None,
+            chips: None,
             constants: None,
             watches_indices: false,
             watches_overflow: false,
@@ -101,33 +112,60 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The chips that may have left a dump of `entry`.
+    pub(super) fn chips(&self, entry: &Entry<'_>) -> Option<Chips> {
+        Chips::of(self.chips.0, self.chips.1, entry.function().op())
+    }
+
     /// Walks `entry` with the side that `side` makes. If that blames several ops as one, the limits may
-    /// only be too tight for them, so it walks again and measures how far rounding moves each value.
+    /// only be too tight for them, so it walks again and measures how far rounding moves each value. If they are
+    /// still blamed, it has each likely chip compute them.
     pub(super) fn walk<'m, S: Side>(
         &self,
         entry: &Entry<'m>,
         places: &mut Places<'m>,
         side: impl Fn() -> S,
     ) -> Result<(Report, S), CheckError> {
-        let walk = |places: &mut Places<'m>, probe| {
+        let mut chips = self.chips(entry).filter(|_| side().is_foreign());
+        let walk = |places: &mut Places<'m>, probe, chips: Option<&Chips>| {
             let (mut side, Inputs { values, generated }) = (side(), (self.arguments)(entry)?);
             let watches_indices = side.is_foreign() || generated.len() < values.len();
-            let mut walk =
-                Walk::new(Course { probe, watches_indices, ..self.course() }, entry, &mut side, places)?;
+            let course = Course { probe, chips, watches_indices, ..self.course() };
+            let mut walk = Walk::new(course, entry, &mut side, places)?;
             let outputs = walk.run(values)?;
-            Ok::<_, CheckError>((walk.conclude(outputs, self.is_partial)?, side))
+            chips
+                .zip(walk.judge.chips.as_ref())
+                .inspect(|(chips, learnt)| chips.fitted.set(learnt.fitted.get()));
+            let arguments = || Ok((self.arguments)(entry)?.values);
+            Ok::<_, CheckError>((walk.conclude(outputs, self.is_partial, &arguments)?, side))
         };
-        let first = walk(places, None)?;
-        let is_doubtful =
-            |finding: &Finding| finding.ops > 1 && !finding.is_lost && finding.verdict != Verdict::Passed;
-        if self.tolerance.is_custom() || !first.0.findings.iter().any(is_doubtful) {
-            return Ok(first);
+        let spans = |report: &Report, is_doubtful: fn(&Finding) -> bool| {
+            report.findings.iter().any(|finding| finding.ops > 1 && is_doubtful(finding))
+        };
+        let is_blamed = |finding: &Finding| !finding.is_lost && finding.verdict != Verdict::Passed;
+        let mut best = walk(places, None, chips.as_ref())?;
+        let admits_ideal = chips.as_ref().is_none_or(|chips| chips.admits_ideal);
+        if admits_ideal && !self.tolerance.is_custom() && spans(&best.0, is_blamed) {
+            places.rewind();
+            let is_narrow =
+                element_types(entry.function().module()).any(|dtype| dtype.is_float() && dtype.size() < 4);
+            let probe = Rounding::Never(if is_narrow { Scalar::F32 } else { Scalar::F64 });
+            best = walk(places, Some(probe), chips.as_ref())?;
         }
-        drop(first);
-        places.rewind();
-        let is_narrow =
-            element_types(entry.function().module()).any(|dtype| dtype.is_float() && dtype.size() < 4);
-        walk(places, Some(Rounding::Never(if is_narrow { Scalar::F32 } else { Scalar::F64 })))
+        let Some(chips) = &mut chips else { return Ok(best) };
+        let mut counts = admits_ideal;
+        for setup in chips.estimates() {
+            if !spans(&best.0, if counts { is_blamed } else { |_| true }) {
+                break;
+            }
+            places.rewind();
+            chips.replaying = Some(setup);
+            let tried = walk(places, Some(Rounding::Chip(setup.jittering(Jitter::All))), Some(chips))?;
+            if !counts || tried.0.fits_better_than(&best.0) {
+                (best, counts) = (tried, true);
+            }
+        }
+        Ok(best)
     }
 }
 

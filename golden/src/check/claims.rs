@@ -12,6 +12,7 @@ use ttir_ir::{OpId, OpRef, ValueId, ValueRef};
 use super::judge::Judge;
 use super::orders::Order;
 use super::origin::{Origin, Slot};
+use super::report::CLEARLY_CLOSER;
 use super::side::{Observed, Side, on_device, straight_ops, tensor_on};
 use super::{CheckError, Finding, Report, Verdict};
 use crate::lazy::count;
@@ -20,8 +21,6 @@ use crate::{Callee, MAX_CALL_DEPTH, SEMANTICS, Value, is_handle, stored_type};
 
 /// The most ops that are tried as one fused op.
 const LONGEST_FUSION: usize = 12;
-/// If no value matches, a later one is taken to be meant only if its error is below this share.
-const CLEARLY_CLOSER: f64 = 0.8;
 
 /// An op of the replay, and its operands.
 type Step<'a> = (OpRef<'a>, &'a [Value]);

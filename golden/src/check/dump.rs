@@ -6,8 +6,8 @@ use ttir_ir::{OpRef, ValueRef};
 
 use super::side::{Located, Lookup, Observed, Side, location_spellings};
 use super::strays::Lineup;
-use super::walk::Walk;
-use super::{CheckError, Checker, Report};
+use super::walk::{Course, Walk};
+use super::{CheckError, Checker, Report, Verdict};
 use crate::files::{Key, Shards, Signature, TensorSet};
 use crate::{Entry, Places, Value};
 
@@ -18,6 +18,17 @@ impl Checker<'_> {
     pub fn dump(&self, entries: &[Entry<'_>], dump: &TensorSet) -> Result<Report, CheckError> {
         let (mut report, _) = self.walk_dump(entries, dump)?;
         report.unmatched.extend(dump.unclaimed().map(String::from));
+        let chips: BTreeSet<_> =
+            report.findings.iter().filter_map(|finding| finding.chip.as_deref()).collect();
+        // The shortest names tell most, and several of those only if values are of different chips.
+        let is_telling = |chip: &&&str| !chips.iter().any(|other| other != *chip && chip.contains(other));
+        let telling: Vec<_> = chips.iter().filter(is_telling).copied().collect();
+        report.fitted = match entries.first().and_then(|entry| self.chips(entry)) {
+            _ if !telling.is_empty() => Some(telling.join(" and ")),
+            Some(chips) if !chips.admits_ideal => Some(chips.names()),
+            _ => Some("ideal".into()),
+        }
+        .filter(|_| report.findings.iter().any(|finding| finding.verdict == Verdict::Passed));
         let sample = report.unmatched.iter().take(3).map(|name| format!("`{name}`")).collect::<Vec<_>>();
         self.signed(report).unless_empty(|| match &sample[..] {
             [] => format!("{} holds no value that can be judged", dump.path().display()),
@@ -88,7 +99,9 @@ impl Checker<'_> {
             Ok::<_, CheckError>(())
         };
         places.rewind();
-        let mut walk = Walk::new(self.course(), entry, &mut side, places)?;
+        let chips = self.chips(entry);
+        let mut walk =
+            Walk::new(Course { chips: chips.as_ref(), ..self.course() }, entry, &mut side, places)?;
         suspect(report, walk.lineup.insert(Lineup::default()))?;
         walk.run((self.arguments)(entry)?.values)?;
         // A tensor that followed rightly from a stray fails only now.

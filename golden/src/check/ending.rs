@@ -6,19 +6,21 @@ use ttir_ir::{ValueRef, View};
 
 use super::origin::Slot;
 use super::ruling::{compare, is_all_nan};
-use super::side::{fetch, on_device, truths};
+use super::side::{fetch, on_device, tensor_on, truths};
 use super::walk::Walk;
 use super::{CheckError, Finding, Report, Verdict};
 use crate::compare::{Arithmetic, Brief, Comparison, LOST_REL_L2, Tolerance};
 use crate::eval::is_read_as_booleans;
-use crate::{Outputs, Tensor};
+use crate::{Outputs, Rounding, Tensor, Value};
 
 impl<'m> Walk<'_, 'm> {
     /// Judges the `results` that are left. Unless the check `is_partial`, one that was never seen is a doubt.
+    /// `arguments` gives those of the walk again.
     pub(super) fn conclude(
         mut self,
         outputs: Outputs<Slot<'m>>,
         is_partial: bool,
+        arguments: &dyn Fn() -> Result<Vec<Value>, CheckError>,
     ) -> Result<Report, CheckError> {
         let exit = self
             .entry
@@ -67,6 +69,7 @@ impl<'m> Walk<'_, 'm> {
                 }
             }
         }
+        self.account_for_chip(results.iter().map(|(_, slot)| slot), arguments)?;
         let name = self.entry.name();
         if !missing.is_empty() && !is_partial {
             let (plural, missing) = (if missing.len() > 1 { "s" } else { "" }, missing.join(", "));
@@ -77,6 +80,34 @@ impl<'m> Walk<'_, 'm> {
         }
         self.report.doubts.extend(self.stray_index.map(|stray| format!("in @{name}, {stray}")));
         Ok(self.report)
+    }
+
+    /// If some values are a chip's, parts each result's error into what that chip has by design, and the rest.
+    fn account_for_chip<'s>(
+        &mut self,
+        results: impl Iterator<Item = &'s Slot<'m>>,
+        arguments: &dyn Fn() -> Result<Vec<Value>, CheckError>,
+    ) -> Result<(), CheckError>
+    where
+        'm: 's,
+    {
+        let has_fitted = self.report.findings.iter().any(|finding| finding.chip.is_some());
+        let setup = self.judge.chips.as_ref().and_then(|chips| chips.replaying.or(chips.fitted.get()));
+        let Some(mut setup) = setup.filter(|_| has_fitted) else { return Ok(()) };
+        (setup.guess.unit, setup.guess.depth) = (None, None);
+        let (evaluator, function) = (self.judge.evaluator, self.entry.function());
+        let chip = evaluator.clone().with_rounding(Rounding::Chip(setup.estimating()));
+        for (slot, predicted) in results.zip(chip.run(function, arguments()?)?) {
+            let is_known = |finding: &&mut Finding| Some(finding.step) == slot.origin.known_at;
+            let Some(finding) = self.report.findings.iter_mut().rfind(is_known) else { continue };
+            let on_device = |value| tensor_on(evaluator, value, finding.device.unwrap_or(0), function.op());
+            let [golden, predicted, found] =
+                [on_device(&slot.golden)?, on_device(&predicted)?, on_device(&slot.replay)?];
+            let apart = |a, b| compare(a, b, &Tolerance::accumulated(), None).metrics().rel_l2;
+            finding.by_design = Some([apart(&golden, &predicted), apart(&predicted, &found)]);
+        }
+        evaluator.take_disagreements();
+        Ok(())
     }
 
     /// Looks at result `index` as a whole. The finding at `step` is the verdict on its op.
@@ -119,6 +150,9 @@ impl<'m> Walk<'_, 'm> {
         let growth = steepest(&self.report.findings);
         let finding = &mut self.report.findings[position];
         finding.notes.extend(growth);
+        if self.judge.is_foreign {
+            finding.notes.push("`ttir precision` shows which ops and formats lose it".into());
+        }
         (finding.verdict, finding.is_lost, finding.decides) = (Verdict::Failed, true, true);
         (finding.device, finding.accumulated) =
             ((devices > 1).then_some(device), explanation.metrics.clone());

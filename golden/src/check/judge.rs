@@ -2,18 +2,18 @@
 
 use ttir_ir::OpRef;
 
+use super::chips::{Chips, within_jitter};
 use super::lineage::Lineage;
 use super::origin::{Origin, Slot};
 use super::ranking::Ranking;
-use super::ruling::{Ruling, Subject, compare};
+use super::ruling::{MARGIN, Ruling, Subject, compare};
 use super::side::{fetch, on_device, tensor_on};
 use super::trail::Trail;
 use super::{CheckError, Finding, Verdict, chance};
+use crate::chip::numbers::run_powers;
 use crate::compare::{Brief, Comparison, Metrics, Tolerance, coarser};
-use crate::{Chance, DType, EvalError, Evaluator, Tensor, TensorError, Value};
+use crate::{Chance, DType, EvalError, Evaluator, Format, Tensor, TensorError, Value};
 
-/// Two runs that round differently each stray about as far as the one that was measured.
-const MARGIN: f64 = 3.0;
 /// The most that rounding may multiply a limit by. Past that, the limit would no longer show a fault.
 const MOST_ROOM: f64 = 2.0;
 
@@ -26,6 +26,8 @@ pub(super) struct Judge<'a, 'm> {
     pub(super) tolerance: Tolerance,
     pub(super) trail: Trail<'m>,
     pub(super) is_foreign: bool,
+    /// `None` if only the ideal machine's values are right.
+    pub(super) chips: Option<Chips>,
 }
 
 /// One device's tensor, and what it is judged by.
@@ -35,6 +37,7 @@ struct Case<'a, 'm> {
     slot: &'a Slot<'m>,
     device: usize,
     tolerance: Tolerance,
+    format: Option<Format>,
     expected: &'a Tensor,
     actual: &'a Tensor,
 }
@@ -45,7 +48,11 @@ impl<'m> Judge<'_, 'm> {
         let step = slot.origin.mark.expect("a value is marked before it is judged");
         let op = self.trail.get(step).op;
         let tolerance = slot.origin.tolerance(self.tolerance).declared_as(self.trail.get(step).dtype());
-        let expected = fetch(self.evaluator, &slot.replay, op)?;
+        let expected = match slot.origin.lone_op().filter(|_| self.replays_on_chip()) {
+            Some(lone) => lone.recomputed(self.evaluator, self.evaluator)?.cast(slot.replay.dtype()),
+            None => slot.replay.clone(),
+        };
+        let expected = fetch(self.evaluator, &expected, op)?;
         let specified =
             slot.origin.specified.as_ref().filter(|_| self.is_foreign && !slot.origin.is_packed());
         let shaped = |device| {
@@ -64,6 +71,7 @@ impl<'m> Judge<'_, 'm> {
                 slot,
                 device,
                 tolerance,
+                format: Format::of(self.trail.get(step).declared),
                 expected: on_device(&expected, device),
                 actual,
             };
@@ -80,7 +88,7 @@ impl<'m> Judge<'_, 'm> {
         let mut finding = ruling.about(Subject::at(&self.trail, step), (devices > 1).then_some(device));
         finding.decides = !self.trail.get(step).is_arbitrary;
         finding.inherited = slot.origin.inherited;
-        if slot.origin.has_diverged
+        if (slot.origin.has_diverged || self.chips.is_some())
             && !finding.is_free
             && let Some(actual) = shaped(device)?
         {
@@ -89,6 +97,10 @@ impl<'m> Judge<'_, 'm> {
                 compare(&golden, &actual, &Tolerance::accumulated(), None).metrics().clone();
         }
         Ok(finding)
+    }
+
+    fn replays_on_chip(&self) -> bool {
+        self.chips.as_ref().is_some_and(|chips| chips.replaying.is_some())
     }
 
     /// Has the replay go on with `observed`, on which `finding` is the verdict.
@@ -154,10 +166,10 @@ impl Case<'_, '_> {
     fn rule(&self) -> Result<Ruling, EvalError> {
         let origin = &self.slot.origin;
         let lineage = origin.lineage.as_ref();
-        let chance = lineage.and_then(|it| Some((it, it.recipe.leeway.chance(it.recipe.op)?)));
+        let chance = lineage.and_then(|it| Some((it, it.recipe.semantics.leeway.chance(it.recipe.op)?)));
         let ruling = match chance.filter(|_| self.judge.is_foreign) {
             Some((lineage, chance)) => self.by_chance(lineage, chance)?,
-            None => self.by_limits(lineage)?,
+            None => self.by_machines(lineage)?,
         };
         let ruling = self.unless_tied(ruling)?;
         // Its own random numbers excuse nothing that their rule forbids.
@@ -174,7 +186,8 @@ impl Case<'_, '_> {
     /// A failure tells nothing if an op on the way used positions that were picked among equal scores.
     fn unless_tied(&self, ruling: Ruling) -> Result<Ruling, EvalError> {
         let origin = &self.slot.origin;
-        let holds_picks = origin.lineage.as_ref().is_some_and(|it| it.recipe.leeway.picks.is_some());
+        let holds_picks =
+            origin.lineage.as_ref().is_some_and(|it| it.recipe.semantics.leeway.picks.is_some());
         let is_open = self.judge.is_foreign && !holds_picks && ruling.verdict == Verdict::Failed;
         let Some(recipe) = origin.picked.as_ref().filter(|_| is_open && ruling.is_formless()) else {
             return Ok(ruling);
@@ -208,6 +221,44 @@ impl Case<'_, '_> {
         ruling.map_err(|why| EvalError::at(self.op, why))
     }
 
+    /// By the ideal machine, and by the chips that may have run the ops.
+    fn by_machines(&self, lineage: Option<&Lineage<'_>>) -> Result<Ruling, EvalError> {
+        let (ruling, origin) = (self.by_limits(lineage)?, &self.slot.origin);
+        let Some(chips) = &self.judge.chips else { return Ok(ruling) };
+        match origin.lone_op() {
+            Some(lone) => chips.rule_on_lone(
+                (self.judge.evaluator, lone, self.device),
+                [self.expected, self.actual],
+                (ruling, self.tolerance),
+                &|| self.terms(lineage),
+            ),
+            None if self.judge.replays_on_chip() && origin.roundings > 0 => Ok(ruling.fitting(chips.names())),
+            None => Ok(ruling),
+        }
+    }
+
+    /// For each element, the size that its rounding errors follow, if that is not its own.
+    fn terms(&self, lineage: Option<&Lineage<'_>>) -> Result<Option<Tensor>, EvalError> {
+        if self.tolerance.is_custom() {
+            return Ok(None);
+        }
+        let evaluator = self.judge.evaluator;
+        let sums = lineage.map(|lineage| lineage.terms(evaluator)).transpose()?.flatten();
+        let sums = sums.map(|terms| self.tensor(&terms)).transpose()?;
+        // One step of a block float is forgiven, as one of `bf16` is in a sum of terms of this size.
+        let steps = match self.format {
+            Some(Format::Bfp8) => 1.0,
+            Some(Format::Bfp4) => 16.0,
+            _ => return Ok(sums),
+        };
+        let sums = sums.as_ref();
+        let terms = evaluator.map(&self.expected.into(), DType::F32, |x| {
+            let terms = run_powers(x) * steps;
+            sums.map_or(terms, |sums| terms + x.graph().tensor(sums))
+        });
+        self.tensor(&terms).map(Some)
+    }
+
     /// Each allowance takes work, so it is made only for a tensor that has failed so far.
     fn by_limits(&self, lineage: Option<&Lineage<'_>>) -> Result<Ruling, EvalError> {
         let (evaluator, tolerance) = (self.judge.evaluator, &self.tolerance);
@@ -222,8 +273,7 @@ impl Case<'_, '_> {
                 return Ok(ruling);
             }
         }
-        let terms = lineage.filter(|_| !tolerance.is_custom()).map(|lineage| lineage.terms(evaluator));
-        let terms = terms.transpose()?.flatten().map(|terms| self.tensor(&terms)).transpose()?;
+        let terms = self.terms(lineage)?;
         let last = if terms.is_some() {
             compare(self.expected, self.actual, tolerance, terms.as_ref())
         } else {
@@ -232,6 +282,15 @@ impl Case<'_, '_> {
         match self.slot.probe.as_ref().filter(|_| self.slot.origin.roundings > 0) {
             // Most products have some such element, which is not worth a note.
             _ if last.passed() => Ok(Ruling::of(&last)),
+            Some(_) if self.judge.replays_on_chip() && self.slot.origin.lone_op().is_some() => {
+                Ok(Ruling::of(&last))
+            }
+            Some(probe) if self.judge.replays_on_chip() => Ok(within_jitter(
+                [self.expected, &self.tensor(probe)?, self.actual],
+                0.0,
+                *tolerance,
+                terms.as_ref(),
+            )),
             Some(probe) => Ok(self.by_sensitivity(&last, &self.tensor(probe)?)),
             None => Ok(Ruling::of(&last)),
         }

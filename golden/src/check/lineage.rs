@@ -5,8 +5,7 @@ use std::rc::Rc;
 use ttir_ir::OpRef;
 
 use crate::lazy::count;
-use crate::semantics::Leeway;
-use crate::{DType, EvalError, Evaluator, Terms, Value};
+use crate::{DType, EvalError, Evaluator, Semantics, Terms, Value};
 
 #[derive(Clone)]
 pub(super) struct Lineage<'m> {
@@ -15,10 +14,10 @@ pub(super) struct Lineage<'m> {
     pub(super) moves: Vec<(OpRef<'m>, usize)>,
 }
 
-/// One run of an op whose [`Leeway`] depends on its operands.
+/// One run of an op whose leeway depends on its operands, or that a chip may be asked to run again.
 pub(super) struct Recipe<'m> {
     pub(super) op: OpRef<'m>,
-    pub(super) leeway: Leeway,
+    pub(super) semantics: Semantics,
     pub(super) operands: Vec<Value>,
     /// The first operand without rounding.
     pub(super) probed: Option<Value>,
@@ -40,11 +39,20 @@ impl<'m> Lineage<'m> {
         })
     }
 
+    /// The value if `machine` runs the recipe's op.
+    pub(super) fn recomputed(&self, machine: &Evaluator, evaluator: &Evaluator) -> Result<Value, EvalError> {
+        let Recipe { op, operands, index, .. } = &*self.recipe;
+        let outputs = machine.eval(*op, operands.clone())?;
+        self.moved(evaluator, outputs.values().nth(*index).expect("the op has this output").clone())
+    }
+
     /// For each element, the root of the sum of the squares of the terms that were added up for it.
     /// The op gives that sum itself, when it runs on the squares of its operands.
     pub(super) fn terms(&self, evaluator: &Evaluator) -> Result<Option<Value>, EvalError> {
-        let Recipe { op, leeway, operands, index, result, .. } = &*self.recipe;
-        let Some(terms) = leeway.terms.filter(|_| result.dtype().is_float()) else { return Ok(None) };
+        let Recipe { op, semantics, operands, index, result, .. } = &*self.recipe;
+        let Some(terms) = semantics.leeway.terms.filter(|_| result.dtype().is_float()) else {
+            return Ok(None);
+        };
         let float = result.dtype().scalar().dtype();
         let square = |operand: &Value| match operand.dtype() {
             dtype if dtype.is_float() => evaluator.map(operand, float, |x| x.square()),

@@ -28,6 +28,7 @@
 mod against;
 mod chance;
 mod checker;
+mod chips;
 mod claims;
 mod constants;
 mod dump;

@@ -82,12 +82,13 @@ pub(super) struct Origin<'m> {
 }
 
 impl<'m> Origin<'m> {
-    /// The origin of output `index` of `op`, without its mark.
+    /// The origin of output `index` of `op`, without its mark. If the check `has_chips`, it keeps what they need.
     pub(super) fn after(
         op: OpRef<'m>,
         semantics: &Semantics,
         operands: &[Slot<'m>],
         (index, result): (usize, &Value),
+        has_chips: bool,
     ) -> Self {
         let (origins, arithmetic) = (operands.iter().map(|slot| &slot.origin), semantics.leeway.arithmetic);
         let dtypes = operands.iter().map(|slot| slot.replay.dtype());
@@ -119,7 +120,7 @@ impl<'m> Origin<'m> {
             is_constant: origins.clone().all(|origin| origin.is_constant),
             picked: origins.clone().find_map(Self::positions),
             doubt: origins.filter_map(|origin| origin.doubt.clone()).next(),
-            lineage: Lineage::after(op, semantics, operands, (index, result)),
+            lineage: Lineage::after(op, semantics, operands, (index, result), has_chips),
         }
     }
 
@@ -131,9 +132,14 @@ impl<'m> Origin<'m> {
     /// The op that picked the positions that this value holds, or follows from.
     fn positions(&self) -> Option<Rc<Recipe<'m>>> {
         let own = self.lineage.as_ref().map(|lineage| &lineage.recipe);
-        own.filter(|it| it.leeway.picks.is_some() && it.index + 1 == it.op.results().len())
+        own.filter(|it| it.semantics.leeway.picks.is_some() && it.index + 1 == it.op.results().len())
             .or(self.picked.as_ref())
             .cloned()
+    }
+
+    /// The lineage, if the other side had the operands of its op, and nothing rounded after that op.
+    pub(super) fn lone_op(&self) -> Option<&Lineage<'m>> {
+        self.lineage.as_ref().filter(|lineage| lineage.recipe.is_exact && self.roundings <= 1)
     }
 
     /// `base`, fitted to the way in which the value came about, unless it says how that was.
@@ -159,21 +165,32 @@ impl<'m> Lineage<'m> {
         semantics: &Semantics,
         operands: &[Slot<'m>],
         (index, result): (usize, &Value),
+        has_chips: bool,
     ) -> Option<Self> {
-        let leeway = &semantics.leeway;
-        if leeway.terms.is_none() && leeway.picks.is_none() && leeway.chance(op).is_none() {
-            let [source] = operands else { return None };
-            let earlier = source.origin.lineage.as_ref().filter(|_| semantics.moves_data())?;
-            let moves = earlier.moves.iter().copied().chain([(op, index)]).collect();
-            return (earlier.moves.len() < MOST_MOVES)
-                .then(|| Self { recipe: earlier.recipe.clone(), moves });
+        let has_leeway = |semantics: &Semantics, op| {
+            let leeway = &semantics.leeway;
+            leeway.terms.is_some() || leeway.picks.is_some() || leeway.chance(op).is_some()
+        };
+        let is_exact = operands.iter().all(|slot| slot.origin.roundings == 0);
+        if !has_leeway(semantics, op) {
+            let source = if let [source] = operands { source.origin.lineage.as_ref() } else { None };
+            let is_needed =
+                |earlier: &&Self| !is_exact || has_leeway(&earlier.recipe.semantics, earlier.recipe.op);
+            if let Some(earlier) = source.filter(|_| semantics.moves_data()).filter(is_needed) {
+                let moves = earlier.moves.iter().copied().chain([(op, index)]).collect();
+                return (earlier.moves.len() < MOST_MOVES)
+                    .then(|| Self { recipe: earlier.recipe.clone(), moves });
+            }
+            if !(has_chips && is_exact && op.results().len() > index) {
+                return None;
+            }
         }
         let recipe = Recipe {
             op,
-            leeway: leeway.clone(),
+            semantics: semantics.clone(),
             operands: operands.iter().map(|slot| slot.replay.clone()).collect(),
             probed: operands.first().and_then(|slot| slot.probe.clone()),
-            is_exact: operands.iter().all(|slot| slot.origin.roundings == 0),
+            is_exact,
             has_doubtful_operand: operands.iter().any(|slot| slot.origin.doubt.is_some()),
             index,
             result: result.clone(),

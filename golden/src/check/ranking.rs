@@ -47,7 +47,7 @@ impl Ranking {
         expected: &Tensor,
     ) -> Result<Option<Self>, EvalError> {
         let recipe = &lineage.recipe;
-        let picks = recipe.leeway.picks.as_ref().map(|picks| picks(recipe.op));
+        let picks = recipe.semantics.leeway.picks.as_ref().map(|picks| picks(recipe.op));
         let has_positions = recipe.index + 1 == recipe.op.results().len();
         let Some(picks) =
             picks.filter(|picks| !picks.dims.is_empty() && (has_positions || !picks.is_ordered))

@@ -8,6 +8,9 @@ use ttir_ir::OpRef;
 use super::CheckError;
 use crate::compare::{Brief, Explanation, Limits, Metrics};
 
+/// Of two explanations that both fail, the less likely is taken only if its error is below this share of the other's.
+pub(super) const CLEARLY_CLOSER: f64 = 0.8;
+
 /// What a check says of a value or a module, from the best to the worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -63,6 +66,12 @@ pub struct Finding {
     pub accumulated: Metrics,
     /// Of two modules: the relative L2 error that rounding gives the checked one, and the other.
     pub rounding: Option<[f64; 2]>,
+    /// Of a dump: the chips that give this value, such as `wormhole or blackhole`, if it passed as theirs and
+    /// not as the ideal machine's.
+    pub chip: Option<String>,
+    /// Of a result, where a chip fitted: the relative L2 error that a healthy one has by design, and the distance
+    /// from that chip's result, which is left unexplained.
+    pub by_design: Option<[f64; 2]>,
     /// The limits on the isolated figures.
     pub limits: Limits,
     /// How many ops lie between those known values and this one: 1 if the operands are known.
@@ -102,6 +111,8 @@ pub struct Report {
     pub doubts: Vec<String>,
     /// The backend that was judged, or else the one that computed the goldens.
     pub backend: String,
+    /// Of a dump: the machine that gives the values that passed, such as `ideal` or `wormhole or blackhole`.
+    pub fitted: Option<String>,
     /// Each function that failed on a draw of arguments, with that draw.
     pub(super) draws: Vec<(String, usize)>,
 }
@@ -174,6 +185,17 @@ impl Report {
         };
         let unsure = unsure.map(question).filter(|question| !self.doubts.contains(question));
         self.doubts.iter().cloned().chain(unsure)
+    }
+
+    /// Whether it blames fewer values than `other`, or as many by clearly smaller errors.
+    pub(super) fn fits_better_than(&self, other: &Self) -> bool {
+        let misfit = |report: &Self| {
+            let blamed = || report.findings.iter().filter(|it| !it.is_lost && it.verdict != Verdict::Passed);
+            let guilty = blamed().filter(|it| it.verdict == Verdict::Failed).count();
+            ((guilty, blamed().count()), blamed().map(|it| it.isolated.rel_l2).sum::<f64>())
+        };
+        let ((counts, error), (other_counts, other_error)) = (misfit(self), misfit(other));
+        counts < other_counts || counts == other_counts && error < CLEARLY_CLOSER * other_error
     }
 
     pub(super) fn append(&mut self, later: Self) {

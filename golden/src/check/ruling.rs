@@ -6,6 +6,9 @@ use super::{Finding, Site, Verdict};
 use crate::Tensor;
 use crate::compare::{Arithmetic, Comparison, Explanation, Hint, Limits, Metrics, Tolerance};
 
+/// Two runs that round differently each stray about as far as the one that was measured.
+pub(super) const MARGIN: f64 = 3.0;
+
 pub(super) struct Ruling {
     pub(super) verdict: Verdict,
     pub(super) metrics: Metrics,
@@ -15,6 +18,8 @@ pub(super) struct Ruling {
     notes: Vec<String>,
     /// Whether the other side was free to choose these values, so that the goldens must follow it.
     is_free: bool,
+    /// The chips whose value it is, if it was not taken for the ideal one.
+    chip: Option<String>,
 }
 
 /// A value that is judged.
@@ -46,7 +51,7 @@ impl Ruling {
         let explanation = (!comparison.passed()).then(|| comparison.explain());
         let verdict = if comparison.passed() { Verdict::Passed } else { Verdict::Failed };
         let (metrics, limits) = (comparison.metrics().clone(), *comparison.limits());
-        Self { verdict, metrics, limits, explanation, notes: Vec::new(), is_free: false }
+        Self { verdict, metrics, limits, explanation, notes: Vec::new(), is_free: false, chip: None }
     }
 
     /// A failure that no comparison with a golden shows.
@@ -59,6 +64,7 @@ impl Ruling {
             explanation: None,
             notes: vec![why],
             is_free: false,
+            chip: None,
         }
     }
 
@@ -71,6 +77,17 @@ impl Ruling {
     pub(super) fn noting(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self
+    }
+
+    /// Adds a note before the others, of which the last may say what would settle the verdict.
+    pub(super) fn noting_first(mut self, note: impl Into<String>) -> Self {
+        self.notes.insert(0, note.into());
+        self
+    }
+
+    /// Says that the value is that of these `chips`, if it passed.
+    pub(super) fn fitting(self, chips: String) -> Self {
+        Self { chip: (self.verdict == Verdict::Passed).then_some(chips), ..self }
     }
 
     /// Whether the error has none of the forms that neither rounding nor a tie can give.
@@ -120,7 +137,7 @@ impl Ruling {
 
     /// The finding, in which nothing has accumulated.
     pub(super) fn about(self, subject: Subject, device: Option<usize>) -> Finding {
-        let Self { verdict, metrics, limits, explanation, notes, is_free } = self;
+        let Self { verdict, metrics, limits, explanation, notes, is_free, chip } = self;
         let Subject { site, types, step, span } = subject;
         Finding {
             site,
@@ -134,6 +151,8 @@ impl Ruling {
             accumulated: metrics.clone(),
             isolated: metrics,
             rounding: None,
+            chip,
+            by_design: None,
             limits,
             ops: span.len(),
             span: if verdict == Verdict::Passed { Vec::new() } else { span },

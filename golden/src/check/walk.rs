@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use ttir_ir::{OpRef, Traits, ValueId, ValueRef, View};
 
+use super::chips::Chips;
 use super::claims::Claims;
 use super::indices::stray_index;
 use super::judge::{Judge, PACKED};
@@ -33,6 +34,8 @@ pub(super) struct Course<'a> {
     pub(super) tolerance: Tolerance,
     /// The rounding of a third run, whose distance from the replay shows what rounding can do.
     pub(super) probe: Option<Rounding>,
+    /// Those that a dump may be from.
+    pub(super) chips: Option<&'a Chips>,
     pub(super) constants: Option<&'a Constants<'a>>,
     pub(super) watches_indices: bool,
     /// Whether a value that overflows counts as an index out of range does.
@@ -43,6 +46,8 @@ pub(super) struct Course<'a> {
 pub(super) struct Walk<'a, 'm> {
     course: Course<'a>,
     declared: Evaluator,
+    /// Computes the replay, if a chip does.
+    chip: Option<Evaluator>,
     prober: Option<Evaluator>,
     pub(super) entry: &'a Entry<'m>,
     pub(super) side: &'a mut dyn Side,
@@ -75,9 +80,17 @@ impl<'a, 'm> Walk<'a, 'm> {
         Ok(Self {
             course,
             declared: evaluator.clone().with_rounding(Rounding::Declared),
+            chip: (course.chips.and_then(|chips| chips.replaying))
+                .map(|setup| evaluator.clone().with_rounding(Rounding::Chip(setup))),
             prober: course.probe.map(|rounding| evaluator.clone().with_rounding(rounding)),
             entry,
-            judge: Judge { evaluator, tolerance, trail: Trail::default(), is_foreign: side.is_foreign() },
+            judge: Judge {
+                evaluator,
+                tolerance,
+                trail: Trail::default(),
+                is_foreign: side.is_foreign(),
+                chips: course.chips.cloned(),
+            },
             claims: Claims::plan(entry.function().op(), side, &mut report)?,
             side,
             places,
@@ -145,8 +158,10 @@ impl<'a, 'm> Walk<'a, 'm> {
             execution.compute_with(evaluator, op, operands.iter().map(pick).cloned().collect())
         };
         let flat = |outputs: Outputs| outputs.values().cloned().collect::<Vec<_>>();
-        let mut outputs = run(evaluator, |slot| &slot.replay)?.map(Slot::given);
-        if operands.iter().any(|slot| slot.origin.has_diverged) {
+        let chip = self.chip.as_ref().filter(|_| !is_constant);
+        let mut outputs = run(chip.unwrap_or(evaluator), |slot| &slot.replay)?.map(Slot::given);
+        let is_on_chip = chip.is_some();
+        if is_on_chip || operands.iter().any(|slot| slot.origin.has_diverged) {
             let goldens = flat(run(evaluator, |slot| &slot.golden)?);
             outputs.values_mut().zip(goldens).for_each(|(slot, golden)| slot.golden = golden);
         }
@@ -164,7 +179,9 @@ impl<'a, 'm> Walk<'a, 'm> {
         let sources: Vec<_> = operands.iter().filter_map(|slot| slot.origin.mark).collect();
         let named = self.places.outputs(op, &outputs.written);
         for (index, ((declared, name), slot)) in named.into_iter().zip(outputs.values_mut()).enumerate() {
-            slot.origin = Origin::after(op, semantics, &operands, (index, &slot.replay));
+            slot.origin =
+                Origin::after(op, semantics, &operands, (index, &slot.replay), self.judge.chips.is_some());
+            slot.origin.has_diverged |= is_on_chip;
             if self.course.watches_overflow && semantics.leeway.arithmetic == Arithmetic::Approximate {
                 let is_infinite = |tensor: &Tensor| tensor.values().any(|it| it.to_f64().is_infinite());
                 if fetch(self.course.evaluator, &slot.replay, op)?.iter().any(is_infinite) {

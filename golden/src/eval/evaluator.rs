@@ -10,6 +10,7 @@ use super::format::Format;
 use super::sharing;
 use super::types::stored_type;
 use super::value::Value;
+use crate::chip::Setup;
 use crate::lazy::{Engine, Launcher, Lazy, count};
 use crate::semantics::{declared_mesh, implied_mesh, opened_mesh};
 use crate::{Backend, BackendError, Cpu, DType, EvalError, Expr, Graph, Scalar, Tensor};
@@ -52,6 +53,15 @@ pub enum Rounding {
     Declared,
     /// Results stay in this float type, or in their own if that is wider. This shows what a module means.
     Never(Scalar),
+    /// Each op computes and rounds as a chip does. This predicts a healthy device.
+    Chip(Setup),
+}
+
+impl Rounding {
+    /// Whether each value has its declared type and format.
+    pub(crate) fn keeps_types(self) -> bool {
+        !matches!(self, Self::Never(_))
+    }
 }
 
 impl Default for Evaluator {
@@ -150,7 +160,7 @@ impl Evaluator {
 
     /// The format to which the floats of `declared` are rounded.
     pub(super) fn format_of(&self, declared: ValueRef<'_>) -> Option<Format> {
-        (self.rounding == Rounding::Declared).then(|| (self.formats)(declared))?
+        self.rounding.keeps_types().then(|| (self.formats)(declared))?
     }
 
     /// Rounds `value` to the format of `declared`, and gives it that one's type.

@@ -4,6 +4,7 @@ use ttir_ir::{ElementType, ValueRef};
 use ttir_ttnn::Storage;
 use ttir_ttnn::kinds::DataType;
 
+use crate::chip::numbers::{Round, in_blocks};
 use crate::{DType, Expr};
 
 /// How a value's floats are stored. See [`Evaluator::with_formats`](crate::Evaluator::with_formats).
@@ -39,24 +40,12 @@ impl Format {
 
     /// `x` as it is read back, rounded to nearest even.
     pub(crate) fn keep(self, x: Expr<'_>) -> Expr<'_> {
-        match self {
-            Self::BF16 => x.cast(DType::BF16),
-            Self::Bfp8 => in_blocks(x, 7),
-            Self::Bfp4 => in_blocks(x, 3),
-        }
+        let magnitude_bits = match self {
+            Self::BF16 => return x.cast(DType::BF16),
+            Self::Bfp8 => 7,
+            Self::Bfp4 => 3,
+        };
+        let x = x.stored();
+        x.eq(x).select(in_blocks(x, magnitude_bits, Round::HalfEven), x)
     }
-}
-
-fn in_blocks(x: Expr<'_>, bits: i32) -> Expr<'_> {
-    const BLOCK: usize = 16;
-    const EXPONENT: u32 = 0x7F80_0000;
-    let (shape, width) = (x.shape(), x.shape().last().copied().unwrap_or(1).max(1));
-    let (rows, blocks) = (x.count() / width, width.div_ceil(BLOCK));
-    let padding = [(0, 0), (0, (blocks * BLOCK - width) as i64)];
-    let x = x.reshape(&[rows, width]).pad(&padding, 0.0).reshape(&[rows, blocks, BLOCK]);
-    let largest = x.abs().max(&[2]).bitcast(DType::F32, DType::U32);
-    let (power, steps) = ((largest & EXPONENT).bitcast(DType::U32, DType::F32), 2f64.powi(bits - 1));
-    let units = (x / power * steps).round_even().clamp(1.0 - 2.0 * steps, 2.0 * steps - 1.0);
-    let kept = power.eq(0.0).select(0.0, units / steps * power);
-    kept.reshape(&[rows, blocks * BLOCK]).slice(1, 0..width).reshape(&shape)
 }

@@ -7,11 +7,13 @@ use std::sync::PoisonError;
 use ttir_dialect::Mesh;
 use ttir_ir::OpRef;
 
-use super::{Evaluator, Outputs, Rounding, Value, is_handle, stored_type};
+use super::{Evaluator, Outputs, Value, is_handle, stored_type};
+use crate::chip::numbers::flushed;
+use crate::chip::{Plan, Setup};
 use crate::kernel::Shape;
 use crate::lazy::{Launcher, Lazy};
 use crate::semantics::{ErasedFormula, HostFunction, MESH_ADVICE, Output, declared_mesh};
-use crate::{DType, EvalError, Graph, Semantics};
+use crate::{DType, EvalError, Expr, Graph, Semantics};
 
 /// The positions of the operands that `op` writes in place.
 pub(super) fn written_positions(op: OpRef<'_>) -> Vec<usize> {
@@ -28,6 +30,8 @@ pub(super) struct Job<'a> {
     written: Vec<usize>,
     /// The results, then the written operands.
     outputs: Vec<(DType, Shape)>,
+    /// How a chip runs it, if one does.
+    plan: Option<Plan>,
 }
 
 impl<'a> Job<'a> {
@@ -36,7 +40,7 @@ impl<'a> Job<'a> {
         let outputs = op.results().iter().chain(written.iter().map(|&position| op.operand(position)));
         let outputs =
             outputs.map(stored_type).collect::<Result<_, _>>().map_err(|why| EvalError::at(op, why))?;
-        Ok(Self { evaluator, op, mesh, written, outputs })
+        Ok(Self { evaluator, op, mesh, written, outputs, plan: None })
     }
 
     pub(super) fn retype(&mut self, dtype: DType) {
@@ -53,7 +57,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Carries out [`Rounding::Never`]. Constants keep their type, and so do
+    /// Carries out [`Rounding::Never`](super::Rounding::Never). Constants keep their type, and so do
     /// floats that are only moved.
     pub(super) fn widen(&mut self, float: DType, semantics: &Semantics, operands: &mut [Value]) {
         if semantics.leeway.reads_bits {
@@ -72,6 +76,22 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// Carries out [`Rounding::Chip`](super::Rounding::Chip).
+    pub(super) fn plan(&mut self, setup: Setup, semantics: &Semantics, operands: &mut [Value]) {
+        self.plan = Plan::of(self.op, semantics, setup);
+        if self.plan.is_some_and(|plan| plan.flushes_operands()) {
+            for value in operands.iter_mut().filter(|value| value.dtype().is_float()) {
+                *value = self.evaluator.map(value, value.dtype(), flushed);
+            }
+        }
+    }
+
+    /// Output `index`, as the chip leaves it in memory.
+    fn stored<'g>(&self, index: usize, x: Expr<'g>) -> Expr<'g> {
+        let result = self.op.results().get(index).filter(|_| self.outputs[index].0.is_float());
+        self.plan.zip(result).map_or(x, |(plan, result)| plan.store(x.float(), result))
+    }
+
     pub(super) fn run_formula(
         self,
         formula: &ErasedFormula,
@@ -86,8 +106,8 @@ impl<'a> Job<'a> {
         let operands_differ = operands.iter().any(|operand| operand.shard_count() > 1);
         let operands: HashMap<_, _> = self.op.operands().ids().zip(operands).collect();
         let graph = Graph::new(&self.evaluator.engine, self.mesh, operands, self.outputs.clone());
-        let graph =
-            if self.evaluator.rounding == Rounding::Declared { graph } else { graph.without_rounding() };
+        let graph = if self.evaluator.rounding.keeps_types() { graph } else { graph.without_rounding() };
+        let graph = graph.on_chip(self.plan);
 
         let mut shards = vec![Vec::new(); self.outputs.len()];
         for device in 0..self.mesh.device_count() {
@@ -101,8 +121,9 @@ impl<'a> Job<'a> {
             self.expect_outputs(outputs.len())?;
             self.evaluator.compare_replicas(self.op, &graph);
             let is_collective = outputs.iter().any(|output| matches!(output, Output::Shards(_)));
-            for (shards, output) in shards.iter_mut().zip(outputs) {
-                shards.extend(output.into_distinct().into_iter().map(|shard| shard.lazy()));
+            for (index, (shards, output)) in shards.iter_mut().zip(outputs).enumerate() {
+                shards
+                    .extend(output.into_distinct().into_iter().map(|shard| self.stored(index, shard).lazy()));
             }
             if is_collective || !(operands_differ || graph.depends_on_device()) {
                 break;

@@ -69,8 +69,13 @@ impl Scope {
             match (dtype, evaluator.rounding) {
                 (Some(dtype), _) => job.retype(dtype),
                 (None, Rounding::Never(float)) => job.widen(float.dtype(), semantics, &mut operands),
-                (None, Rounding::Declared) if copies_format(evaluator, semantics, op) => {}
-                (None, Rounding::Declared) => job.defer_rounding(),
+                (None, _) if copies_format(evaluator, semantics, op) => {}
+                (None, rounding) => {
+                    job.defer_rounding();
+                    if let Rounding::Chip(setup) = rounding {
+                        job.plan(setup, semantics, &mut operands);
+                    }
+                }
             }
             Ok::<_, EvalError>(job)
         };
@@ -111,8 +116,7 @@ impl Scope {
         given: &Value,
     ) -> Result<(), String> {
         let (dtype, shape) = stored_type(declared)?;
-        let is_free =
-            evaluator.rounding != Rounding::Declared && dtype.is_float() && given.dtype().is_float();
+        let is_free = !evaluator.rounding.keeps_types() && dtype.is_float() && given.dtype().is_float();
         if given.dtype() != dtype && !is_free || given.shape() != &shape[..] {
             return Err(format!("is {}{:?}, not {dtype}{shape:?}", given.dtype(), given.shape()));
         }

@@ -22,9 +22,9 @@ pub const FRAC: Formula = Formula::unary(|x| x - x.trunc()).rounds_once();
 /// `1 / x`.
 pub const RECIPROCAL: Formula = Formula::unary(|x| x.recip()).rounds_once().draws(0, |_, _| Draw::Divisor);
 /// `a + b`.
-pub const ADD: Formula = Formula::binary(|a, b| a + b).rounds_once();
+pub const ADD: Formula = Formula::binary(|a, b| a.plus(b)).rounds_once();
 /// `a - b`.
-pub const SUBTRACT: Formula = Formula::binary(|a, b| a - b).rounds_once();
+pub const SUBTRACT: Formula = Formula::binary(|a, b| a.minus(b)).rounds_once();
 /// `a * b`.
 pub const MULTIPLY: Formula = Formula::binary(|a, b| a * b).rounds_once();
 /// `a / b`; on integers, toward zero.

@@ -177,9 +177,9 @@ impl<'g> Attention<'g> {
             let (scores, sink) = (self.scores(tile), self.sink.map(|sink| tile.of(self.per_query(sink, 1))));
             let peak = sink.iter().fold(scores.max(&[4]), |peak, &sink| peak.maximum(sink));
             let peak = peak.eq(f64::NEG_INFINITY).select(0.0, peak).stored();
-            let powers = (scores - peak).exp().stored();
+            let powers = (scores - peak).weight().stored();
             let total =
-                sink.iter().fold(powers.sum(&[4]), |total, &sink| total + (sink - peak).exp()).stored();
+                sink.iter().fold(powers.sum(&[4]), |total, &sink| total + (sink - peak).weight()).stored();
             let weighted = tile.product(powers, self.values.read(tile));
             output.write(&tile.start(), total.eq(0).select(0.0, weighted / total).cast(dtype));
             if let Some(log_sum) = log_sum {

@@ -22,7 +22,7 @@ pub const MATMUL: Formula<[bool; 2]> = Formula::new(|g, x, transposes: [bool; 2]
     let product = a.matmul(b);
     let is_kept = |dim: usize| dim.checked_sub(product.rank() - 2).is_none_or(|side| x[side].rank() > 1);
     let shape: Shape = (0..product.rank()).filter(|&dim| is_kept(dim)).map(|dim| product.dim(dim)).collect();
-    product.reshape(&shape) + bias
+    product.reshape(&shape).plus(bias)
 })
 .adds(Terms::Sum)
 .draws(0, |op, [is_transposed, _]| left_draw(op, row_terms(op, is_transposed)))

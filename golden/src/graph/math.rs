@@ -137,6 +137,21 @@ impl<'g> Expr<'g> {
         round_even => RoundEven,
     }
 
+    /// `self + other`, where that is an op's own addition, its bias, or a softmax's shift. A chip rounds those in its own way.
+    pub(crate) fn plus(self, other: Self) -> Self {
+        self.graph.plan.and_then(|plan| plan.add(self, other)).unwrap_or_else(|| self + other)
+    }
+
+    /// The same for `self - other`.
+    pub(crate) fn minus(self, other: Self) -> Self {
+        self.graph.plan.and_then(|plan| plan.add(self, -other)).unwrap_or_else(|| self - other)
+    }
+
+    /// `e^x` as the weight of a score, which a chip may only approximate.
+    pub(crate) fn weight(self) -> Self {
+        self.graph.plan.and_then(|plan| plan.weigh(self)).unwrap_or_else(|| self.exp())
+    }
+
     /// The magnitude.
     pub fn abs(self) -> Self {
         if self.scalar().is_signed() { self.unary(Unary::Abs, self.scalar()) } else { self }

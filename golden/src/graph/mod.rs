@@ -16,6 +16,7 @@ pub use math::IntoExpr;
 use ttir_dialect::Mesh;
 use ttir_ir::{TensorRef, ValueId};
 
+use crate::chip::Plan;
 use crate::kernel::{Shape, Step};
 use crate::lazy::{Engine, Launcher, Lazy, count};
 use crate::{BackendError, DType, Number, Scalar, Tensor, Value};
@@ -39,6 +40,8 @@ pub struct Graph {
     depends_on_device: Cell<bool>,
     depends_on_mesh: Cell<bool>,
     rounds: bool,
+    /// How a chip runs the op, if one does.
+    plan: Option<Plan>,
     replicas: RefCell<Vec<([usize; 2], [usize; 2])>>,
 }
 
@@ -72,6 +75,7 @@ impl Graph {
             depends_on_device,
             depends_on_mesh,
             rounds: true,
+            plan: None,
             replicas,
         }
     }
@@ -185,6 +189,11 @@ impl Graph {
     /// Whether floats are rounded to the types and formats that the module declares.
     pub(crate) fn rounds(&self) -> bool {
         self.rounds
+    }
+
+    /// Has products, sums and softmaxes computed by `plan`, if there is one.
+    pub(crate) fn on_chip(self, plan: Option<Plan>) -> Self {
+        Self { plan, ..self }
     }
 
     /// `x` as the value of an op in a region, which declares `dtype` for it.

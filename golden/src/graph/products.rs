@@ -12,12 +12,21 @@ impl Expr<'_> {
     }
 
     /// A [`matmul`](Self::matmul) that converts each sum to `output` as it stores it.
+    /// A chip leaves that to the end of the op.
     pub(crate) fn matmul_as(self, other: Self, output: DType) -> Self {
+        match self.graph.plan.filter(|_| self.accumulator(other).is_float()) {
+            Some(plan) => plan.matmul(self.float(), other.float()),
+            None => self.graph.add(Lazy::matmul(self.factors(other), output, None, &self.graph.launcher)),
+        }
+    }
+
+    /// A [`matmul`](Self::matmul) of the ideal machine, whichever runs the op.
+    pub(crate) fn ideal_matmul(self, other: Self) -> Self {
+        let output = self.accumulator(other).dtype();
         self.graph.add(Lazy::matmul(self.factors(other), output, None, &self.graph.launcher))
     }
 
     /// A [`matmul`](Self::matmul) as a chip's matrix unit computes it. Gives the accumulator, as `f32`.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub(crate) fn matmul_on(self, other: Self, unit: MatrixUnit) -> Self {
         let factors = [self, other].map(|factor| factor.lazy().cast(DType::F32));
         self.graph.add(Lazy::matmul(factors, DType::F32, Some(unit), &self.graph.launcher))
@@ -27,6 +36,9 @@ impl Expr<'_> {
     /// with a window for each of up to three dimensions. Gives `[batch, positions.., outputs]`,
     /// converted to `output` if there is one.
     pub fn conv(self, weight: Self, windows: &[Window], groups: usize, output: Option<DType>) -> Self {
+        if let Some(plan) = self.graph.plan.filter(|_| self.accumulator(weight).is_float()) {
+            return plan.conv(self.float(), weight.float(), windows, groups);
+        }
         let mut all = [Window::UNIT; 3];
         let missing = 3 - windows.len();
         all[missing..].copy_from_slice(windows);

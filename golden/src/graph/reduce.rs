@@ -40,8 +40,12 @@ impl Expr<'_> {
     /// `e^x` over its sum along `dim`, safe from overflow.
     pub fn softmax(self, dim: usize) -> Self {
         let x = self.stored().float();
-        let powers = (x - x.max(&[dim])).exp().stored();
-        powers / powers.sum(&[dim])
+        let powers = x.minus(x.max(&[dim])).weight().stored();
+        let total = powers.sum(&[dim]);
+        self.graph
+            .plan
+            .and_then(|plan| plan.invert(total))
+            .map_or_else(|| powers / total, |share| powers * share)
     }
 
     /// The inclusive running total along `dim`.

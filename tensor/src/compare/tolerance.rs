@@ -46,6 +46,8 @@ pub struct Tolerance {
     pub(super) declared: Option<DType>,
     /// A relative error that is known to be honest, which the default limits make room for.
     pub(super) slack: f64,
+    /// The relative L2 error of a healthy chip, which the default limits are at least a few times.
+    pub(super) measured: f64,
     /// The least correlation.
     pub pcc: Option<f64>,
     /// The greatest relative L2 error.
@@ -109,6 +111,12 @@ impl Tolerance {
     /// This tolerance for a value that is known to be uncertain by `rel_l2`. Limits that were given stay.
     pub fn with_slack(self, rel_l2: f64) -> Self {
         Self { slack: rel_l2, ..self }
+    }
+
+    /// This tolerance for a value in which a healthy chip is off by `rel_l2`. Limits that were given stay, and
+    /// none rises so far that it would admit an error of 5%.
+    pub fn measured(self, rel_l2: f64) -> Self {
+        Self { measured: rel_l2, ..self }
     }
 
     /// Whether limits were given that replace the default ones.
@@ -180,6 +188,14 @@ impl Tolerance {
             Arithmetic::RoundedOnce if actual.holds(golden) => [table[0][0], table[0][1], 0.0, 0.0],
             _ => table[usize::from(self.accumulated)],
         };
+        // Each is a multiple of the measured error, and has a ceiling.
+        let room = |usual: f64, times: f64, most: f64| usual.max((times * self.measured).min(most));
+        let [rel_l2, rtol, spread, noise] = [
+            room(rel_l2, 3.0, 0.044),
+            room(rtol, 6.0, 0.125),
+            room(spread, 8.0, 0.2),
+            room(noise, 4.0, 0.016),
+        ];
         let (is_unknown, rel_l2) = (self.arithmetic == Arithmetic::Unknown, rel_l2 + self.slack);
         Limits {
             pcc: is_unknown.then_some(LOST_PCC),

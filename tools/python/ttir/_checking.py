@@ -4,7 +4,7 @@ from typing import Any
 
 from ttir._native import _check, _run
 from ttir._report import Report
-from ttir._types import Backend, ModuleLike, Tensors
+from ttir._types import Backend, Chip, Fidelity, ModuleLike, Tensors
 
 
 def run(
@@ -17,6 +17,10 @@ def run(
     mesh: tuple[int, int] | None = None,
     no_fallback: bool = False,
     max_memory: int | None = None,
+    chip: Chip = "auto",
+    fidelity: Fidelity | None = None,
+    fp32_acc: bool | None = None,
+    optimization_level: int | None = None,
 ) -> list[Any]:
     """Compute the results of `function`, or else of the first public one.
 
@@ -31,7 +35,8 @@ def run(
         For each result a `Tensor`, or where the devices differ a list with one for each.
     """
     options = {"function": function, "backend": backend, "seed": seed, "mesh": mesh}
-    return _run(module, inputs, options | {"no_fallback": no_fallback, "max_memory": max_memory})
+    machine = {"chip": (chip, fidelity, fp32_acc, optimization_level)}
+    return _run(module, inputs, options | machine | {"no_fallback": no_fallback, "max_memory": max_memory})
 
 
 def check(
@@ -46,6 +51,10 @@ def check(
     mesh: tuple[int, int] | None = None,
     no_fallback: bool = False,
     max_memory: int | None = None,
+    chip: Chip = "auto",
+    fidelity: Fidelity | None = None,
+    fp32_acc: bool | None = None,
+    optimization_level: int | None = None,
     low_fidelity: bool = False,
     narrower: bool = False,
     partial: bool = False,
@@ -77,4 +86,5 @@ def check(
     limits = {"low_fidelity": low_fidelity, "pcc": pcc, "rel_l2": rel_l2, "atol": atol, "rtol": rtol}
     options = {"function": function, "backend": backend, "seed": seed, "mesh": mesh}
     options |= {"no_fallback": no_fallback, "max_memory": max_memory}
-    return Report(_check(module, inputs, actual, against, how, limits, options))
+    machine = {"chip": (chip, fidelity, fp32_acc, optimization_level)}
+    return Report(_check(module, inputs, actual, against, how, limits, options | machine))

@@ -13,3 +13,5 @@ Path: TypeAlias = str | PathLike[str]
 Tensors: TypeAlias = Sequence[Array] | Mapping[str, Array] | Path
 ModuleLike: TypeAlias = Module | bytes | Path
 Backend: TypeAlias = Literal["auto", "cpu", "gpu", "reference"]
+Chip: TypeAlias = Literal["auto", "ideal", "wormhole", "blackhole"]
+Fidelity: TypeAlias = Literal["lofi", "hifi2", "hifi3", "hifi4"]

@@ -2,6 +2,7 @@
 
 mod bisect;
 mod check;
+mod chip;
 mod devices;
 mod numbers;
 mod ops;
@@ -99,6 +100,9 @@ impl Cli {
     ) -> Result<ExitCode, Failure> {
         self.flags.specs.load(registry)?;
         let context = &options::Context { registry, flags: &self.flags, options };
+        if matches!(self.command, Command::Split(_) | Command::Bisect(_) | Command::Reduce(_)) {
+            options.refuse_chip("this command")?;
+        }
         match &self.command {
             Command::Run(run) => run.execute(context, out)?,
             Command::Split(split) => split.execute(context, out)?,

@@ -7,6 +7,7 @@ use ttir_dialect::Mesh;
 use ttir_golden::files::TensorSet;
 use ttir_ir::{Module, Registry};
 
+use super::chip::ChipFlags;
 use super::numbers::{parse_size, parse_threads};
 use crate::BackendChoice;
 use crate::job::{Failure, Options, Program};
@@ -47,6 +48,8 @@ pub(super) struct Flags {
     /// Of a log with several modules, take the one with this number or name
     #[arg(long, global = true, value_name = "N|NAME")]
     stage: Option<String>,
+    #[command(flatten)]
+    chip: ChipFlags,
 }
 
 /// What a command runs with.
@@ -65,6 +68,7 @@ impl Flags {
         (options.backend, options.no_fallback, options.seed) = (self.backend, self.no_fallback, self.seed);
         (options.mesh, options.max_memory, options.save_inputs) =
             (self.mesh, self.max_memory, self.save_inputs.clone());
+        (options.chip, options.chip_settings) = (self.chip.chip, self.chip.settings());
         options
     }
 

@@ -45,6 +45,9 @@ pub struct Check<'a> {
 
 /// Compares something with the goldens of `program`.
 pub fn check(options: &Options, program: Program<'_>, how: &Check<'_>) -> Result<Report, Failure> {
+    if !matches!(how.other, Other::Dump(_)) {
+        options.refuse_chip("a check of a backend or of another module")?;
+    }
     let entries = program.functions(how.function)?;
     let job = |evaluator: &Evaluator| compare(options, &entries, how, evaluator);
     let blames = |report: &Report| report.verdict() == Verdict::Failed;
@@ -109,7 +112,7 @@ fn compare(
         }
         Other::Dump(dump) => {
             save_first_draw()?;
-            Ok(checker(evaluator).dump(entries, dump)?)
+            Ok(checker(evaluator).with_chips(options.chip, options.chip_settings).dump(entries, dump)?)
         }
         Other::Module(twin) => {
             refuse_unpaired(entries, twin.source.name(), twin.module)?;

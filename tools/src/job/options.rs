@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use ttir_dialect::Mesh;
+use ttir_golden::chip::{Choice, Settings};
 use ttir_golden::files::{Key, TensorWriter};
 use ttir_golden::{
-    Backend, BackendError, Cpu, Entry, EvalError, Evaluator, InputSources, Inputs, Reference, Value,
-    WriteError,
+    Backend, BackendError, Cpu, Entry, EvalError, Evaluator, InputSources, Inputs, Reference, Rounding,
+    Value, WriteError,
 };
 use ttir_ir::View;
 
@@ -49,6 +50,9 @@ pub struct Options {
     pub mesh: Option<Mesh>,
     pub max_memory: Option<u64>,
     pub save_inputs: Option<PathBuf>,
+    pub chip: Choice,
+    /// `--fidelity`, `--fp32-acc` and `--optimization-level`.
+    pub chip_settings: Settings,
     host: Option<Arc<dyn Host>>,
     /// The backend stays open from one job to the next.
     pub(crate) runner: OnceLock<Result<Runner, BackendError>>,
@@ -79,6 +83,27 @@ impl Options {
             evaluator = evaluator.with_interruption(move || host.is_interrupted());
         }
         if self.no_fallback { evaluator.without_fallback() } else { evaluator }
+    }
+
+    /// `evaluator`, computing as the chosen chip does if there is one.
+    pub(super) fn on_chip(&self, evaluator: &Evaluator) -> Result<Evaluator, Failure> {
+        match self.chip {
+            Choice::Only(chip) => {
+                Ok(evaluator.clone().with_rounding(Rounding::Chip(chip.with(self.chip_settings))))
+            }
+            _ if self.chip_settings == Settings::default() => Ok(evaluator.clone()),
+            _ => Err(Failure::new("a chip's settings need a chip: give --chip wormhole or --chip blackhole")),
+        }
+    }
+
+    /// Refuses a chip for a `job` that computes as the ideal machine alone.
+    pub(crate) fn refuse_chip(&self, job: &str) -> Result<(), Failure> {
+        if matches!(self.chip, Choice::Only(_)) || self.chip_settings != Settings::default() {
+            return Err(Failure::new(format!(
+                "{job} takes no chip; `ttir run` and `ttir check --actual` do"
+            )));
+        }
+        Ok(())
     }
 
     /// Runs `job` on the chosen backend. Under `auto`, a job that the GPU fails runs again on the CPU.

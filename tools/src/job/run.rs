@@ -21,6 +21,7 @@ pub fn run(
 ) -> Result<Vec<Vec<Tensor>>, Failure> {
     let entry = program.functions(function)?.swap_remove(0);
     let job = |evaluator: &Evaluator| {
+        let evaluator = &options.on_chip(evaluator)?;
         let arguments = options.arguments(&entry, evaluator, InputSources::new(inputs, options.seed))?;
         let results = evaluator.run(entry.function(), arguments)?;
         let fetch = |(index, result)| fetch(evaluator, result, producer(entry.function(), index));
@@ -47,6 +48,7 @@ pub(crate) fn record<T>(
 ) -> Result<Sink<T>, Failure> {
     let (entries, sources) = (program.functions(function)?, InputSources::new(inputs, options.seed));
     let job = |evaluator: &Evaluator| {
+        let evaluator = &options.on_chip(evaluator)?;
         let arguments = entries.iter().map(|entry| options.arguments(entry, evaluator, sources));
         let arguments = rayon::in_place_scope(|scope| {
             scope.spawn(|_| inputs.into_iter().for_each(TensorSet::preload));

@@ -64,6 +64,7 @@ pub(crate) fn write_outcome(out: &mut dyn Write, checked: &Checked, with_table: 
         };
         write_lines(out, "result", &results.into_iter().map(line).collect::<Vec<_>>())?;
     }
+    report.fitted.iter().filter(|_| with_table).try_for_each(|machine| writeln!(out, "fitted: {machine}"))?;
     write_lines(out, "unmatched:", &report.unmatched)?;
     write_lines(out, "ambiguous:", &report.ambiguous)?;
     write_lines(out, "inconclusive:", &report.open_questions().collect::<Vec<_>>())?;

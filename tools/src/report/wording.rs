@@ -29,11 +29,14 @@ pub(super) fn accumulated(finding: &Finding) -> String {
         Brief(finding.accumulated.rel_l2),
         finding.accumulated.pcc
     );
-    match finding.rounding.map(|costs| costs.map(Brief)) {
-        Some([ours, theirs]) => {
+    match [finding.rounding, finding.by_design].map(|parts| parts.map(|parts| parts.map(Brief))) {
+        [Some([ours, theirs]), _] => {
             format!("{figures}; rounding costs this module {ours}, and the other {theirs}")
         }
-        None => figures,
+        [_, Some([designed, rest])] => {
+            format!("{figures}; {designed} by the chip's design, {rest} unexplained")
+        }
+        _ => figures,
     }
 }
 

@@ -53,7 +53,7 @@ fn convolution<'g>(
 
 fn biased<'g>(convolution: Convolution<'g>, sliding: &Sliding, bias: Option<TensorRef<'_>>) -> Expr<'g> {
     let sums = as_result(convolution.sums(bias.is_none()), &sliding.images);
-    bias.map_or(sums, |bias| sums + sums.graph().operand(bias))
+    bias.map_or(sums, |bias| sums.plus(sums.graph().operand(bias)))
 }
 
 pub(in crate::semantics) fn window(slide: &Slide) -> Window {

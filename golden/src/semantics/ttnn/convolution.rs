@@ -179,7 +179,7 @@ fn finished<'g>(
     convolution.weight = converted(convolution.weight, weights_dtype);
     let mut sums = convolution.sums(bias.is_none() && activation.is_none());
     if let Some(bias) = bias.map(|bias| g.operand(bias)) {
-        sums = sums + converted(bias.reshape(&[bias.count()]).slice(0, 0..outputs), weights_dtype);
+        sums = sums.plus(converted(bias.reshape(&[bias.count()]).slice(0, 0..outputs), weights_dtype));
     }
     // The verifier leaves the number of a transposed convolution's pixels unchecked, as the compiler's does.
     let shape = g.result_shape(0);

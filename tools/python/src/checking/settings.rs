@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use ttir_golden::chip::{Choice, Fidelity, Settings};
 use ttir_golden::compare::Tolerance;
 use ttir_golden::{Backend, BackendError};
 use ttir_tools::BackendChoice;
@@ -56,6 +57,22 @@ pub(super) struct Options {
     mesh: Option<[usize; 2]>,
     max_memory: Option<u64>,
     function: Option<String>,
+    #[pyo3(default)]
+    chip: Option<(String, Option<String>, Option<bool>, Option<u8>)>,
+}
+
+fn chip_of(
+    (chip, fidelity, fp32_acc, level): (String, Option<String>, Option<bool>, Option<u8>),
+) -> PyResult<(Choice, Settings)> {
+    if level.is_some_and(|level| level > 2) {
+        return Err(PyValueError::new_err("optimization_level must be 0, 1 or 2"));
+    }
+    let unknown = || PyValueError::new_err("fidelity must be lofi, hifi2, hifi3 or hifi4");
+    let mut settings = Settings::default();
+    settings.fidelity =
+        fidelity.map(|name| Fidelity::from_case(&name.to_lowercase()).ok_or_else(unknown)).transpose()?;
+    (settings.fp32_acc, settings.optimization_level) = (fp32_acc, level);
+    Ok((chip.parse().map_err(PyValueError::new_err)?, settings))
 }
 
 impl Options {
@@ -65,13 +82,15 @@ impl Options {
         py: Python<'_>,
         job: impl FnOnce(&job::Options, Option<&str>) -> PyResult<T> + Send + 'static,
     ) -> PyResult<T> {
-        let Self { backend, no_fallback, seed, mesh, max_memory, function } = self;
+        let Self { backend, no_fallback, seed, mesh, max_memory, function, chip } = self;
+        let chip = chip.map(chip_of).transpose()?.unwrap_or_default();
         let (backend, mesh) = (backend_named(&backend)?, mesh.map(mesh_of).transpose()?);
         let (outcome, notices) = interruptible(py, move |cancellation| {
             let caller = Arc::new(Caller { cancellation: cancellation.clone(), notices: Mutex::default() });
             let mut options = job::Options::hosted(caller.clone());
             (options.backend, options.no_fallback, options.seed) = (backend, no_fallback, seed);
             (options.mesh, options.max_memory) = (mesh, max_memory);
+            (options.chip, options.chip_settings) = chip;
             let outcome = job(&options, function.as_deref())?;
             let notices = std::mem::take(&mut *caller.notices.lock().unwrap_or_else(PoisonError::into_inner));
             Ok((outcome, notices))

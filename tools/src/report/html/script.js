@@ -141,6 +141,7 @@ function drawDetail() {
     list(check.worst?.map((worst) => `[${worst.index.join(", ")}] is ${worst.actual}, expected ${worst.golden}`), "code"),
     figures("Isolated", check),
     figures("Accumulated", check.accumulated),
+    check.by_design != null && element("p", "quiet", `By the chip's design ${brief(check.by_design)}, unexplained ${brief(check.unexplained)}`),
     check.rounding && element("p", "quiet", `Rounding costs this module ${brief(check.rounding[0])}, and the other ${brief(check.rounding[1])}`),
     check.span?.length > 1 && !check.lost && element("details", "", element("summary", "", `Any of these ${check.span.length} ops may be at fault`), list(check.span.map(describe), "code")),
     reproducer && element("pre", "", reproducer));

@@ -2,6 +2,7 @@
 
 mod against;
 mod browser;
+mod chips;
 mod command;
 mod dumps;
 mod locations;

@@ -1,0 +1,45 @@
+//! Limits for values that a chip's model only estimates.
+
+use super::super::Verdict;
+use super::super::ruling::{MARGIN, Ruling, compare};
+use crate::Tensor;
+use crate::compare::{Brief, Metrics, Tolerance};
+
+/// Rules on `actual` by its distance from `estimate`. `jittered` shows how far off that may be, and the estimate's last
+/// op may be off by `own` more.
+pub(in crate::check) fn within_jitter(
+    [estimate, jittered, actual]: [&Tensor; 3],
+    own: f64,
+    tolerance: Tolerance,
+    terms: Option<&Tensor>,
+) -> Ruling {
+    let moved = compare(estimate, jittered, &tolerance, terms).metrics().rel_l2.hypot(own);
+    let tolerance = tolerance.measured(moved);
+    let found = compare(estimate, actual, &tolerance, terms);
+    let ruling = Ruling::of(&found);
+    if found.passed() || tolerance.is_custom() {
+        return ruling;
+    }
+    let expected = compare(estimate, jittered, &tolerance, terms);
+    let oddities = |it: &Metrics| it.nan_mismatches + it.infinity_mismatches;
+    let is_within = |count: fn(&Metrics) -> usize| {
+        count(found.metrics()) as f64 <= MARGIN * count(expected.metrics()) as f64
+    };
+    let is_float = estimate.dtype().is_float() && actual.dtype().is_float();
+    let pairs = || found.overshoot().into_iter().zip(expected.overshoot());
+    let is_explained = is_within(oddities)
+        && match is_float {
+            true => pairs().all(|(found, expected)| found <= (MARGIN * expected).max(1.0)),
+            false => is_within(|it| it.bad_elements),
+        };
+    let is_small = is_float && found.overshoot()[0] <= 1.0 && oddities(found.metrics()) == 0;
+    let note = format!("a healthy chip's approximations move this value by {} in relative L2", Brief(moved));
+    match is_explained {
+        true if is_small && ruling.is_formless() => ruling.but(Verdict::Passed, note),
+        true => ruling.but(
+            Verdict::Inconclusive,
+            note + ", which could hide a fault; the values before it would settle it",
+        ),
+        false => ruling,
+    }
+}
