@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use ttir_golden::files::InputFiles;
+use ttir_golden::files::{FileError, InputFiles, TensorSet};
 
 use crate::job::Failure;
 
@@ -20,6 +20,13 @@ pub(crate) fn tensor_file() -> impl TypedValueParser<Value = PathBuf> {
             None => Ok(path),
         }
     })
+}
+
+/// The tensors of all `paths`, if any is given. One that is given twice counts once.
+pub(crate) fn open_inputs(paths: &[PathBuf], rounds: bool) -> Result<Option<TensorSet>, FileError> {
+    let is_new = |&(index, path): &(usize, &PathBuf)| !paths[..index].iter().any(|it| is_same_file(it, path));
+    let sets = paths.iter().enumerate().filter(is_new).map(|(_, path)| TensorSet::open(path));
+    Ok(TensorSet::joined(sets.collect::<Result<_, _>>()?).map(|set| set.with_rounding(rounds)))
 }
 
 /// Refuses `outputs` of which two are one file, or one is among the `modules` or the `tensors` that are read.

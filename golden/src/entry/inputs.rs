@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use ttir_ir::View;
 
 use super::Entry;
+use super::names::argument_name;
 use crate::files::{FileError, Parameter, Shards, Signature, TensorSet};
 use crate::{EvalError, Evaluator, Tiling, Value, generate_arguments, is_handle, stored_type};
 
@@ -94,7 +95,7 @@ impl Entry<'_> {
         if let Some(files) = files {
             inputs.fill(self.supplied(evaluator, files, &signature)?);
             if tensor_count > 0 && inputs.generated.len() == tensor_count {
-                return Err(files.error(signature.lacks(&inputs.generated)).into());
+                return Err(files.lacking(&signature, &inputs.generated).into());
             }
         }
         // A dump without names holds only results.
@@ -107,10 +108,29 @@ impl Entry<'_> {
             (_, Some(dump)) => Err(dump.error(self.unknown_origin(gaps)).into()),
             (Some(files), _) if !self.is_whole_kind(gaps) => {
                 let note = "note: with --seed N, missing arguments are generated";
-                Err(files.error(format_args!("{}\n{note}", signature.lacks(gaps))).into())
+                Err(files.error(format_args!("{}\n{note}", files.lacking(&signature, gaps).cause())).into())
             }
             _ => Ok(inputs),
         }
+    }
+
+    /// Sentences for the user on how the names in `sources` are matched to the arguments, unless that is plain.
+    pub fn input_notes(
+        &self,
+        evaluator: &Evaluator,
+        sources: InputSources<'_>,
+    ) -> Result<Vec<String>, EvalError> {
+        sources.files.map_or(Ok(Vec::new()), |files| Ok(files.notes(&self.signature(evaluator)?)))
+    }
+
+    /// The [`parameter_patterns`](TensorSet::parameter_patterns) of the arguments.
+    pub fn parameter_patterns(
+        &self,
+        evaluator: &Evaluator,
+        sources: InputSources<'_>,
+    ) -> Result<Vec<Option<String>>, EvalError> {
+        let none = TensorSet::from_named("", []);
+        Ok(sources.files.unwrap_or(&none).parameter_patterns(&self.signature(evaluator)?))
     }
 
     /// The arguments that `set` holds. A whole tensor is laid over the mesh if the shapes leave one way.
@@ -146,11 +166,10 @@ impl Entry<'_> {
 
     /// What a tensor file needs to know of the function.
     pub(crate) fn signature(&self, evaluator: &Evaluator) -> Result<Signature, EvalError> {
-        let (function, context) = (self.function, self.function.context());
+        let function = self.function;
         let parameter = |(index, argument)| {
             let (dtype, shape) = stored_type(argument).map_err(|why| EvalError::at(function.op(), why))?;
-            let name = context.dict_get(function.argument_attrs(index), "ttir.name");
-            let name = name.and_then(|name| context.as_string(name)).map(String::from);
+            let name = argument_name(function, index).map(String::from);
             Ok(Parameter { dtype, shape: shape.to_vec(), name })
         };
         let arguments = function.body().into_iter().flat_map(|body| body.arguments());

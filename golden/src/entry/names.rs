@@ -45,6 +45,15 @@ impl ValueNames {
     }
 }
 
+/// The `ttir.name` of an argument, or else the name in its location, which is where JAX puts it.
+pub(crate) fn argument_name(function: Func<'_>, index: usize) -> Option<&str> {
+    let context = function.context();
+    let stated = context.dict_get(function.argument_attrs(index), "ttir.name");
+    stated
+        .and_then(|name| context.as_string(name))
+        .or_else(|| context.loc_name(function.body()?.argument(index).loc()))
+}
+
 fn unspelled_results(op: OpRef<'_>, number: usize) -> impl Iterator<Item = (ValueRef<'_>, String)> {
     let results = op.results().iter().enumerate().filter(|(_, result)| result.spelled_name().is_none());
     results.map(move |(index, result)| match op.results().len() {

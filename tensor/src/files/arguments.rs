@@ -1,10 +1,11 @@
 //! Matching stored tensors to a function's arguments.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{BTreeMap, HashSet};
 
 use super::key::ARGUMENT_PREFIXES;
+use super::matching::{How, Match, match_loosely};
+use super::names::{is_traced, parameter_pattern};
 use super::{FileError, Key, Parameter, Shards, Signature, TensorSet};
 
 /// Where checkpoints keep a model's parameters.
@@ -14,30 +15,106 @@ impl TensorSet {
     /// For each argument: nothing, one shared tensor, or a tensor for every device, in the declared type
     /// and shape. A value that this type cannot hold is an error only when the tensor is loaded.
     pub fn arguments(&self, function: &Signature) -> Result<Vec<Option<Shards>>, FileError> {
-        let (count, held) = (function.parameters.len(), self.names().len());
-        if self.is_list() && held > count {
-            return Err(self.error(format!("holds {held} tensors, but @{} takes {count}", function.name)));
-        }
-        let names = self.argument_names(function);
-        let supplied = names.iter().enumerate().map(|(index, name)| {
-            let found = name.as_ref().map_or(Ok(None), |name| self.get(name))?;
-            found.map(|shards| conform(&shards, function, index, self.path())).transpose()
+        let supplied = self.matches(function)?.into_iter().enumerate().map(|(index, found)| {
+            let found = found.map_or(Ok(None), |found| self.get(&found.key))?;
+            found.map(|shards| self.conform(&shards, function, index)).transpose()
         });
         supplied.collect()
     }
 
-    /// For each argument, the shape of the one tensor that is stored for all devices, if there is such.
+    /// For each argument, the shape of the one tensor that is stored for all devices, if there is such. Leading ones
+    /// beyond the argument's rank are left out.
     pub fn argument_shapes(&self, function: &Signature) -> Vec<Option<Vec<usize>>> {
-        let shape = |name: Option<String>| Some(self.get(&name?).ok()??.shared()?.shape().to_vec());
-        self.argument_names(function).into_iter().map(shape).collect()
+        let matches = self.matches(function).unwrap_or_default();
+        let shape = |(index, parameter): (usize, &Parameter)| {
+            let shards = self.get(&matches.get(index)?.as_ref()?.key).ok()??;
+            let shape = shards.shared()?.shape();
+            let spare = shape.len().saturating_sub(parameter.shape.len());
+            Some(shape[shape[..spare].iter().take_while(|&&size| size == 1).count()..].to_vec())
+        };
+        function.parameters.iter().enumerate().map(shape).collect()
+    }
+
+    /// For each argument that has a name, the path of its parameter in the model, as a pattern for Python's `fnmatch`.
+    /// Where a tracer has written underscores for dots, this set's key says which they were, or the pattern takes either.
+    pub fn parameter_patterns(&self, function: &Signature) -> Vec<Option<String>> {
+        let matches = self.matches(function).unwrap_or_default();
+        let pattern = |(index, parameter): (usize, &Parameter)| {
+            let name = parameter.name.as_deref()?;
+            let found = matches.get(index).and_then(Option::as_ref);
+            let found = found.filter(|found| found.how == How::Respelled && is_traced(name));
+            Some(parameter_pattern(found.map_or(name, |found| &found.key)))
+        };
+        function.parameters.iter().enumerate().map(pattern).collect()
+    }
+
+    /// Sentences on how [`arguments`](Self::arguments) finds the tensors, unless that is plain.
+    pub fn notes(&self, function: &Signature) -> Vec<String> {
+        let matches = self.matches(function).unwrap_or_default();
+        let mut ways = vec![BTreeMap::<How, Vec<_>>::new(); self.parts.len()];
+        for (index, found) in matches.iter().enumerate().filter_map(|(index, it)| Some((index, it.as_ref()?)))
+        {
+            if self.contains(&found.key) {
+                ways[self.part_of(&found.key)].entry(found.how).or_default().push((index, &found.key));
+            }
+        }
+        let way = |(how, found): (&How, &Vec<(usize, &String)>)| {
+            let (index, key) = found[0];
+            let name = function.parameters[index].name.clone().unwrap_or_else(|| format!("arg{index}"));
+            let example =
+                if *how == How::Exact { String::new() } else { format!(", as `{key}` for `{name}`") };
+            format!("{} {how}{example}", found.len())
+        };
+        let is_plain = self.parts.len() == 1 && self.parts[0].ties.is_none();
+        let told = self
+            .parts
+            .iter()
+            .zip(&ways)
+            .filter(|(_, ways)| !is_plain || ways.keys().any(|&it| it != How::Exact));
+        let told = told.map(|(part, ways)| match ways.iter().map(way).collect::<Vec<_>>().join("; ") {
+            ways if ways.is_empty() => {
+                format!("{} gives no argument of @{}", part.path.display(), function.name)
+            }
+            ways => format!("{} gives arguments of @{}: {ways}", part.path.display(), function.name),
+        });
+        told.chain(self.unused_scale(&matches)).collect()
+    }
+
+    /// The error for a set that lacks the arguments at `gaps`.
+    pub fn lacking(&self, function: &Signature, gaps: &[usize]) -> FileError {
+        const NAMED: usize = 3;
+        let skipped: String = self.faults().take(NAMED).map(|fault| format!("\nnote: {fault}")).collect();
+        self.error(function.lacks(gaps) + &skipped)
+    }
+
+    /// A quantized checkpoint's weight means nothing without the scale beside it.
+    fn unused_scale(&self, matches: &[Option<Match>]) -> Option<String> {
+        let used: HashSet<_> = matches.iter().flatten().map(|found| &found.key).collect();
+        let scales =
+            matches.iter().flatten().flat_map(|it| ["_scale", "_scale_inv"].map(|end| it.key.clone() + end));
+        let scale = scales.into_iter().find(|scale| self.contains(scale) && !used.contains(scale))?;
+        Some(format!(
+            "no argument takes `{scale}`, so its weight is used as it is stored, without that scale"
+        ))
+    }
+
+    fn matches(&self, function: &Signature) -> Result<Vec<Option<Match>>, FileError> {
+        let (count, held) = (function.parameters.len(), self.names().len());
+        if self.is_list() && held > count {
+            return Err(self.error(format!("holds {held} tensors, but @{} takes {count}", function.name)));
+        }
+        let exact = |key: Option<String>| key.map(|key| Match { key, how: How::Exact });
+        if self.is_list() {
+            return Ok((0..count).map(|index| exact(Some(index.to_string()))).collect());
+        }
+        let mut matches: Vec<_> = self.exact_keys(function)?.into_iter().map(exact).collect();
+        match_loosely(self, function, &mut matches)?;
+        self.match_in_order(function, &mut matches).map(|()| matches)
     }
 
     /// The entry for each argument. `FUNC/argN` always wins. The other ways of naming arguments count
     /// by how many they supply, since one argument's `ttir.name` may read as another's position.
-    fn argument_names(&self, function: &Signature) -> Vec<Option<String>> {
-        if self.is_list() {
-            return (0..function.parameters.len()).map(|index| Some(index.to_string())).collect();
-        }
+    fn exact_keys(&self, function: &Signature) -> Result<Vec<Option<String>>, FileError> {
         let spell = |name: &dyn Fn(usize, &Parameter) -> Option<String>| -> Vec<Option<String>> {
             let names =
                 function.parameters.iter().enumerate().map(|(index, parameter)| name(index, parameter));
@@ -52,28 +129,65 @@ impl TensorSet {
         }
         schemes.sort_by_cached_key(|names| Reverse(names.iter().flatten().count()));
 
-        let mut chosen = spell(&|index, _| Some(Key::argument(&function.name, index).to_string()));
-        for scheme in schemes {
-            let taken: HashSet<String> = chosen.iter().flatten().cloned().collect();
+        let certain = spell(&|index, _| Some(Key::argument(&function.name, index).to_string()));
+        let taken = |chosen: &[Option<String>]| chosen.iter().flatten().cloned().collect::<HashSet<_>>();
+        let mut chosen = certain.clone();
+        for scheme in &schemes {
+            let taken = taken(&chosen);
             for (slot, name) in chosen.iter_mut().zip(scheme).filter(|(slot, _)| slot.is_none()) {
-                *slot = name.filter(|name| !taken.contains(name));
+                *slot = name.clone().filter(|name| !taken.contains(name));
             }
         }
-        chosen
+        // Between two files, no count can say which one the user means.
+        let taken = taken(&chosen);
+        for (index, rival) in schemes.iter().flat_map(|scheme| scheme.iter().enumerate()) {
+            if let (Some(key), Some(rival), None) = (&chosen[index], rival, &certain[index])
+                && !taken.contains(rival)
+                && self.part_of(key) != self.part_of(rival)
+            {
+                let [first, second] = [key, rival].map(|key| self.parts[self.part_of(key)].path.display());
+                let argument = function.describe(index);
+                return Err(
+                    self.error(format!("both `{key}` of {first} and `{rival}` of {second} fit {argument}"))
+                );
+            }
+        }
+        Ok(chosen)
     }
-}
 
-fn conform(shards: &Shards, function: &Signature, index: usize, path: &Path) -> Result<Shards, FileError> {
-    let (parameter, argument) = (&function.parameters[index], function.describe(index));
-    let devices = || shards.iter().filter_map(|(device, _)| device);
-    if shards.shared().is_none() && !devices().eq(0..function.devices) {
-        let (found, mesh) = (devices().collect::<Vec<_>>(), function.devices);
-        let cause = format!("`{}` has tensors for devices {found:?}, but the mesh has {mesh}", shards.name());
-        return Err(FileError::new(path, cause).about(argument));
+    /// Gives the arguments that are left the tensors that have no names.
+    fn match_in_order(&self, function: &Signature, matches: &mut [Option<Match>]) -> Result<(), FileError> {
+        let used: HashSet<_> = matches.iter().flatten().map(|found| found.key.as_str()).collect();
+        let is_spare = |name: &&str| self.parts[self.part_of(name)].is_list && !used.contains(name);
+        let spare: Vec<_> = self.names().filter(is_spare).collect();
+        let gaps: Vec<_> = (0..matches.len()).filter(|&index| matches[index].is_none()).collect();
+        if !spare.is_empty() && spare.len() != gaps.len() {
+            let (spare, gaps, name) = (spare.len(), gaps.len(), &function.name);
+            let advice = "call each file after its argument, such as `arg0.npy`";
+            let cause = format!(
+                "the tensors without names number {spare}, but the arguments of @{name} that are left {gaps}"
+            );
+            return Err(self.error(format_args!("{cause}; {advice}")));
+        }
+        for (index, key) in gaps.into_iter().zip(spare) {
+            matches[index] = Some(Match { key: key.into(), how: How::InOrder });
+        }
+        Ok(())
     }
-    shards.try_map(|tensor| {
-        let mut tensor = tensor.clone();
-        tensor.subject = format!("{}, for {argument}", tensor.subject).into();
-        tensor.with_shape(&parameter.shape)?.with_dtype(parameter.dtype)
-    })
+
+    fn conform(&self, shards: &Shards, function: &Signature, index: usize) -> Result<Shards, FileError> {
+        let (parameter, argument) = (&function.parameters[index], function.describe(index));
+        let devices = || shards.iter().filter_map(|(device, _)| device);
+        if shards.shared().is_none() && !devices().eq(0..function.devices) {
+            let (found, mesh) = (devices().collect::<Vec<_>>(), function.devices);
+            let cause =
+                format!("`{}` has tensors for devices {found:?}, but the mesh has {mesh}", shards.name());
+            return Err(self.error(cause).about(argument));
+        }
+        shards.try_map(|tensor| {
+            let mut tensor = tensor.clone();
+            tensor.subject = format!("{}, for {argument}", tensor.subject).into();
+            tensor.with_shape(&parameter.shape)?.with_dtype(parameter.dtype, self.rounds)
+        })
+    }
 }

@@ -43,7 +43,7 @@ fn open(path: &Path) -> Parsed<Contents> {
     format::read(&Source::map(path)?)
 }
 
-fn children(folder: &Path) -> io::Result<Vec<PathBuf>> {
+pub(super) fn children(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     paths.sort();
     Ok(paths)
@@ -53,6 +53,6 @@ fn has_extension(path: &Path) -> bool {
     path.extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
-fn stem(path: &Path) -> String {
+pub(super) fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

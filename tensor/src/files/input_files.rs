@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use file_id::{FileId, get_file_id};
 
+use super::checkpoint::Checkpoint;
 use super::{FileError, TensorSet, folder};
 
 /// The tensor files of a job, which none of its outputs may replace. Clones are cheap.
@@ -40,16 +41,15 @@ impl InputFiles {
 
     /// Adds the files of `set`, unless it was made in memory.
     pub fn add(&mut self, set: &TensorSet) {
-        if set.is_on_disk {
-            self.add_path(set.path());
-        }
+        set.parts.iter().filter(|part| part.is_on_disk).for_each(|part| self.add_path(&part.path));
     }
 
     fn add_path(&mut self, path: &Path) {
-        let files = match folder::list(path) {
+        let mut files = match folder::list(path) {
             Ok(listed) => listed.into_iter().map(|(_, file)| file).collect(),
             Err(_) => vec![path.to_owned()],
         };
+        files.extend(Checkpoint::at(path).iter().flat_map(Checkpoint::files));
         let describe = |file: PathBuf| {
             let len = file.metadata().ok().filter(|it| it.is_file())?.len();
             Some((get_file_id(&file).ok()?, Input { path: std::path::absolute(file).ok()?, len }))

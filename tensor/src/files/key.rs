@@ -83,6 +83,12 @@ pub(super) fn location_stem(location: &str) -> String {
     location.replace(|c| c < ' ' || r#":"/\|?*"#.contains(c), "_")
 }
 
+/// Whether a name stands for an argument or a result by its position.
+pub(super) fn is_positional(name: &str) -> bool {
+    let name = name.rsplit('/').next().unwrap_or(name);
+    ARGUMENT_PREFIXES.iter().chain(&RESULT_PREFIXES).any(|prefix| numbered(name, prefix).is_some())
+}
+
 /// Whether a name stands for an argument, or for a golden that tt-mlir saved beside a device's tensor.
 pub(super) fn is_input_or_golden(name: &str) -> bool {
     let name = name.rsplit('/').next().unwrap_or(name);

@@ -1,6 +1,6 @@
 //! Tensor files: safetensors, NumPy's `.npy` and `.npz`, PyTorch's `.pt` and TTNN's `.tensorbin`.
 //!
-//! A [`TensorSet`] is a file or a folder. It gives [`StoredTensor`]s, whose elements are read only on
+//! A [`TensorSet`] is a file, a folder, or several of them. It gives [`StoredTensor`]s, whose elements are read only on
 //! request, by name or as the arguments and results of a function's [`Signature`]. A
 //! [`TensorWriter`] streams tensors to an [`AtomicFile`].
 //!
@@ -21,6 +21,7 @@
 //! ```
 
 mod arguments;
+mod checkpoint;
 mod conform;
 mod error;
 mod folder;
@@ -29,6 +30,8 @@ mod input_files;
 mod key;
 mod limits;
 mod mapped;
+mod matching;
+mod names;
 mod set;
 mod shards;
 mod signature;

@@ -50,7 +50,8 @@ impl Shards {
         self.tensors.values().map(StoredTensor::load).collect()
     }
 
-    /// These tensors under `shape`, which must be their own unless they have rank 1 and as many elements.
+    /// These tensors under `shape`, which must be their own but for leading ones, unless they have rank 1 and as
+    /// many elements.
     pub fn with_shape(&self, shape: &[usize]) -> Result<Self, FileError> {
         self.try_map(|tensor| tensor.with_shape(shape))
     }

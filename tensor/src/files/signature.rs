@@ -22,7 +22,7 @@ pub struct Parameter {
     pub dtype: DType,
     /// The shape on one device.
     pub shape: Vec<usize>,
-    /// Its `ttir.name`.
+    /// Its `ttir.name`, or else the name in its location.
     pub name: Option<String>,
 }
 

@@ -11,7 +11,7 @@ use ttir_golden::files::{InputFiles, TensorSet};
 use ttir_ir::Module;
 
 use super::check::{exit_code, report_file};
-use super::options::{Context, open_tensors};
+use super::options::Context;
 use crate::job::{self, Failure, Fate, Other, Program, Source, Stages};
 use crate::logs::{Stage, stages};
 use crate::output::Output;
@@ -26,9 +26,9 @@ pub(super) struct Bisect {
     /// Modules and logs, in the compiler's order
     #[arg(required = true, value_name = "STAGE")]
     paths: Vec<PathBuf>,
-    /// A tensor file or a folder with the arguments; those that it lacks are generated
+    /// A tensor file or a folder with arguments, which may be repeated; those that it lacks are generated
     #[arg(long, value_name = "PATH")]
-    inputs: Option<PathBuf>,
+    inputs: Vec<PathBuf>,
     /// Compare on this many sets of generated arguments [default: 8, or 64 of very small ones]
     #[arg(long, value_name = "N")]
     draws: Option<NonZeroUsize>,
@@ -58,7 +58,8 @@ impl Bisect {
         refuse_clashes(reports.clone(), &self.paths, &tensors)?;
         let mut drafts = reports.map(|path| Output::create(path)).collect::<Result<Vec<_>, _>>()?;
         let sources = self.paths.iter().map(|path| Source::read(path)).collect::<Result<Vec<_>, _>>()?;
-        let (stages, inputs) = (sources.iter().flat_map(stages_of).collect(), open_tensors(&self.inputs)?);
+        let (stages, inputs) =
+            (sources.iter().flat_map(stages_of).collect(), context.open_inputs(&self.inputs)?);
         let compilation = Compilation { command: self, context, inputs: inputs.as_ref(), stages };
         if compilation.stages.len() < 2 {
             return Err(Failure::new("nothing was compared: there is only one stage"));

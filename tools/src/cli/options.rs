@@ -12,7 +12,7 @@ use super::numbers::{parse_size, parse_threads};
 use crate::BackendChoice;
 use crate::job::{Failure, Options, Program};
 use crate::machine::{join_global_pool, thread_pool};
-use crate::paths::tensor_file;
+use crate::paths::{open_inputs, tensor_file};
 use crate::source::Source;
 use crate::specs::Specs;
 
@@ -28,6 +28,9 @@ pub(super) struct Flags {
     /// The seed of generated arguments [default: 0]
     #[arg(long, global = true, value_name = "N")]
     seed: Option<u64>,
+    /// Round the floats of --inputs to their argument's type, where that cannot hold them
+    #[arg(long, global = true)]
+    pub(super) round_inputs: bool,
     /// Write the arguments, given or generated, to this safetensors or .npz file
     #[arg(long, global = true, value_name = "FILE", value_parser = tensor_file())]
     save_inputs: Option<PathBuf>,
@@ -85,6 +88,11 @@ impl Flags {
 }
 
 impl Context<'_> {
+    /// Carries out `--inputs` and `--round-inputs`.
+    pub(super) fn open_inputs(&self, paths: &[PathBuf]) -> Result<Option<TensorSet>, Failure> {
+        Ok(open_inputs(paths, self.flags.round_inputs)?)
+    }
+
     /// Reads and verifies the module at `path`.
     pub(super) fn load(&self, path: &Path) -> Result<Loaded, Failure> {
         let mut source = Source::read(path)?;

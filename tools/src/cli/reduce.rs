@@ -9,7 +9,7 @@ use ttir_golden::files::InputFiles;
 use ttir_ir::pass::{Passes, Pipeline, PipelineError};
 
 use super::numbers::parse_seconds;
-use super::options::{Context, open_tensors};
+use super::options::Context;
 use crate::job::{self, Failure, Options};
 use crate::output::{Output, notice};
 use crate::paths::{is_same_file, is_stream, refuse_clashes};
@@ -32,9 +32,9 @@ pub(super) struct Reduce {
     /// Keep what this shell command miscompiles; it gets a candidate's path, and prints the new module
     #[arg(long, value_name = "COMMAND", group = "fault")]
     pass_command: Option<String>,
-    /// A tensor file or a folder with the arguments; with --seed, those that it lacks are generated
+    /// A tensor file or a folder with arguments, which may be repeated; with --seed, those that it lacks are generated
     #[arg(long, value_name = "PATH", conflicts_with = "test")]
-    inputs: Option<PathBuf>,
+    inputs: Vec<PathBuf>,
     /// Look for the fault in this many sets of generated arguments [default: 8, or 64 of very small ones]
     #[arg(long, value_name = "N", conflicts_with = "test")]
     draws: Option<NonZeroUsize>,
@@ -65,7 +65,7 @@ impl Reduce {
             }
         };
         let path = self.inputs_path(options, &tensors)?;
-        let inputs = open_tensors(&self.inputs)?;
+        let inputs = context.open_inputs(&self.inputs)?;
         let fault = (&compiler, inputs.as_ref(), self.draws);
         let (text, arguments) = job::reduce_miscompile(options, loaded.program(), fault, &path, &progress)?;
         spinner.finish_and_clear();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use ttir_golden::files::{InputFiles, TensorWriter};
 
-use super::options::{Context, open_tensors};
+use super::options::Context;
 use super::summary::{SUMMARY_COLUMNS, summary};
 use crate::job::{self, Failure, Sink};
 use crate::paths::{refuse_clashes, tensor_file};
@@ -15,9 +15,9 @@ use crate::table::write_table;
 pub(super) struct Run {
     /// The module, or - for standard input
     file: PathBuf,
-    /// A tensor file or a folder with the arguments; with --seed, those that it lacks are generated
+    /// A tensor file or a folder with arguments, which may be repeated; with --seed, those that it lacks are generated
     #[arg(long, value_name = "PATH")]
-    inputs: Option<PathBuf>,
+    inputs: Vec<PathBuf>,
     /// Write the results to this safetensors or .npz file, in place of a summary
     #[arg(short, long, value_name = "OUT", value_parser = tensor_file())]
     output: Option<PathBuf>,
@@ -33,7 +33,7 @@ impl Run {
     pub(super) fn execute(&self, context: &Context<'_>, out: &mut dyn Write) -> Result<(), Failure> {
         let tensors = InputFiles::at(&self.inputs);
         refuse_clashes(self.output.iter().chain(&context.options.save_inputs), [&self.file], &tensors)?;
-        let (loaded, inputs) = (context.load(&self.file)?, open_tensors(&self.inputs)?);
+        let (loaded, inputs) = (context.load(&self.file)?, context.open_inputs(&self.inputs)?);
         let sink = |count: Option<usize>| {
             Ok(match (self.output.as_ref().map(TensorWriter::create).transpose()?, count) {
                 (Some(writer), Some(count)) => Sink::File(writer.expecting(count)),

@@ -16,9 +16,9 @@ pub(super) struct Split {
     /// The folder for NNNN-OP.mlir and NNNN-OP.safetensors, which is made if it is missing
     #[arg(short, long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     output: PathBuf,
-    /// A tensor file or a folder with the arguments; with --seed, those that it lacks are generated
+    /// A tensor file or a folder with arguments, which may be repeated; with --seed, those that it lacks are generated
     #[arg(long, value_name = "PATH")]
-    inputs: Option<PathBuf>,
+    inputs: Vec<PathBuf>,
     /// Split only this function, which may be private
     #[arg(long, value_name = "NAME")]
     function: Option<String>,
@@ -35,7 +35,7 @@ impl Split {
         let tensors = InputFiles::at(self.inputs.iter().chain(&self.actual));
         refuse_clashes(&context.options.save_inputs, [&self.file], &tensors)?;
         let loaded = context.load(&self.file)?;
-        let (inputs, actual) = (open_tensors(&self.inputs)?, open_tensors(&self.actual)?);
+        let (inputs, actual) = (context.open_inputs(&self.inputs)?, open_tensors(&self.actual)?);
         let how = job::Split {
             function: self.function.as_deref(),
             inputs: inputs.as_ref(),

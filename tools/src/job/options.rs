@@ -16,6 +16,7 @@ use ttir_ir::View;
 use super::failure::Failure;
 use crate::machine::machine_memory;
 use crate::output::notice;
+use crate::table::printable;
 use crate::{BackendChoice, Runner};
 
 /// The program in which a job runs. By default, it is a command on a terminal.
@@ -157,6 +158,9 @@ impl Options {
         sources: InputSources<'_>,
     ) -> Result<Vec<Value>, Failure> {
         let Inputs { values, generated, .. } = entry.inputs(evaluator, sources)?;
+        for note in entry.input_notes(evaluator, sources)? {
+            self.notice(format_args!("note: {}", printable(&note)));
+        }
         if !generated.is_empty() && generated.len() < values.len() {
             let names: Vec<_> = generated.iter().map(|index| format!("arg{index}")).collect();
             self.notice(format_args!(

@@ -12,16 +12,19 @@ use ttir_ir::{Diagnostic, Module};
 use super::numerics::{NumericCheck, Rigour};
 use crate::BackendChoice;
 use crate::job::{self, Failure, Options};
-use crate::paths::tensor_file;
+use crate::paths::{open_inputs, tensor_file};
 
 #[derive(clap::Args)]
 pub(super) struct Checking {
     /// Evaluate the module before the passes and after each, and stop at the first that changes a result
     #[arg(long)]
     pub(super) check_numerics: bool,
-    /// A tensor file or a folder with the arguments; with --seed, those that it lacks are generated
+    /// A tensor file or a folder with arguments, which may be repeated; with --seed, those that it lacks are generated
     #[arg(long, value_name = "PATH", requires = "check_numerics")]
-    pub(super) inputs: Option<PathBuf>,
+    pub(super) inputs: Vec<PathBuf>,
+    /// Round the floats of --inputs to their argument's type, where that cannot hold them
+    #[arg(long, requires = "check_numerics")]
+    round_inputs: bool,
     /// The seed of generated arguments [default: 0]
     #[arg(long, value_name = "N", requires = "check_numerics")]
     seed: Option<u64>,
@@ -58,8 +61,7 @@ impl Checking {
         if !self.check_numerics {
             return Ok(None);
         }
-        let (files, mut options) =
-            (self.inputs.as_ref().map(TensorSet::open).transpose()?, Options::default());
+        let (files, mut options) = (open_inputs(&self.inputs, self.round_inputs)?, Options::default());
         (options.backend, options.seed, options.mesh) = (self.backend, self.seed, self.mesh);
         options.save_inputs.clone_from(&self.save_inputs);
         Ok(Some(Setup { options, files, rigour: Rigour { partial: self.partial, draws: self.draws } }))

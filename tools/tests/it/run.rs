@@ -66,6 +66,23 @@ fn a_tensor_file_in_the_wrong_place_is_named() {
     }
 }
 
+#[test]
+fn a_checkpoint_and_a_prompt_are_given_together() {
+    let module = r#"!t = tensor<2xbf16>
+    func.func @main(%w: !t {ttir.name = "l__self___lm_head_weight"} loc("p0"), %x: !t loc("x")) -> (!t, !t) {
+      return %w, %x : !t, !t
+    }"#;
+    let case = Case::new(module).with_inputs(&[("model.embed_tokens.weight", &[1.0, 257.0])]);
+    let path = |name: &str| case.0.path().join(name);
+    std::fs::create_dir(path("hub")).unwrap();
+    std::fs::rename(path("in.safetensors"), path("hub/model.safetensors")).unwrap();
+    std::fs::write(path("hub/config.json"), r#"{"tie_word_embeddings": true}"#).unwrap();
+    let (case, inputs) = (case.with_inputs(&[("x", &[3.0, 4.0])]), "--inputs hub --inputs in.safetensors");
+    case.fails(inputs, &["by a tied weight", "--round-inputs"]);
+    case.succeeds(&format!("{inputs} --round-inputs"));
+    assert_eq!([case.output("main/result0"), case.output("main/result1")], [[1.0, 256.0], [3.0, 4.0]]);
+}
+
 const CACHE: &str = r#"
 !t = tensor<1x1x1x2xf32>
 func.func @main(%cache: !t {ttcore.argument_type = #ttcore.argument_type<input>},

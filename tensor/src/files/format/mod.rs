@@ -3,6 +3,7 @@
 mod archive;
 mod contents;
 mod flatbuffer;
+mod float8;
 pub(super) mod npy;
 mod pickle;
 pub(super) mod safetensors;

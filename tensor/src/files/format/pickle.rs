@@ -1,4 +1,4 @@
-//! Python's pickle format, read as data. A call is recorded and never made.
+//! Python's pickle format, read as data. A call is recorded and never made, and no class is ever built.
 
 use std::collections::HashMap;
 
@@ -29,6 +29,8 @@ pub(super) enum Kind<G> {
     Call(G, usize),
     /// A reference to something outside the pickle, described by the sequence with this index.
     Persistent(usize),
+    /// A global that is not allowed, or anything made from one. The first two items are its module and its name.
+    Foreign,
 }
 
 pub(super) struct Object<'a, G> {
@@ -45,7 +47,7 @@ pub(super) struct Pickle<'a, G> {
     steps: usize,
 }
 
-/// Maps a module and a name to a global, or refuses it.
+/// Maps a module and a name to a global, unless it is foreign.
 type Allow<G> = fn(&str, &str) -> Option<G>;
 
 impl<'a, G: Copy> Pickle<'a, G> {
@@ -84,6 +86,20 @@ impl<'a, G: Copy> Pickle<'a, G> {
         let Object { kind, items } = &self.objects[index];
         matches!(kind, Kind::Sequence).then_some(items)
     }
+
+    /// Why `value` cannot be read, if it is foreign.
+    pub(super) fn refusal(&self, value: Value<'a, G>) -> Option<Fault> {
+        let [Value::Str(module), Value::Str(name)] = foreign_name(&self.objects, value)? else { return None };
+        let [module, name] = [module, name].map(|text| text.chars().take(100).flat_map(char::escape_debug));
+        let name: String = module.chain(['.']).chain(name).collect();
+        Some(fault!("the pickle needs `{name}`, which is never built: save only tensors, lists and dicts"))
+    }
+}
+
+fn foreign_name<'a, G: Copy>(objects: &[Object<'a, G>], value: Value<'a, G>) -> Option<[Value<'a, G>; 2]> {
+    let Value::Object(index) = value else { return None };
+    let Object { kind, items } = &objects[index];
+    matches!(kind, Kind::Foreign).then(|| [items[0], items[1]])
 }
 
 mod op {
@@ -99,6 +115,8 @@ mod op {
         EMPTY_LIST = b']', APPEND = b'a', APPENDS = b'e', EMPTY_DICT = b'}', SETITEM = b's', SETITEMS = b'u',
         BINPUT = b'q', LONG_BINPUT = b'r', MEMOIZE = 0x94, BINGET = b'h', LONG_BINGET = b'j',
         GLOBAL = b'c', STACK_GLOBAL = 0x93, REDUCE = b'R', BUILD = b'b', BINPERSID = b'Q',
+        NEWOBJ = 0x81, NEWOBJ_EX = 0x92, FROZENSET = 0x91, POP = b'0', POP_MARK = b'1', DUP = b'2',
+        LONG4 = 0x8b, BINUNICODE8 = 0x8d, BINBYTES8 = 0x8e, BYTEARRAY8 = 0x96,
     }
 }
 
@@ -118,7 +136,8 @@ impl<'a, G: Copy> Machine<'a, G> {
             op::PROTO => _ = self.take(1)?,
             op::FRAME => _ = self.take(8)?,
             op::MARK => self.marks.push(self.stack.len()),
-            op::BUILD => _ = self.pop()?,
+            op::BUILD | op::POP => _ = self.pop()?,
+            op::POP_MARK => _ = self.pop_marked()?,
             op::APPEND => self.pop_last(1).and_then(|items| self.extend(items))?,
             op::SETITEM => self.pop_last(2).and_then(|items| self.extend(items))?,
             op::APPENDS | op::SETITEMS | op::ADDITEMS => {
@@ -144,6 +163,10 @@ impl<'a, G: Copy> Machine<'a, G> {
             op::BININT2 => Value::Int(self.unsigned(2)? as i64),
             op::BININT => signed(self.take(4)?),
             op::LONG1 => signed(self.counted(1)?),
+            op::LONG4 => signed(self.counted(4)?),
+            op::DUP => *self.stack.last().ok_or_else(|| self.damaged())?,
+            op::BINBYTES8 | op::BYTEARRAY8 => self.counted(8).map(|_| Value::Plain)?,
+            op::BINUNICODE8 => text(self.counted(8)?),
             op::BINFLOAT => self.take(8).map(|_| Value::Plain)?,
             op::SHORT_BINBYTES => self.counted(1).map(|_| Value::Plain)?,
             op::BINBYTES => self.counted(4).map(|_| Value::Plain)?,
@@ -151,7 +174,7 @@ impl<'a, G: Copy> Machine<'a, G> {
             op::BINUNICODE | op::BINSTRING => text(self.counted(4)?),
             op::EMPTY_TUPLE | op::EMPTY_LIST | op::EMPTY_SET => self.object(Kind::Sequence, Vec::new()),
             op::EMPTY_DICT => self.object(Kind::Dict, Vec::new()),
-            op::TUPLE => self.pop_marked().map(|items| self.object(Kind::Sequence, items))?,
+            op::TUPLE | op::FROZENSET => self.pop_marked().map(|items| self.object(Kind::Sequence, items))?,
             op::TUPLE1..=op::TUPLE3 => self
                 .pop_last(usize::from(code - op::TUPLE1) + 1)
                 .map(|items| self.object(Kind::Sequence, items))?,
@@ -168,8 +191,13 @@ impl<'a, G: Copy> Machine<'a, G> {
                 [Value::Global(global), Value::Object(arguments)] => {
                     self.object(Kind::Call(global, arguments), Vec::new())
                 }
+                [maker, _] => self.instance(maker)?,
                 _ => return Err(self.damaged()),
             },
+            op::NEWOBJ | op::NEWOBJ_EX => {
+                let parts = self.pop_last(if code == op::NEWOBJ { 2 } else { 3 })?;
+                self.instance(parts[0])?
+            }
             op::BINPERSID => match self.pop()? {
                 Value::Object(description) => self.object(Kind::Persistent(description), Vec::new()),
                 _ => return Err(self.damaged()),
@@ -183,12 +211,23 @@ impl<'a, G: Copy> Machine<'a, G> {
         })
     }
 
-    fn global(&self, names: &[Value<'a, G>]) -> Parsed<Value<'a, G>> {
+    fn global(&mut self, names: &[Value<'a, G>]) -> Parsed<Value<'a, G>> {
         let [Value::Str(module), Value::Str(name)] = names else { return Err(self.damaged()) };
-        (self.allow)(module, name).map(Value::Global).ok_or_else(|| {
-            let (module, name) = (module.escape_debug().to_string(), name.escape_debug().to_string());
-            fault!("the pickle needs `{module:.100}.{name:.100}`, which is refused: save only tensors, lists and dicts")
-        })
+        Ok((self.allow)(module, name).map_or_else(|| self.object(Kind::Foreign, names.into()), Value::Global))
+    }
+
+    /// What stands for the result of calling the foreign `maker`.
+    fn instance(&mut self, maker: Value<'a, G>) -> Parsed<Value<'a, G>> {
+        // The legacy form refers to the class of a module as it does to a storage.
+        let class = match maker {
+            Value::Object(index) if let Kind::Persistent(description) = self.objects[index].kind => {
+                self.objects[description].items.get(1).copied()
+            }
+            _ => Some(maker),
+        };
+        let name =
+            class.and_then(|class| foreign_name(&self.objects, class)).ok_or_else(|| self.damaged())?;
+        Ok(self.object(Kind::Foreign, name.into()))
     }
 
     fn object(&mut self, kind: Kind<G>, items: Vec<Value<'a, G>>) -> Value<'a, G> {

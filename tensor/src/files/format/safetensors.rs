@@ -8,6 +8,7 @@ use safetensors::tensor::{Metadata, TensorInfo};
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 
 use super::Contents;
+use super::float8::Float8;
 use crate::DType;
 use crate::files::error::{Parsed, ensure, fault};
 use crate::files::limits::HEADER_BYTES;
@@ -31,9 +32,10 @@ pub(super) fn read(source: &Source) -> Parsed<Contents> {
     let header = unsigned_at(source, 0, PREFIX)?;
     ensure!(header <= HEADER_BYTES, "the header claims {header} bytes, over the limit of {HEADER_BYTES}");
     let damaged = |error: &dyn fmt::Display| fault!("damaged safetensors header: {error}");
-    let Entries(tensors) =
-        serde_json::from_slice(slice_at(source, PREFIX, header)?).map_err(|error| damaged(&error))?;
-    let mut tensors: Vec<_> = tensors.into_iter().collect();
+    let text = slice_at(source, PREFIX, header)?;
+    let Entries(by_name) = serde_json::from_slice(text).map_err(|error| damaged(&error))?;
+    let aliases = aliases(text, &by_name);
+    let mut tensors: Vec<_> = by_name.into_iter().collect();
     tensors.sort_by_key(|(_, info)| info.data_offsets);
     ensure!(
         Metadata::new(None, tensors.clone()).map_err(|error| damaged(&error))?.data_len()
@@ -42,11 +44,27 @@ pub(super) fn read(source: &Source) -> Parsed<Contents> {
         source.len()
     );
     let value = |info: &TensorInfo| {
+        let dense = |dtype| Lazy::dense(dtype, &info.shape, source, PREFIX + header + info.data_offsets.0);
+        if let Some(kind) = Float8::named(&info.dtype.to_string()) {
+            return Ok(vec![kind.decoded(dense(DType::U8)?)?]);
+        }
         let dtype = DType::ALL.into_iter().find(|&dtype| dtype_of(dtype) == info.dtype);
         let dtype = dtype.ok_or_else(|| fault!("the element type {} is not supported", info.dtype))?;
-        Ok(vec![Lazy::dense(dtype, &info.shape, source, PREFIX + header + info.data_offsets.0)?])
+        Ok(vec![dense(dtype)?])
     };
-    Ok(Contents::Named(tensors.into_iter().map(|(name, info)| (name, value(&info))).collect()))
+    Ok(Contents::Named(tensors.into_iter().chain(aliases).map(|(name, info)| (name, value(&info))).collect()))
+}
+
+/// Of parameters that share memory, `safetensors.torch.save_model` keeps one, and notes it under the others' names.
+fn aliases(header: &[u8], tensors: &BTreeMap<String, TensorInfo>) -> Vec<(String, TensorInfo)> {
+    #[derive(serde::Deserialize)]
+    struct Header {
+        #[serde(rename = "__metadata__")]
+        notes: BTreeMap<String, String>,
+    }
+    let notes = serde_json::from_slice(header).into_iter().flat_map(|header: Header| header.notes);
+    let dropped = notes.filter(|(name, _)| name.contains('.') && !tensors.contains_key(name));
+    dropped.filter_map(|(name, kept)| Some((name, tensors.get(&kept)?.clone()))).collect()
 }
 
 /// The header. The crate's own reader first copies all of it into a tree that is 20 times as large.

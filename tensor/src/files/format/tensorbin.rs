@@ -37,6 +37,7 @@ pub(super) fn read(source: &Source) -> Parsed<Vec<Lazy>> {
     let shard = |(start, size): (usize, usize)| {
         ensure!(size == expected, "a shard has {size} bytes, but shape {shape:?} needs {expected}");
         let data = source.part(start.saturating_add(PREFIX + header.len()), size)?;
+        let layout = layout.clone();
         Lazy::new(layout.encoding.dtype(), &shape, move || layout.unpack(data.lease()))
     };
     places.into_iter().map(shard).collect()
@@ -64,11 +65,19 @@ fn read_spec(root: Table<'_>) -> Parsed<(Vec<usize>, Layout)> {
         kind => return Err(fault!("page kind {kind} is not supported")),
     };
     let elements = checked_size(encoding.dtype(), &shape)? / encoding.dtype().size();
-    let (size, alignment) = (last_two(&shape), last_two(&layout.numbers(4, RANK)?));
-    let pad = |dim: usize| {
-        size[dim].checked_next_multiple_of(alignment[dim]).ok_or_else(|| fault!("an alignment is 0"))
-    };
-    let padded = [pad(0)?, pad(1)?];
+    let alignment = layout.numbers(4, RANK)?;
+    ensure!(!alignment.contains(&0), "an alignment is 0");
+    let overflow = || fault!("the padded size of {shape:?} overflows");
+    let width = from_end(&shape, 0);
+    let (mut heights, mut rows) = (Vec::new(), 1usize);
+    for dim in 1..shape.len().max(alignment.len()) {
+        let size = from_end(&shape, dim);
+        heights.push((size, rows));
+        let padded =
+            rows.checked_mul(size).and_then(|it| it.checked_next_multiple_of(from_end(&alignment, dim)));
+        rows = padded.ok_or_else(overflow)?;
+    }
+    let padded = [rows, width.checked_next_multiple_of(from_end(&alignment, 0)).ok_or_else(overflow)?];
     match tile {
         Some(tile) => ensure!(
             padded[0] % tile[0] == 0 && padded[1] % tile[1] == 0,
@@ -76,8 +85,8 @@ fn read_spec(root: Table<'_>) -> Parsed<(Vec<usize>, Layout)> {
         ),
         None => ensure!(matches!(encoding, Encoding::Plain(_)), "block floats must be in tiles"),
     }
-    let matrices = elements.checked_div(size[0].saturating_mul(size[1])).unwrap_or(0);
-    Ok((shape, Layout { encoding, tile, matrices, size, padded }))
+    let size = [elements.checked_div(width).unwrap_or(0), width];
+    Ok((shape, Layout { encoding, tile, heights, size, padded }))
 }
 
 fn read_tile(tile: Table<'_>) -> Parsed<[usize; 2]> {
@@ -88,9 +97,9 @@ fn read_tile(tile: Table<'_>) -> Parsed<[usize; 2]> {
     Ok([height, width])
 }
 
-/// The last two sizes, with 1 for any that is absent.
-fn last_two(sizes: &[usize]) -> [usize; 2] {
-    [1, 0].map(|from_end| sizes.iter().rev().nth(from_end).copied().unwrap_or(1))
+/// The size that lies `steps` before the last, or 1 if there is none.
+fn from_end(sizes: &[usize], steps: usize) -> usize {
+    sizes.iter().rev().nth(steps).copied().unwrap_or(1)
 }
 
 #[derive(Clone, Copy)]
@@ -125,19 +134,20 @@ impl Encoding {
     }
 }
 
-/// Sizes are `[height, width]`.
-#[derive(Clone, Copy)]
+/// Sizes are `[height, width]`. All dimensions but the last make up the height, and each pads the rows inside it.
+#[derive(Clone)]
 struct Layout {
     encoding: Encoding,
     tile: Option<[usize; 2]>,
-    matrices: usize,
+    /// The size of each of those dimensions, and the stored rows in one step along it. The innermost is first.
+    heights: Vec<(usize, usize)>,
     size: [usize; 2],
     padded: [usize; 2],
 }
 
 impl Layout {
     fn stored_size(&self) -> Option<usize> {
-        let elements = self.matrices.checked_mul(self.padded[0])?.checked_mul(self.padded[1])?;
+        let elements = self.padded[0].checked_mul(self.padded[1])?;
         match self.encoding {
             Encoding::Plain(dtype) => elements.checked_mul(dtype.size()),
             Encoding::BlockFloat(bits) => Some(elements / FACE * (1 + FACE * bits / 8)),
@@ -146,13 +156,15 @@ impl Layout {
 
     fn unpack(&self, data: Storage) -> Parsed<Storage> {
         let ([height, width], element) = (self.size, self.encoding.dtype().size());
-        if self.matrices == 0 || self.tile.is_none() && self.size == self.padded {
+        if height == 0 || self.tile.is_none() && self.size == self.padded {
             return Ok(data);
         }
-        let mut storage = Storage::allocate(self.matrices * height * width * element)?;
+        let mut storage = Storage::allocate(height * width * element)?;
         let data = data.bytes();
         storage.bytes_mut()?.par_chunks_mut(width * element).enumerate().for_each(|(row, slots)| {
-            let row = row / height * self.padded[0] + row % height;
+            let step =
+                |(rest, start), &(size, rows): &(usize, usize)| (rest / size, start + rest % size * rows);
+            let (_, row) = self.heights.iter().fold((row, 0), step);
             for (run, slots) in slots.chunks_mut(FACE * element).enumerate() {
                 self.decode(data, self.position(row, run * FACE), slots);
             }

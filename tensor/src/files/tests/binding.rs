@@ -3,26 +3,26 @@ use std::fs;
 use super::*;
 use DType::*;
 
-fn signature(parameters: impl IntoIterator<Item = Parameter>) -> Signature {
+pub(super) fn signature(parameters: impl IntoIterator<Item = Parameter>) -> Signature {
     Signature { name: "f".into(), parameters: parameters.into_iter().collect(), devices: 1, program: Some(0) }
 }
 
-fn parameter(dtype: DType, shape: &[usize]) -> Parameter {
+pub(super) fn parameter(dtype: DType, shape: &[usize]) -> Parameter {
     Parameter { dtype, shape: shape.to_vec(), name: None }
 }
 
 /// A function of scalar arguments with these names; an empty one has none.
-fn function(names: &[&str]) -> Signature {
+pub(super) fn function(names: &[&str]) -> Signature {
     let named = |name: &&str| (!name.is_empty()).then(|| name.to_string());
     signature(names.iter().map(|name| Parameter { name: named(name), ..parameter(I32, &[]) }))
 }
 
-fn loaded(argument: &Option<Shards>) -> Result<Vec<Tensor>, FileError> {
+pub(super) fn loaded(argument: &Option<Shards>) -> Result<Vec<Tensor>, FileError> {
     argument.as_ref().unwrap().load()
 }
 
 /// A file in which each key holds its own position.
-fn numbered(keys: &[&str]) -> TensorSet {
+pub(super) fn numbered(keys: &[&str]) -> TensorSet {
     let folder = tempfile::tempdir().unwrap();
     let tensors: Vec<_> =
         keys.iter().zip(0..).map(|(key, position)| (key, tensor(I32, &[], [position]))).collect();

@@ -49,6 +49,7 @@ fn files_that_are_something_else_are_named() {
     assert_refused(b"<!DOCTYPE html>", "web page");
     assert_refused(include_bytes!("data/date.pt"), "`datetime.date`");
     assert_refused(&legacy(b"cos\nsystem\n)R"), "`os.system`");
+    assert_refused(&legacy(b"(\x8c\x06modulecnets\nTiny\nNNtQ)\x81"), "`nets.Tiny`");
 }
 
 #[test]

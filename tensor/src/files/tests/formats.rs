@@ -44,6 +44,43 @@ fn tiles_are_unpacked_face_by_face() {
 }
 
 #[test]
+fn a_leading_dimension_may_be_padded() {
+    // Each of the two outer steps has three matrices of 32 rows, and is padded to four.
+    let positions: Vec<i32> = (0..2 * 4 * 1024).collect();
+    let file = aligned_tensorbin(7, &[2, 3, 1, 2], &[128, 32, 32], bytemuck::cast_slice(&positions));
+    let expected = [0, 1, 2, 4, 5, 6].into_iter().flat_map(|matrix| [1024 * matrix, 1024 * matrix + 1]);
+    assert_eq!(load_all(&file).unwrap(), [tensor(I32, &[2, 3, 1, 2], expected)]);
+}
+
+#[test]
+fn every_float_of_eight_bits_has_the_value_that_pytorch_gives_it() {
+    let (pickled, plain) = (include_bytes!("data/float8.pt"), include_bytes!("data/float8.safetensors"));
+    let (pickled, plain) = (open(pickled).unwrap(), open(plain).unwrap());
+    let bits = |set, name: &str| {
+        let values = load(set, name)[0].to_f64_vec();
+        values.into_iter().map(|x| (!x.is_nan()).then(|| x.to_bits())).collect::<Vec<_>>()
+    };
+    for kind in ["e4m3fn", "e5m2", "e4m3fnuz", "e5m2fnuz", "e8m0fnu"] {
+        let expected = bits(&pickled, &format!("{kind} widened"));
+        assert!(
+            expected.len() == 256 && bits(&pickled, kind) == expected && bits(&plain, kind) == expected,
+            "{kind}"
+        );
+    }
+}
+
+#[test]
+fn the_classes_of_a_training_checkpoint_are_skipped_in_both_forms() {
+    let forms = [&include_bytes!("data/training.pt")[..], include_bytes!("data/training-legacy.pt")];
+    let sets = forms.map(|bytes| open(bytes).unwrap());
+    for set in &sets {
+        assert_eq!(load(set, "state_dict/weight"), [tensor(F32, &[4], 4..8)]);
+        assert!(set.get("args").unwrap_err().cause().contains("`argparse.Namespace`"));
+    }
+    assert!(sets[0].get("module").unwrap_err().cause().contains("`torch.nn.modules.activation.ReLU`"));
+}
+
+#[test]
 fn block_floats_share_an_exponent() {
     let tile = |elements: &[u8], size: usize| {
         let mut tile = vec![0; size];

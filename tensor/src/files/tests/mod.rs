@@ -1,6 +1,7 @@
 //! The files in `data` were written by PyTorch and NumPy: see `data/generate.py`.
 
 mod binding;
+mod checkpoints;
 mod damage;
 mod formats;
 mod writing;
@@ -47,11 +48,16 @@ fn npy(header: &str, data: &[u8]) -> Vec<u8> {
 
 /// A `.tensorbin` file of one matrix in 32x32 tiles.
 fn tensorbin(dtype: u32, shape: [u32; 2], data: &[u8]) -> Vec<u8> {
+    aligned_tensorbin(dtype, &shape, &[32, 32], data)
+}
+
+/// The same, for up to four dimensions that are each padded to their `alignments`.
+fn aligned_tensorbin(dtype: u32, shape: &[u32], alignments: &[u32], data: &[u8]) -> Vec<u8> {
     // All tables share one vtable, in which field `n` is the word `n + 1` of the table.
     let mut words = vec![20, 14 | 24 << 16, 4 | 8 << 16, 12 | 16 << 16, 20];
     let (root, spec, layout, page, tile) = (5, 11, 17, 23, 29);
-    let (sizes, alignment, shards, shard, place) = (35, 38, 41, 43, 49);
-    words.resize(54, 0);
+    let (sizes, alignment, shards, shard, place) = (35, 40, 45, 47, 53);
+    words.resize(58, 0);
     [root, spec, layout, page, tile, shard].into_iter().for_each(|table| words[table] = 4 * table as u32 - 4);
     let links =
         [(root + 1, spec), (root + 3, shards), (spec + 1, sizes), (spec + 2, layout), (layout + 3, page)];
@@ -61,8 +67,8 @@ fn tensorbin(dtype: u32, shape: [u32; 2], data: &[u8]) -> Vec<u8> {
     put(layout + 1, &[dtype, 2]);
     put(tile + 1, &[32, 32]);
     put(shard + 1, &[1]);
-    put(sizes, &[2, shape[0], shape[1]]);
-    put(alignment, &[2, 32, 32]);
+    put(sizes, &[&[shape.len() as u32], shape].concat());
+    put(alignment, &[&[alignments.len() as u32], alignments].concat());
     put(shards, &[1]);
     put(place + 2, &[data.len() as u32]);
     [&(4 * words.len() as u64).to_le_bytes(), bytemuck::cast_slice(&words), data].concat()

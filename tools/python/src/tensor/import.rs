@@ -38,8 +38,23 @@ pub(crate) fn import_shards(data: &Bound<'_, PyAny>, sharing: Sharing) -> PyResu
     Ok(vec![import(data, sharing)?])
 }
 
-/// The tensors of a file or a folder, of a mapping from keys, or of a list. Errors call the last two `name`.
+/// The tensors of a file or a folder, of a mapping from keys, of a list, or of a list of paths and mappings.
+/// Errors call what is in memory `name`.
 pub(crate) fn import_set(
+    data: &Bound<'_, PyAny>,
+    name: &str,
+    mut shards: impl FnMut(&Bound<'_, PyAny>) -> PyResult<Vec<Tensor>>,
+) -> PyResult<TensorSet> {
+    let is_set =
+        |item: &Bound<'_, PyAny>| item.extract::<PathBuf>().is_ok() || item.cast::<PyMapping>().is_ok();
+    let is_list = data.is_instance_of::<PyList>() || data.is_instance_of::<PyTuple>();
+    let items: Vec<Bound<'_, PyAny>> = if is_list { data.extract()? } else { Vec::new() };
+    let parts = if items.iter().all(is_set) { &items[..] } else { &[] };
+    let sets = parts.iter().map(|part| import_one_set(part, name, &mut shards)).collect::<PyResult<_>>()?;
+    TensorSet::joined(sets).map_or_else(|| import_one_set(data, name, shards), Ok)
+}
+
+fn import_one_set(
     data: &Bound<'_, PyAny>,
     name: &str,
     mut shards: impl FnMut(&Bound<'_, PyAny>) -> PyResult<Vec<Tensor>>,

@@ -26,9 +26,9 @@ pub(super) struct Check {
     /// Modules, folders of .mlir files, or - for standard input
     #[arg(required = true, value_name = "FILE|DIR")]
     paths: Vec<PathBuf>,
-    /// A tensor file or a folder with the arguments; with --seed, those that it lacks are generated
+    /// A tensor file or a folder with arguments, which may be repeated; with --seed, those that it lacks are generated
     #[arg(long, value_name = "PATH")]
-    inputs: Option<PathBuf>,
+    inputs: Vec<PathBuf>,
     /// Check the tensors that a device or another runtime dumped, in place of the backend
     #[arg(long, value_name = "PATH", conflicts_with = "against")]
     actual: Option<PathBuf>,
@@ -91,7 +91,7 @@ impl Check {
 
     fn check(&self, found: &Found, context: &Context<'_>, bar: &ProgressBar) -> Result<Report, Failure> {
         let loaded = context.load(&found.path)?;
-        let (inputs, actual) = (open_tensors(&self.inputs)?, open_tensors(&self.actual)?);
+        let (inputs, actual) = (context.open_inputs(&self.inputs)?, open_tensors(&self.actual)?);
         let twin = self
             .against
             .as_ref()

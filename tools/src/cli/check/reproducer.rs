@@ -24,21 +24,27 @@ impl Check {
             true => ("--value", Some(site.value.as_str().into())),
             false => ("--value", Some(format!("{}/{}", site.function, site.value).into())),
         });
-        let inputs = self.inputs.as_ref().or(self.actual.as_ref().filter(|_| options.seed.is_none()));
+        let dump = self.actual.iter().filter(|_| self.inputs.is_empty() && options.seed.is_none());
         // Only a file holds the arguments of a later draw.
         let is_drawn = report.failures().any(|finding| finding.draw > Some(0));
-        let inputs = if is_drawn { Some(options.save_inputs.as_ref()?) } else { inputs };
-        let flags = [("--inputs", inputs.map(OsString::from))].into_iter().chain(values).chain([
-            ("--actual", self.actual.as_ref().map(Into::into)),
-            ("--function", self.function.as_ref().map(Into::into)),
-            ("--seed", options.seed.map(|seed| seed.to_string().into())),
-            ("--mesh", options.mesh.map(|mesh| mesh.to_string().into())),
-        ]);
+        let inputs = if is_drawn {
+            vec![options.save_inputs.as_ref()?]
+        } else {
+            self.inputs.iter().chain(dump).collect()
+        };
+        let flags =
+            inputs.into_iter().map(|path| ("--inputs", Some(OsString::from(path)))).chain(values).chain([
+                ("--actual", self.actual.as_ref().map(Into::into)),
+                ("--function", self.function.as_ref().map(Into::into)),
+                ("--seed", options.seed.map(|seed| seed.to_string().into())),
+                ("--mesh", options.mesh.map(|mesh| mesh.to_string().into())),
+            ]);
         let flags: String = flags
             .chain(context.flags.specs.given().map(|spec| ("--ops", Some(spec.into()))))
             .filter_map(|(flag, value)| Some(format!(" {flag} {}", quoted(&value?))))
             .collect();
-        Some(format!("ttir split {} -o repro{flags}", quoted(found.path.as_os_str())))
+        let rounding = if context.flags.round_inputs { " --round-inputs" } else { "" };
+        Some(format!("ttir split {} -o repro{flags}{rounding}", quoted(found.path.as_os_str())))
     }
 }
 

@@ -1,16 +1,18 @@
 //! The classes and functions of PyTorch that a pickle may name.
 
 use crate::DType;
+use crate::files::format::float8::Float8;
 use crate::files::format::pickle;
 
 pub(super) type Pickle<'a> = pickle::Pickle<'a, Global>;
 pub(super) type Value<'a> = pickle::Value<'a, Global>;
 
-/// What a pickle may name. Anything else is refused.
+/// What a pickle may name. Anything else is foreign.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Global {
     Storage(DType),
     DType(DType),
+    Float8(Float8),
     TensorClass,
     OrderedDict,
     /// `(storage, offset, shape, strides, requires_grad, hooks[, flags])`
@@ -52,6 +54,7 @@ pub(super) fn allow(module: &str, name: &str) -> Option<Global> {
             "_rebuild_parameter" | "_rebuild_parameter_with_state" | "_rebuild_device_tensor_from_cpu_tensor",
         ) => Some(Global::Wrap),
         ("torch", "Tensor") => Some(Global::TensorClass),
+        ("torch", _) if let Some(kind) = Float8::named(name) => Some(Global::Float8(kind)),
         ("torch", _) => DType::ALL.into_iter().zip(DTYPE_NAMES).find_map(|(dtype, (element, storage))| {
             (name == element)
                 .then_some(Global::DType(dtype))

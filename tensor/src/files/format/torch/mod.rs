@@ -55,8 +55,10 @@ pub(super) fn read_legacy(source: &Source) -> Parsed<Contents> {
 
     let mut dtypes = HashMap::new();
     for object in &pickle.objects {
-        if let Kind::Persistent(description) = object.kind {
-            let StorageId { key, dtype } = StorageId::new(&pickle.objects[description].items)?;
+        if let Kind::Persistent(description) = object.kind
+            && !matches!(pickle.objects[description].items[..], [Value::Str("module"), ..])
+        {
+            let StorageId { key, dtype } = StorageId::new(&pickle, description)?;
             dtypes.insert(key, dtype);
         }
     }

@@ -21,15 +21,16 @@ pub(super) struct StorageId<'a> {
 }
 
 impl<'a> StorageId<'a> {
-    /// From `("storage", class, key, location, count)`.
-    pub(super) fn new(description: &[Value<'a>]) -> Parsed<Self> {
-        match *description {
+    /// From the object `description`, which is `("storage", class, key, location, count)`.
+    pub(super) fn new(pickle: &Pickle<'a>, description: usize) -> Parsed<Self> {
+        let description = &pickle.objects[description].items;
+        match description[..] {
             [Value::Str("storage"), Value::Global(Global::Storage(dtype)), Value::Str(key), ..]
                 if key.len() <= MAX_KEY =>
             {
                 Ok(Self { key, dtype })
             }
-            _ => Err(damaged()),
+            _ => Err(unreadable(pickle, description)),
         }
     }
 }
@@ -54,23 +55,25 @@ impl<'a> Tensors<'a> {
     pub(super) fn tensor(&self, value: Value<'a>) -> Parsed<Lazy> {
         let mut call = self.call(value);
         for _ in 0..NESTING {
-            call = match call.ok_or_else(damaged)? {
-                (Global::Wrap, &[inner, ..]) => self.call(inner),
-                (Global::RebuildAsClass, &[Value::Global(rebuild), _, arguments, ..]) => {
+            let (function, given) = call.ok_or_else(damaged)?;
+            call = match (function, given) {
+                (Global::Wrap, &[inner, ..]) if self.call(inner).is_some() => self.call(inner),
+                (Global::RebuildAsClass, &[Value::Global(rebuild), Value::Global(_), arguments, ..]) => {
                     self.pickle.sequence(arguments).map(|arguments| (rebuild, arguments))
                 }
                 (Global::Rebuild, [view @ .., _, _]) if view.len() == 4 => return self.view(view, None),
                 (Global::Rebuild, [view @ .., _, _, flags]) => {
                     return self.check_flags(*flags).and(self.view(view, None));
                 }
-                (
-                    Global::RebuildWithDType,
-                    &[a, b, c, d, _, _, Value::Global(Global::DType(dtype)), ref flags @ ..],
-                ) => {
+                (Global::RebuildWithDType, &[a, b, c, d, _, _, Value::Global(element), ref flags @ ..]) => {
                     flags.first().map_or(Ok(()), |&flags| self.check_flags(flags))?;
-                    return self.view(&[a, b, c, d], Some(dtype));
+                    return match element {
+                        Global::DType(dtype) => self.view(&[a, b, c, d], Some(dtype)),
+                        Global::Float8(kind) => kind.decoded(self.view(&[a, b, c, d], Some(DType::U8))?),
+                        _ => Err(damaged()),
+                    };
                 }
-                _ => None,
+                _ => return Err(unreadable(self.pickle, given)),
             };
         }
         Err(damaged())
@@ -80,7 +83,7 @@ impl<'a> Tensors<'a> {
     fn view(&self, view: &[Value<'a>], dtype: Option<DType>) -> Parsed<Lazy> {
         let &[Value::Object(storage), offset, shape, strides] = view else { return Err(damaged()) };
         let Kind::Persistent(description) = self.pickle.objects[storage].kind else { return Err(damaged()) };
-        let id = StorageId::new(&self.pickle.objects[description].items)?;
+        let id = StorageId::new(self.pickle, description)?;
         let storage = self.storages.get(id.key).ok_or_else(|| fault!("storage {:?} is missing", id.key))?;
         let (dtype, shape) = (dtype.unwrap_or(id.dtype), self.sizes(shape)?);
         let layout = Strided::new(dtype, &shape, &self.sizes(strides)?)?;
@@ -109,6 +112,11 @@ impl<'a> Tensors<'a> {
 fn size(value: Value<'_>) -> Parsed<usize> {
     let Value::Int(size) = value else { return Err(damaged()) };
     size.try_into().map_err(|_| fault!("a size, stride or offset of {size} is not valid"))
+}
+
+/// Why the `parts` of a tensor's description cannot be read.
+fn unreadable<'a>(pickle: &Pickle<'a>, parts: &[Value<'a>]) -> Fault {
+    parts.iter().take(RANK).find_map(|&part| pickle.refusal(part)).unwrap_or_else(damaged)
 }
 
 fn damaged() -> Fault {

@@ -14,6 +14,9 @@ const TENSOR_STEPS: usize = 16;
 pub(super) fn contents<'a>(tensors: &'a Tensors<'a>) -> Parsed<Contents> {
     let mut walk = Walk { tensors, found: Vec::new(), steps: 0, key_bytes: 0 };
     let root = tensors.pickle.root;
+    if let Some(refusal) = tensors.pickle.refusal(root) {
+        return Err(refusal);
+    }
     if tensors.call(root).is_some() {
         return Ok(Contents::List(vec![vec![tensors.tensor(root)?]]));
     }
@@ -35,8 +38,12 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    /// A tensor, or a list of nothing but tensors. The inner error concerns that value alone.
+    /// A tensor, a list of nothing but tensors, or a foreign object. The inner error concerns that value alone.
     fn value(&mut self, value: Value<'a>) -> Parsed<Option<Parsed<Vec<Lazy>>>> {
+        if let Some(refusal) = self.tensors.pickle.refusal(value) {
+            self.spend(TENSOR_STEPS, 0)?;
+            return Ok(Some(Err(refusal)));
+        }
         let alone = [value];
         let items = self.tensors.pickle.sequence(value).unwrap_or(&alone);
         let count = items.iter().take_while(|&&item| self.tensors.call(item).is_some()).count();
@@ -61,7 +68,7 @@ impl<'a> Walk<'a> {
             Kind::Sequence => (0..)
                 .zip(&object.items)
                 .try_for_each(|(position, &item)| self.visit(prefix, Value::Int(position), item, depth)),
-            Kind::Call(..) | Kind::Persistent(_) => Ok(()),
+            Kind::Call(..) | Kind::Persistent(_) | Kind::Foreign => Ok(()),
         }
     }
 
