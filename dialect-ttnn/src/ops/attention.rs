@@ -2,7 +2,7 @@
 
 use ttir_dialect::ops::{AttentionSizes, mesh_axis, one_step};
 use ttir_dialect::shapes::{dims_of, has_shape, holds_integers};
-use ttir_ir::{OpError, TensorType, ops};
+use ttir_ir::{OpError, TensorType, bail, ops};
 
 use crate::kinds::*;
 
@@ -76,9 +76,25 @@ ops! {
     } [PURE] => like("ttir.sdpa_bw");
 
     /// Draws one of each row's `input_indices` by the softmax of its `k` largest `input_values`, of which only the
-    /// fewest that reach probability `p` take part. `temp` scales the values.
+    /// fewest that reach probability `p` take part. `temp` scales the values. The values are `[rows, candidates]`,
+    /// or `[1, 1, rows, candidates]` for a result `[1, 1, 1, rows]`.
     Sampling = sampling(input_values, input_indices, k, p, temp) { seed: Option<Ui32> } [PURE]
-        => like("ttir.sampling");
+        => shape(sampled);
+}
+
+fn sampled(op: Sampling<'_>) -> Result<TensorType, OpError> {
+    let values = op.input_values().ty();
+    let shape = match *values.shape() {
+        [rows, (1..)] => vec![rows],
+        [1, 1, rows, (1..)] => vec![1, 1, 1, rows],
+        _ => bail!("needs rows of candidates, but has {values}"),
+    };
+    has_shape(op.input_indices(), values.shape(), "'input_indices'")?;
+    for (operand, role) in [(op.k(), "'k'"), (op.p(), "'p'"), (op.temp(), "'temp'")] {
+        has_shape(operand, &shape[shape.len() - 1..], role)?;
+    }
+    holds_integers(op.k(), "'k'")?;
+    Ok(op.input_indices().ty().with_shape(shape))
 }
 
 fn decoded(op: ScaledDotProductAttentionDecode<'_>) -> Result<TensorType, OpError> {
