@@ -32,7 +32,7 @@ ops! {
         blocking: Bool = false, cq_id: Ui32 = 0,
     } [WRITES_MEMORY] => check(overwrites);
     /// Frees a tensor, which no later op may use.
-    Deallocate = deallocate(input) -> () { force: Bool = false } [];
+    Deallocate = deallocate(input) -> () { force: Bool = false } [FREES_OPERANDS];
     /// Saves a tensor to a file.
     DumpTensor = dump_tensor(input) -> () { file_path: Str } [];
     /// The tensor that a file holds.

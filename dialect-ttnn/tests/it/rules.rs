@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use ttir_ir::pass::Passes;
 use ttir_ir::text::{PrintOptions, print_module};
 
 use crate::cases::{self, Case};
@@ -87,4 +88,18 @@ fn no_rule_panics_on_extreme_shapes_and_numbers() {
 fn an_unknown_op_is_an_error() {
     let error = verified(r#""ttnn.matmull"() : () -> ()"#).unwrap_err();
     assert!(error.message.contains("did you mean 'ttnn.matmul'"), "{error}");
+}
+
+#[test]
+fn equal_ops_are_not_merged_if_a_result_is_freed() {
+    let text = r#"!t = tensor<2xf32>
+        func.func @main(%x: !t) -> !t {
+          %0 = "ttnn.neg"(%x) : (!t) -> !t
+          "ttnn.deallocate"(%0) : (!t) -> ()
+          %1 = "ttnn.neg"(%x) : (!t) -> !t
+          return %1 : !t
+        }"#;
+    let mut module = verified(text).unwrap();
+    Passes::generic().pipeline("cse").unwrap().run(&mut module).unwrap();
+    assert_eq!(module.root().walk().filter(|op| op.name() == "ttnn.neg").count(), 2);
 }

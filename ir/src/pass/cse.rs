@@ -89,6 +89,14 @@ fn merge_among(module: &mut Module, ops: Vec<OpId>, writes: &Writes, dominance: 
         if !is_plain || writes.writes(id) || op.results().ids().any(|result| writes.is_written(result)) {
             continue;
         }
+        if op
+            .results()
+            .iter()
+            .flat_map(|result| result.uses())
+            .any(|it| it.user().has(Traits::FREES_OPERANDS))
+        {
+            continue;
+        }
         let reads_written = op.operands().ids().any(|operand| writes.is_written(operand));
         let (identity, moment) = (Identity::of(op), if reads_written { stretch } else { 0 });
         // Entries hold only ids, so that the table of a large block stays in the cache.

@@ -56,5 +56,7 @@ bitflags::bitflags! {
         const DESTINATION_STYLE = 1 << 24;
         /// All its variadic operand groups have one size, which so needs no `operandSegmentSizes`.
         const EQUAL_VARIADIC_OPERANDS = 1 << 25;
+        /// Frees its operands, which no later op may use.
+        const FREES_OPERANDS = 1 << 26;
     }
 }
