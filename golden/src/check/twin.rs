@@ -7,7 +7,8 @@ use ttir_ir::{OpId, OpRef, View};
 use super::CheckError;
 use super::side::{Located, Lookup, Observed, Side, location_spellings, observe, straight_ops};
 use crate::lazy::count;
-use crate::{Entry, EvalError, Evaluator, Execution, Step, Value, stored_type};
+use crate::semantics::has_activation;
+use crate::{Entry, EvalError, Evaluator, Execution, SEMANTICS, Step, Value, stored_type};
 
 /// The other function, which runs only as far as its values are asked for.
 pub(super) struct Running<'a> {
@@ -15,6 +16,7 @@ pub(super) struct Running<'a> {
     execution: Execution<'a, 'a>,
     /// The last op at each spelling of a location.
     ops: HashMap<String, OpRef<'a>>,
+    is_ttnn: bool,
     wanted: HashSet<OpId>,
     ready: HashMap<OpId, Value>,
     has_finished: bool,
@@ -22,9 +24,19 @@ pub(super) struct Running<'a> {
 
 impl<'a> Running<'a> {
     pub(super) fn new(evaluator: &'a Evaluator, twin: &Entry<'a>, execution: Execution<'a, 'a>) -> Self {
-        let ops = straight_ops(twin.function().op()).into_iter().filter(|op| !op.results().is_empty());
-        let ops = ops.flat_map(|op| location_spellings(op).map(move |spelling| (spelling, op))).collect();
-        Self { evaluator, execution, ops, wanted: HashSet::new(), ready: HashMap::new(), has_finished: false }
+        let mut ops = HashMap::<_, OpRef<'a>>::new();
+        for op in straight_ops(twin.function().op()).into_iter().filter(|op| !op.results().is_empty()) {
+            for spelling in location_spellings(op) {
+                // TTNN also gives an op's location to the conversions of its operands and of its later results.
+                let is_aside = |last: &OpRef<'_>| !op.operands().ids().any(|id| id == last.result(0).id());
+                if !(is_ttnn(op) && moves_data(op) && ops.get(&spelling).is_some_and(is_aside)) {
+                    ops.insert(spelling, op);
+                }
+            }
+        }
+        let is_ttnn = twin.function().op().walk().any(is_ttnn);
+        let (wanted, ready) = Default::default();
+        Self { evaluator, execution, ops, is_ttnn, wanted, ready, has_finished: false }
     }
 
     fn run_to(&mut self, target: OpRef<'_>) -> Result<Option<Observed>, EvalError> {
@@ -47,10 +59,27 @@ impl<'a> Running<'a> {
     }
 }
 
+fn is_ttnn(op: OpRef<'_>) -> bool {
+    op.name().starts_with("ttnn.")
+}
+
+fn moves_data(op: OpRef<'_>) -> bool {
+    let semantics = op.def().and_then(|def| op.module().registry().get_attr(def, &SEMANTICS).ok()?);
+    semantics.is_some_and(|semantics| semantics.moves_data)
+}
+
 impl Side for Running<'_> {
     fn locate(&mut self, op: OpRef<'_>) -> Result<Option<Located>, CheckError> {
         // JAX names every product `mul`, so the whole location counts before its name.
-        Ok(location_spellings(op).filter(|name| self.ops.contains_key(name)).last().and_then(|name| {
+        let mut spellings: Vec<_> = location_spellings(op).collect();
+        if is_ttnn(op) != self.is_ttnn {
+            // The way to TTNN keeps whole locations, but reorders the ops that move data, and fuses activations.
+            let is_fused = |name: &String| self.ops.get(name).is_some_and(|twin| has_activation(*twin));
+            let whole =
+                spellings.pop().filter(|name| !moves_data(op) && !has_activation(op) && !is_fused(name));
+            spellings = whole.into_iter().collect();
+        }
+        Ok(spellings.into_iter().rfind(|name| self.ops.contains_key(name)).and_then(|name| {
             let twin = self.ops.get(&name)?;
             self.wanted.insert(twin.id());
             Some(Located { name, len: count(&stored_type(twin.result(0)).ok()?.1) })

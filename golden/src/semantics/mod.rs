@@ -22,7 +22,7 @@ pub(crate) use stablehlo::implied_mesh::implied_mesh;
 pub use table::{Definition, SemanticsTable};
 use ttir_ir::dialects::Call;
 use ttir_ir::{Registry, RegistryError};
-pub(crate) use ttnn::mesh::opened_mesh;
+pub(crate) use ttnn::{has_activation, mesh::opened_mesh};
 
 /// Gives every op of the TTIR dialect, which `registry` must hold, its meaning.
 pub fn register(registry: &Registry) -> Result<(), RegistryError> {

@@ -11,7 +11,7 @@ use crate::semantics::ttir::matmul::transposes;
 use crate::{Expr, Graph, SemanticsTable};
 
 /// Marks a product whose first half of columns is multiplied by the SiLU of the second.
-const GATED: &str = "ttnn.fused_swiglu";
+pub(super) const GATED: &str = "ttnn.fused_swiglu";
 
 pub(super) fn define(table: &mut SemanticsTable) {
     table.bind_with::<Matmul, _>(MATMUL, |op| transposes(*op)).computed_by(product);

@@ -19,6 +19,8 @@ mod shape;
 mod traces;
 
 use ttir_dialect::ops as ttir;
+use ttir_ir::OpRef;
+use ttir_ttnn::kinds::{Conv2dConfig, MatmulProgramConfig};
 use ttir_ttnn::ops::*;
 
 use crate::SemanticsTable;
@@ -29,6 +31,14 @@ macro_rules! like_ttir {
         $($table.like::<$op, ttir::$op>();)*
         $($table.like::<$own, ttir::$other>();)*
     };
+}
+
+/// Whether an activation is fused into `op`.
+pub(crate) fn has_activation(op: OpRef<'_>) -> bool {
+    let program = op.read::<MatmulProgramConfig>("matmul_program_config");
+    op.attr("activation").or(op.attr(matmul::GATED)).is_some()
+        || program.is_some_and(|program| program.fused_activation().is_some())
+        || op.read::<Conv2dConfig>("conv2d_config").is_some_and(|config| config.activation.is_some())
 }
 
 /// `table` must hold TTIR's ops.

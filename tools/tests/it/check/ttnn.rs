@@ -104,6 +104,33 @@ fn a_use_after_deallocate_names_both_ops() {
 }
 
 #[test]
+fn conversions_and_fused_activations_are_not_blamed_for_a_later_fault() {
+    let function = |body: &str| {
+        format!(
+            r#"!t = tensor<2x2xf32>
+            !i = tensor<2x2xsi32>
+            func.func @main(%x: !t) -> (!t, !i) {{ {body} return %y, %order : !t, !i }}"#
+        )
+    };
+    let bench = Bench::new(&function(
+        r#"%sorted, %order = "ttir.sort"(%x) : (!t) -> (!t, !i) loc("sort")
+        %0 = "ttir.matmul"(%sorted, %x) : (!t, !t) -> !t loc("product")
+        %1 = "ttir.sigmoid"(%0) : (!t) -> !t
+        %2 = "ttir.multiply"(%0, %1) : (!t, !t) -> !t
+        %y = "ttir.neg"(%2) : (!t) -> !t loc("last")"#,
+    ));
+    let lowered = function(
+        r#"%sorted, %narrow = "ttnn.sort"(%x) : (!t) -> (!t, tensor<2x2xui16>) loc("sort")
+        %order = "ttnn.typecast"(%narrow) : (tensor<2x2xui16>) -> !i loc("sort")
+        %0 = "ttnn.matmul"(%sorted, %x) <{activation = "silu"}> : (!t, !t) -> !t loc("product")
+        %y = "ttnn.abs"(%0) : (!t) -> !t loc("last")"#,
+    );
+    std::fs::write(bench.path("ttnn.mlir"), lowered).unwrap();
+    let stdout = bench.check("--against ttnn.mlir").stdout;
+    assert!(stdout.lines().next().is_some_and(|line| line.contains("%y = ttir.neg")), "{stdout}");
+}
+
+#[test]
 fn prepared_weights_are_judged_by_their_consumer() {
     let sizes = "in_channels = 1 : i32, out_channels = 1 : i32, batch_size = 1 : i32, input_height = 1 : i32, \
         input_width = 2 : i32, kernel_size = array<i32: 1, 1>, stride = array<i32: 1, 1>, padding = array<i32: 0, 0>, \
