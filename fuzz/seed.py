@@ -40,6 +40,15 @@ def add_modules() -> None:
         add("run", bare(part))
 
 
+def add_logs() -> None:
+    log = (ROOT / "examples/irs/compile.log").read_text(encoding="utf-8")
+    add("log", log)
+    add("log", "".join(f"2026-03-04T09:15:10.5Z {line}\n" for line in log.splitlines()))
+    for part in parts("examples/irs/*.mlir"):
+        add("log", f"It fails:\n```mlir\n{part}```\n")
+        add("log", "".join(re.findall(r" *%\d+ = .*\n", part)))
+
+
 def add_pipelines() -> None:
     pipeline = ""
     for part in parts("tools/tests/passes/*.mlir"):
@@ -100,6 +109,7 @@ def write_dictionary(target: str, *folders: str) -> None:
 
 
 add_modules()
+add_logs()
 add_pipelines()
 add_specs()
 add_tensor_files()
@@ -107,5 +117,6 @@ for target in ["mlir", "run"]:
     write_dictionary(target, "ir/src/text", "dialect-ttir/src/upgrade")
 for target in ["pickle", "tensorbin"]:
     write_dictionary(target, "tensor/src/files/format")
+write_dictionary("log", "tools/src/logs")
 write_dictionary("pipeline", "ir/src/pass", "dialect-ttir/src/passes")
 write_dictionary("tc", "golden/src/tc")

@@ -43,7 +43,7 @@ pub use builder::Builder;
 pub use config::Config;
 pub use error::{Error, Result};
 pub use input::Input;
-pub use split::{Piece, Split};
+pub use split::{Piece, Split, isolate_parting};
 pub use types::elements_of;
 
 /// The builder, every op's method, and the types that they take.

@@ -47,7 +47,7 @@ pub use eval::{
 use eval::{MAX_DEVICES, MAX_ELEMENTS, MAX_RANK};
 pub use formulas::hints::{Chance, Draw, Picks, Terms};
 pub use formulas::tiling::Tiling;
-pub use generate::{generate_argument, generate_arguments};
+pub use generate::{Elided, generate_argument, generate_arguments};
 pub use graph::{Expr, Graph, IntoExpr};
 pub use semantics::{
     Callee, Control, Definition, IntoOutputs, SEMANTICS, Semantics, SemanticsTable, Shards, ViewFunction,

@@ -97,22 +97,25 @@ impl Diagnostic {
     /// The text for a terminal: `FILE:line:col: error: ...`, that line of `source` with a caret, and
     /// the notes. `source` may be empty if the text is gone.
     pub fn render(&self, file: &str, source: &[u8]) -> String {
+        self.render_lines(file, |number| source.split(|&byte| byte == b'\n').nth(number as usize - 1))
+    }
+
+    /// The same for a large text, of which `line` finds a line by its number, from 1 on.
+    pub fn render_lines<'t>(&self, file: &str, line: impl Fn(u32) -> Option<&'t [u8]>) -> String {
         let mut text = String::new();
         for part in std::iter::once(self).chain(&self.notes) {
             let place = part.position.or(self.position).map(|at| format!(":{}:{}", at.line, at.column));
             let _ =
                 writeln!(text, "{file}{}: {}: {}", place.unwrap_or_default(), part.severity, part.message);
-            text.extend(part.position.and_then(|position| excerpt(source, position)));
+            text.extend(part.position.filter(|at| at.line > 0).and_then(|at| excerpt(line(at.line)?, at)));
         }
         text
     }
 }
 
-/// The line at `position`, clipped if it is long, and a caret under the column.
-fn excerpt(source: &[u8], position: Position) -> Option<String> {
-    let source = source.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(source);
-    let line =
-        source.split(|&byte| byte == b'\n').nth(position.line.checked_sub(1)? as usize)?.trim_ascii_end();
+/// The `line` at `position`, clipped if it is long, and a caret under the column.
+fn excerpt(line: &[u8], position: Position) -> Option<String> {
+    let line = line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(line).trim_ascii_end();
     let (before, after) = line.split_at(line.len().min(position.column.saturating_sub(1) as usize));
     let shown_before = printable(&before[before.len().saturating_sub(EXCERPT_REACH)..]);
     let shown_after = printable(&after[..after.len().min(EXCERPT_REACH)]);

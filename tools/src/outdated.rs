@@ -1,14 +1,12 @@
 //! What both tools say of an older dump when `--upgrade` is not given.
 
-use ttir_dialect::upgrade::{find_misread_op, is_outdated};
-use ttir_ir::{Diagnostic, Module, Registry, Severity};
+use ttir_dialect::upgrade::find_misread_op;
+use ttir_ir::{Diagnostic, Module, Severity};
 
-/// Adds a note to `error` if `text`, which did not parse or verify, is an older dump.
-pub(crate) fn suggest_upgrade(error: &mut Diagnostic, registry: &Registry, text: &[u8]) {
-    if is_outdated(registry, text) {
-        let note = "this file is in an older form of TTIR; --upgrade rewrites it to today's";
-        error.notes.push(Diagnostic::new(Severity::Note, note));
-    }
+/// Adds a note to the `error` of an older dump.
+pub(crate) fn suggest_upgrade(error: &mut Diagnostic) {
+    let note = "this file is in an older form of TTIR; --upgrade rewrites it to today's";
+    error.notes.push(Diagnostic::new(Severity::Note, note));
 }
 
 /// A warning if `module` is valid today, but looks like an older dump that meant something else.

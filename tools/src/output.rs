@@ -1,5 +1,6 @@
 //! Where the commands write text.
 
+use std::ffi::OsStr;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -72,4 +73,14 @@ pub(crate) fn notice(line: impl Display) {
 pub(crate) fn print_usage(usage: &clap::Error) -> bool {
     let printed = Output::Stdout.attempt(|_| usage.print());
     !usage.use_stderr() && printed.inspect_err(|error| notice(format_args!("error: {error}"))).is_ok()
+}
+
+/// `word` as a shell reads it back.
+pub(crate) fn quoted(word: &OsStr) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "%+,-./:=@_".contains(c);
+    match word.to_str() {
+        Some(word) if !word.is_empty() && word.chars().all(is_plain) => word.into(),
+        Some(word) if !word.contains(char::is_control) => format!("'{}'", word.replace('\'', r"'\''")),
+        _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
+    }
 }

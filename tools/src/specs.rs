@@ -19,7 +19,7 @@ impl Specs {
         self.specs.iter().try_for_each(|spec| {
             let (namespace, path) = split(spec);
             let source = Source::read(path)?;
-            ttir_golden::tc::load(registry, namespace, source.text())
+            ttir_golden::tc::load(registry, namespace, &source.text()[..])
                 .map(drop)
                 .map_err(|error| source.error(&error))
         })

@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 use ttir_dialect::Mesh;
 use ttir_golden::{Callee, Evaluator, is_handle};
 use ttir_ir::dialects::Func;
-use ttir_ir::{InsertPoint, Mapping, OpId, OpRef, SYMBOL_VISIBILITY, ValueId, ValueRef};
+use ttir_ir::{Attr, Context, InsertPoint, Mapping, OpId, OpRef, SYMBOL_VISIBILITY, ValueId, ValueRef};
 
 use crate::captures::captured;
 use crate::sharding::presharded;
@@ -21,18 +21,14 @@ pub(super) fn isolate(
     evaluator: &Evaluator,
 ) -> Result<Builder> {
     let (source, mesh) = (op.module(), evaluator.mesh_of(op)?);
-    let config = Config::new().registry(source.registry()).evaluator(evaluator.clone());
-    let mut b = Builder::with_config(config)?;
-    copy_mesh(&mut b, op, mesh);
+    let mut b = start(op, mesh, evaluator)?;
 
     let mut arguments = Mapping::new();
     for &operand in operands {
         let ty = b.context_mut().import_type(source.context(), source.value(operand).type_id());
         arguments.insert(operand, b.input(ty)?);
         if mesh != Mesh::SINGLE {
-            let attributes = b.new_arguments.get_mut(&b.function).and_then(|all| all.last_mut());
-            let attributes = attributes.expect("an input was just added");
-            *attributes = presharded(b.module.context_mut(), *attributes, ty)?;
+            b.mark_last_input(|context, attributes| presharded(context, attributes, ty))?;
         }
     }
     for &mark in marks {
@@ -70,7 +66,28 @@ pub(super) fn is_opened(value: ValueRef<'_>) -> bool {
     is_handle(value) && value.defining_op().is_some_and(is_plain)
 }
 
-fn append(b: &mut Builder, op: OpRef<'_>, mapping: &mut Mapping) -> Result<OpId> {
+/// An empty builder for copies of the ops at or in `op`.
+pub(super) fn start(op: OpRef<'_>, mesh: Mesh, evaluator: &Evaluator) -> Result<Builder> {
+    let config = Config::new().registry(op.module().registry()).evaluator(evaluator.clone());
+    let mut b = Builder::with_config(config)?;
+    copy_mesh(&mut b, op, mesh);
+    Ok(b)
+}
+
+impl Builder {
+    /// Changes the attributes of the input that was just added.
+    pub(super) fn mark_last_input(
+        &mut self,
+        mark: impl FnOnce(&mut Context, Attr) -> Result<Attr>,
+    ) -> Result<()> {
+        let attributes = self.new_arguments.get_mut(&self.function).and_then(|all| all.last_mut());
+        let attributes = attributes.expect("an input was just added");
+        *attributes = mark(self.module.context_mut(), *attributes)?;
+        Ok(())
+    }
+}
+
+pub(super) fn append(b: &mut Builder, op: OpRef<'_>, mapping: &mut Mapping) -> Result<OpId> {
     let copy = b.module.import_op(op, mapping)?;
     b.module.insert_op(copy, b.cursor.point)?;
     Ok(copy)
@@ -116,7 +133,7 @@ fn sources(values: Vec<ValueRef<'_>>) -> Vec<OpRef<'_>> {
 }
 
 /// Copies the functions and other symbols that `users` name, and those that these name.
-fn copy_symbols(b: &mut Builder, mut users: Vec<OpRef<'_>>) -> Result<()> {
+pub(super) fn copy_symbols(b: &mut Builder, mut users: Vec<OpRef<'_>>) -> Result<()> {
     let mut seen = HashSet::new();
     while let Some(user) = users.pop() {
         let named =

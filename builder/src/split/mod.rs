@@ -1,6 +1,7 @@
 //! Splitting functions into one module per op.
 
 mod dumped;
+mod group;
 mod isolation;
 mod piece;
 mod rounds;
@@ -12,6 +13,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use dumped::Frame;
+pub use group::isolate_parting;
 use hashbrown::HashSet;
 pub use piece::Piece;
 use rounds::{Path, Rounds};

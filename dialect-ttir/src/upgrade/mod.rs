@@ -31,6 +31,7 @@ use ttir_ir::text::{ParseOptions, UnknownOps, parse_module};
 use ttir_ir::{Diagnostic, Module, OpId, OpRef, Registry};
 
 use self::old_op::OldOp;
+use crate::ops::TensorEmpty;
 
 /// Rewrites the older ops of `module`, which need not verify, and leaves the others alone.
 ///
@@ -42,6 +43,10 @@ pub fn upgrade(module: &mut Module) -> Result<(), Diagnostic> {
         let Some(rule) = module.is_live(op).then(|| rules::rule_for(module.op(op))).flatten() else {
             continue;
         };
+        // A pass that folded an op away left its destination behind.
+        if module.op(op).is::<TensorEmpty<'_>>() && module.op(op).is_unused() && module.erase_op(op).is_ok() {
+            continue;
+        }
         let outcome = OldOp::new(module, op).rewrite(rule);
         outcome.map_err(|why| module.op(op).error(format!("cannot be upgraded: {why}")))?;
     }
@@ -70,8 +75,10 @@ pub fn parse_upgraded(
 /// Whether [`parse_upgraded`] would find something to rewrite in `text`.
 pub fn is_outdated(registry: &Registry, text: &[u8]) -> bool {
     let has_older_op = |module: Module| module.root().walk().any(|op| rules::rule_for(op).is_some());
+    let mut options = ParseOptions::default();
+    options.is_paste = true;
     matches!(dialect_name::respell(text), Cow::Owned(_))
-        || parse_any_ops(registry, text, &ParseOptions::default()).is_ok_and(has_older_op)
+        || parse_any_ops(registry, text, &options).is_ok_and(has_older_op)
 }
 
 /// The first op of a verified module that looks like an older form, which had another meaning: a `linear`

@@ -7,6 +7,7 @@ use super::dims::sorting_order;
 use super::old_op::{OldOp, Rule};
 use super::{destinations, indexing, renames, windows};
 use crate::kinds::{ReduceType, ShardType};
+use crate::ops::TensorEmpty;
 use crate::passes::support::*;
 use crate::prelude::*;
 use crate::shapes::forward_axes;
@@ -15,6 +16,9 @@ use crate::shapes::forward_axes;
 pub(super) fn rule_for(op: OpRef<'_>) -> Option<Rule> {
     let has = |name| any_attr(op, name).is_some();
     let is_unknown = op.def().is_none();
+    if op.is::<TensorEmpty<'_>>() && op.operands().is_empty() {
+        return Some(|op| op.rebuild_as("ttir.empty"));
+    }
     Some(match op.name().strip_prefix("ttir.")? {
         "gather" if has("slice_sizes") && !has("dim") => indexing::gather,
         "scatter" if has("scatter_dims_to_operand_dims") && !has("dim") => indexing::scatter,
@@ -24,6 +28,7 @@ pub(super) fn rule_for(op: OpRef<'_>) -> Option<Rule> {
         "batch_norm" if is_unknown => batch_norm,
         "broadcast" if has("dimension") && !has("broadcast_dimensions") => broadcast_in_dim,
         "mesh_shard" if is_presharded(op) => presharded,
+        "sparse_matmul" if op.attr("nnz").and_then(|nnz| op.context().as_int(nnz)) == Some(0) => uncounted,
         "scaled_dot_product_attention" if !has(OPERAND_SEGMENT_SIZES) => same_op,
         _ if op.has(Traits::CACHE) && op.results().len() == 1 => cache_write,
         _ if renames::current_name(op).is_some() || renames::old_attributes(op).next().is_some() => same_op,
@@ -53,6 +58,12 @@ fn scalar_in_vector(op: &mut OldOp<'_>, name: &str) -> Option<Vec<ValueId>> {
 
 fn overwriting_scatter(op: &mut OldOp<'_>) -> Result<Vec<ValueId>, OpError> {
     op.set("scatter_reduce_type", ReduceType::Invalid);
+    same_op(op)
+}
+
+/// An `nnz` of 0 said that the count is not known.
+fn uncounted(op: &mut OldOp<'_>) -> Result<Vec<ValueId>, OpError> {
+    op.take("nnz");
     same_op(op)
 }
 

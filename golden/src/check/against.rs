@@ -6,56 +6,24 @@ use std::num::NonZeroUsize;
 
 use ttir_ir::{Module, View};
 
-use super::checker::{Checker, element_types};
-use super::interface::{Exit, Interface, arguments};
-use super::pair::{Pair, Party};
+use super::baseline::Baseline;
+use super::checker::Checker;
+use super::interface::{Exit, Interface, arguments, boolean_results};
+use super::pair::{Pair, Party, Twins};
+use super::report::FailedDraw;
 use super::trial::{Findings, Trial, has_failure};
 use super::twin::Running;
 use super::walk::{Course, Walk};
-use super::{CheckError, Finding, Report, Verdict};
-use crate::compare::{Arithmetic, coarser, epsilon};
+use super::{Against, CheckError, Finding, Report, Verdict};
 use crate::generate::Variety;
 use crate::lazy::count;
-use crate::{DType, Entry, EvalError, Inputs, Places, Rounding, Scalar, Value};
+use crate::{Entry, EvalError, Inputs, Places, Rounding, Scalar, Value};
 
 /// Arguments with fewer elements than this in all show few values in one draw, and get more rounds of draws.
 const FEW_ELEMENTS: usize = 256;
 const ROUNDS_FOR_FEW: usize = 8;
 /// Arguments of up to this many bytes stay in memory between runs. Larger ones are read or made again.
 const MOST_KEPT_BYTES: usize = 2 << 30;
-
-/// How two modules are compared.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub struct Against {
-    results_only: bool,
-    narrower: bool,
-    keeps_precision: bool,
-    draws: Option<NonZeroUsize>,
-}
-
-impl Against {
-    /// Compares only the results and what is written to arguments. By default, a check that fails also
-    /// looks for where the two modules part.
-    pub fn results_only() -> Self {
-        Self { results_only: true, ..Self::default() }
-    }
-
-    /// Whether to judge at the tolerance of the other module's narrowest float type, as for a pass that
-    /// puts in approximations.
-    pub fn with_narrower(self, narrower: bool) -> Self {
-        Self { narrower, ..self }
-    }
-
-    /// Whether it is a fault for the other module to round much more, even where no result is lost.
-    pub fn keeping_precision(self, keeps_precision: bool) -> Self {
-        Self { keeps_precision, ..self }
-    }
-
-    /// Sets how many sets of generated arguments are tried. By default 8 are, or 64 of very small ones.
-    pub fn with_draws(self, draws: Option<NonZeroUsize>) -> Self {
-        Self { draws, ..self }
-    }
-}
 
 impl Checker<'_> {
     /// Checks that the functions of `other` give what `entries` of the same names do, and leave the same
@@ -64,43 +32,44 @@ impl Checker<'_> {
     /// Both run without rounding, on several draws of the arguments that are generated. They also run as
     /// declared, and `other` fails if it alone loses a result that way.
     pub fn against(&self, entries: &[Entry<'_>], other: &Module, how: Against) -> Result<Report, CheckError> {
-        let (twins, mut report) = (Entry::all(other), Report::default());
-        let by_name: HashMap<_, _> = twins.iter().map(|twin| (twin.name(), twin)).collect();
+        self.against_with(entries, other, how, None)
+    }
+
+    /// The same for one of several `other` modules. What `entries` give is computed once for them all.
+    pub fn against_one_of_several(
+        &self,
+        entries: &[Entry<'_>],
+        other: &Module,
+        how: Against,
+        baseline: &Baseline,
+    ) -> Result<Report, CheckError> {
+        self.against_with(entries, other, how, Some(baseline))
+    }
+
+    fn against_with(
+        &self,
+        entries: &[Entry<'_>],
+        other: &Module,
+        how: Against,
+        baseline: Option<&Baseline>,
+    ) -> Result<Report, CheckError> {
         let module = entries.first().map_or(other, |entry| entry.function().module());
-        let [ours, theirs] = [module, other].map(|module| element_types(module).fold(DType::F64, coarser));
-        let precision = match coarser(ours, theirs) {
-            _ if how.narrower && theirs != DType::F64 => theirs,
-            DType::F64 => DType::F64,
-            _ => DType::F32,
-        };
-        let (tolerance, variety) =
-            (self.tolerance.by(Arithmetic::Unrounded).through(precision), &Variety::new(module, other));
-        let (constant_slack, keeps_precision) = (epsilon(coarser(ours, theirs)), how.keeps_precision);
-        for entry in entries {
+        let (twins, mut report) = (Twins::new(self, module, other, how), Report::default());
+        for (entry, twin) in entries.iter().zip(namesakes(entries, other)) {
             let missing =
                 || CheckError::Mismatch(format!("the other module has no function @{}", entry.name()));
-            let twin = by_name.get(entry.name()).ok_or_else(missing)?;
-            let giver = if Interface::is_taker(entry, twin) { Party::Second } else { Party::First };
-            let pair = Pair {
-                checker: self,
-                entries: [entry, twin],
-                giver,
-                interface: Interface::of(&self.evaluator, [entry, twin], giver as usize)?,
-                variety,
-                tolerance,
-                constant_slack,
-                keeps_precision,
-            };
-            report.append(pair.report(how)?);
+            report.append(twins.pair(entry, &twin.ok_or_else(missing)?)?.report(how, baseline)?);
         }
         self.signed(report).unless_empty(|| "the functions return nothing, and write to no argument".into())
     }
 
-    /// The function whose arguments a check of `entry` [against](Self::against) `other` reads or generates.
-    /// That is its twin if `entry` has only a device's part of them, or floats in place of booleans.
-    pub fn giver<'m>(entry: &Entry<'m>, other: &'m Module) -> Entry<'m> {
-        let is_giver = |twin: &Entry<'_>| twin.name() == entry.name() && Interface::is_taker(entry, twin);
-        Entry::all(other).into_iter().find(is_giver).unwrap_or_else(|| entry.clone())
+    /// For each of `entries`, the function whose arguments a check [against](Self::against) `other` reads or
+    /// generates. That is its twin if the entry has only a device's part of them, or floats in place of booleans.
+    pub fn givers<'m>(entries: &[Entry<'m>], other: &'m Module) -> Vec<Entry<'m>> {
+        let giver = |(entry, twin): (&Entry<'m>, Option<Entry<'m>>)| {
+            twin.filter(|twin| Interface::is_taker(entry, twin)).unwrap_or_else(|| entry.clone())
+        };
+        entries.iter().zip(namesakes(entries, other)).map(giver).collect()
     }
 
     /// The arguments of `entry` in the draw that a finding [against](Self::against) `other` names.
@@ -110,7 +79,7 @@ impl Checker<'_> {
         other: &Module,
         draw: usize,
     ) -> Result<Vec<Value>, CheckError> {
-        let giver = &Self::giver(entry, other);
+        let giver = &Self::givers(std::slice::from_ref(entry), other)[0];
         self.vary(giver, (self.arguments)(giver)?, &Variety::new(entry.function().module(), other), draw)
     }
 
@@ -131,8 +100,15 @@ impl Checker<'_> {
     }
 }
 
+/// For each of `entries`, the function of `other` that has its name.
+fn namesakes<'m>(entries: &[Entry<'_>], other: &'m Module) -> Vec<Option<Entry<'m>>> {
+    let twins: HashMap<_, _> =
+        Entry::all(other).into_iter().map(|twin| (twin.name().to_owned(), twin)).collect();
+    entries.iter().map(|entry| twins.get(entry.name()).cloned()).collect()
+}
+
 impl Pair<'_> {
-    fn report(&self, how: Against) -> Result<Report, CheckError> {
+    fn report(&self, how: Against, baseline: Option<&Baseline>) -> Result<Report, CheckError> {
         let (checker, entry) = (self.checker, self.entry(self.giver));
         let first = (checker.arguments)(entry)?;
         let elements = |index: usize| count(first.values[index].shape());
@@ -151,7 +127,15 @@ impl Pair<'_> {
                 Some(values) => Ok(values.clone()),
                 None => checker.vary(entry, (checker.arguments)(entry)?, self.variety, draw),
             };
+            let backend = checker.evaluator.backend().name();
+            let occasion = || {
+                let booleans = boolean_results(self.entry(Party::Second));
+                format!("@{} {backend} {booleans:?} {}", entry.name(), self.variety.occasion(draw))
+            };
             let trial = Trial {
+                baseline: baseline
+                    .filter(|_| self.giver == Party::First)
+                    .map(|baseline| (baseline, occasion())),
                 pair: self,
                 arguments: &arguments,
                 is_wild: draw > 0,
@@ -161,7 +145,7 @@ impl Pair<'_> {
             if !exact.disagreements.is_empty() {
                 let drawn = |finding: &Finding| Finding { draw: Some(draw), ..finding.clone() };
                 report.findings = exact.disagreements.iter().map(drawn).collect();
-                report.draws.push((entry.name().into(), draw));
+                report.draws.push(failed_draw(entry, draw, &findings));
                 best = findings;
                 break;
             }
@@ -178,9 +162,9 @@ impl Pair<'_> {
                 let is_lost =
                     findings.values().all(|finding| finding.verdict != Verdict::Failed || finding.is_lost);
                 if !how.results_only {
-                    report.findings = self.partings(&trial, is_lost)?;
+                    report.findings = self.located_findings(&trial, is_lost)?;
                 }
-                report.draws.push((entry.name().into(), draw));
+                report.draws.push(failed_draw(entry, draw, &findings));
                 best = findings;
                 break;
             }
@@ -201,7 +185,7 @@ impl Pair<'_> {
     }
 
     /// Compares the values that locations pair, to show where the two part: in meaning, or else as declared.
-    fn partings(&self, trial: &Trial<'_>, as_declared: bool) -> Result<Vec<Finding>, CheckError> {
+    fn located_findings(&self, trial: &Trial<'_>, as_declared: bool) -> Result<Vec<Finding>, CheckError> {
         let (rounding, tolerance) = match as_declared {
             true => (Rounding::Declared, self.checker.tolerance),
             false => (Rounding::Never(Scalar::F32), self.tolerance.with_slack(self.constant_slack)),
@@ -222,4 +206,13 @@ impl Pair<'_> {
         walk.run(arguments(Party::First)?)?;
         Ok(walk.report.findings.into_iter().map(|finding| Finding { decides: false, ..finding }).collect())
     }
+}
+
+/// Devices that disagree may leave every output right on the first. Then the first output stands for all.
+fn failed_draw(entry: &Entry<'_>, draw: usize, findings: &Findings) -> FailedDraw {
+    let failures = findings.iter().filter(|(_, finding)| finding.verdict == Verdict::Failed);
+    let first =
+        failures.min_by_key(|(_, finding)| finding.is_lost).map(|(exit, finding)| (*exit, finding.is_lost));
+    let (exit, is_lost) = first.unwrap_or((Exit::Result(0), false));
+    FailedDraw { function: entry.name().into(), draw, exit, is_lost }
 }

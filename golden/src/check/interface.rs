@@ -13,7 +13,7 @@ use crate::lazy::count;
 use crate::{Entry, EvalError, Evaluator, Tiling, Value, stored_type};
 
 /// Where a function leaves a value.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub(super) enum Exit {
     Result(usize),
     Argument(usize),

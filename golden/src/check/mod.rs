@@ -26,6 +26,7 @@
 //! ```
 
 mod against;
+mod baseline;
 mod chance;
 mod checker;
 mod chips;
@@ -42,9 +43,11 @@ mod orders;
 mod origin;
 mod outcome;
 mod pair;
+mod parting;
 mod precision;
 mod ranking;
 mod report;
+mod rigour;
 mod ruling;
 mod side;
 mod strays;
@@ -53,7 +56,9 @@ mod trial;
 mod twin;
 mod walk;
 
-pub use against::Against;
+pub use baseline::Baseline;
 pub use checker::Checker;
 pub use error::CheckError;
+pub use parting::{Group, Member, Move, Parting, Port};
 pub use report::{Finding, Report, Site, Verdict};
+pub use rigour::Against;

@@ -13,6 +13,7 @@ use super::walk::{Course, Walk};
 use super::{CheckError, Finding};
 use crate::{DType, Entry, Places, Tensor, Value};
 
+#[derive(Clone)]
 pub(super) struct Outcome {
     pub(super) outputs: BTreeMap<Exit, Output>,
     /// A sentence on the first index that was out of range.
@@ -21,6 +22,7 @@ pub(super) struct Outcome {
     pub(super) disagreements: Vec<Finding>,
 }
 
+#[derive(Clone)]
 pub(super) struct Output {
     pub(super) subject: Subject,
     /// The declared type, which the tensors may be wider than.

@@ -1,11 +1,12 @@
 //! A function and its twin in another module.
 
-use ttir_ir::View;
+use ttir_ir::{Module, View};
 
-use super::checker::Checker;
+use super::checker::{Checker, element_types};
 use super::error::CheckError;
 use super::interface::{Interface, arguments};
-use crate::compare::Tolerance;
+use super::rigour::Against;
+use crate::compare::{Arithmetic, Tolerance, coarser, epsilon};
 use crate::generate::Variety;
 use crate::{DType, Entry, Rounding, Value, stored_type};
 
@@ -22,6 +23,45 @@ impl Party {
             (Self::Second, CheckError::Eval(error)) => CheckError::OtherModule(error),
             (_, error) => error,
         }
+    }
+}
+
+/// What all pairs of two modules share.
+pub(super) struct Twins<'a> {
+    checker: &'a Checker<'a>,
+    variety: Variety,
+    tolerance: Tolerance,
+    constant_slack: f64,
+    keeps_precision: bool,
+}
+
+impl<'a> Twins<'a> {
+    pub(super) fn new(checker: &'a Checker<'a>, module: &Module, other: &Module, how: Against) -> Self {
+        let [ours, theirs] = [module, other].map(|module| element_types(module).fold(DType::F64, coarser));
+        let precision = match coarser(ours, theirs) {
+            _ if how.narrower && theirs != DType::F64 => theirs,
+            DType::F64 => DType::F64,
+            _ => DType::F32,
+        };
+        Self {
+            checker,
+            variety: Variety::new(module, other),
+            tolerance: checker.tolerance.by(Arithmetic::Unrounded).through(precision),
+            constant_slack: epsilon(coarser(ours, theirs)),
+            keeps_precision: how.keeps_precision,
+        }
+    }
+
+    pub(super) fn pair<'p>(
+        &'p self,
+        entry: &'p Entry<'p>,
+        twin: &'p Entry<'p>,
+    ) -> Result<Pair<'p>, CheckError> {
+        let Self { checker, ref variety, tolerance, constant_slack, keeps_precision } = *self;
+        let (entries, giver) =
+            ([entry, twin], if Interface::is_taker(entry, twin) { Party::Second } else { Party::First });
+        let interface = Interface::of(&checker.evaluator, entries, giver as usize)?;
+        Ok(Pair { checker, entries, giver, interface, variety, tolerance, constant_slack, keeps_precision })
     }
 }
 

@@ -8,6 +8,7 @@ use crate::compare::{epsilon, sampled};
 use crate::{DType, EvalError, Evaluator, Number, Picks, Tensor};
 
 /// A value that holds picks, or some of them, with the scores from which they were picked.
+#[derive(Clone)]
 pub(super) struct Ranking {
     picks: Picks,
     scores: Tensor,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use ttir_ir::OpRef;
 
 use super::CheckError;
+use super::interface::Exit;
 use crate::compare::{Brief, Explanation, Limits, Metrics};
 
 /// Of two explanations that both fail, the less likely is taken only if its error is below this share of the other's.
@@ -114,7 +115,16 @@ pub struct Report {
     /// Of a dump: the machine that gives the values that passed, such as `ideal` or `wormhole or blackhole`.
     pub fitted: Option<String>,
     /// Each function that failed on a draw of arguments, with that draw.
-    pub(super) draws: Vec<(String, usize)>,
+    pub(super) draws: Vec<FailedDraw>,
+}
+
+/// The draw on which a function failed, and the first output that shows it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct FailedDraw {
+    pub(super) function: String,
+    pub(super) draw: usize,
+    pub(super) exit: Exit,
+    pub(super) is_lost: bool,
 }
 
 impl Site {
@@ -165,7 +175,12 @@ impl Report {
 
     /// The draw on which the function of this name failed, or else the first.
     pub fn failed_draw(&self, function: &str) -> usize {
-        self.draws.iter().find(|(name, _)| name == function).map_or(0, |(_, draw)| *draw)
+        self.draws.iter().find(|failed| failed.function == function).map_or(0, |failed| failed.draw)
+    }
+
+    /// Of two modules: the first of the checked functions that failed.
+    pub fn failed_function(&self) -> Option<&str> {
+        self.draws.first().map(|failed| failed.function.as_str())
     }
 
     /// A sentence on each thing that the evidence cannot tell, with what would settle it.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use ttir_ir::{OpRef, View};
 
+use super::baseline::Baseline;
 use super::constants::{Census, Nudge};
 use super::interface::{Exit, Interface, boolean_results};
 use super::outcome::{Outcome, Output};
@@ -22,6 +23,8 @@ pub(super) type Findings = BTreeMap<Exit, Finding>;
 
 pub(super) struct Trial<'a> {
     pub(super) pair: &'a Pair<'a>,
+    /// Where the first function's outcomes are kept, and what names this trial there.
+    pub(super) baseline: Option<(&'a Baseline, String)>,
     pub(super) arguments: &'a dyn Fn() -> Result<Vec<Value>, CheckError>,
     /// Whether the arguments may lie outside the first function's domain, where the second may do anything.
     pub(super) is_wild: bool,
@@ -44,7 +47,13 @@ impl Trial<'_> {
         rounding: Rounding,
         constants: [Option<&Constants<'_>>; 2],
     ) -> Result<[Outcome; 2], CheckError> {
-        let mut first = self.outcome(Party::First, rounding, constants[0], &[])?;
+        let run = || self.outcome(Party::First, rounding, constants[0], &[]);
+        let mut first = match &self.baseline {
+            Some((baseline, occasion)) if constants[0].is_none() => {
+                baseline.recall((occasion, rounding), run)?
+            }
+            _ => run()?,
+        };
         let second =
             self.outcome(Party::Second, rounding, constants[1], &first.written().collect::<Vec<_>>())?;
         if first.outputs.len() < second.outputs.len() {

@@ -1,9 +1,11 @@
 //! Seeded arguments that suit the ops that consume them.
 
+mod elided;
 mod stream;
 mod variety;
 mod wishes;
 
+pub use elided::Elided;
 use ttir_ir::dialects::Func;
 use ttir_ir::{ValueRef, View};
 pub(crate) use variety::Variety;

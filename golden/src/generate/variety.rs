@@ -76,6 +76,15 @@ impl Variety {
         number.checked_sub(1).is_some_and(|turn| STYLES[turn % STYLES.len()].0 == Style::Large)
     }
 
+    /// Says all that the draw with this number takes from the other module.
+    pub(crate) fn occasion(&self, number: usize) -> String {
+        match number.checked_sub(1).map(|turn| STYLES[turn % STYLES.len()].0) {
+            Some(Style::NearConstants) => format!("{number} {:?}", self.constants),
+            Some(Style::Large) => format!("{number} {}", self.integer_bits),
+            _ => number.to_string(),
+        }
+    }
+
     /// The value of `argument` in the draw with this number, from 1 on. Weights keep that of the first.
     pub(crate) fn argument(
         &self,

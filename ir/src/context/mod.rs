@@ -176,6 +176,11 @@ impl Context {
         self.pools.resources.push(resource);
     }
 
+    /// Whether the text had data for `dense_resource<key>`.
+    pub fn has_resource(&self, key: Name) -> bool {
+        self.dense_resource(key).is_some()
+    }
+
     /// The resource that `dense_resource<key>` refers to.
     pub(crate) fn dense_resource(&self, key: Name) -> Option<&Resource> {
         self.pools.dense_resources.get(&key).map(|&index| &self.pools.resources[index])

@@ -35,6 +35,15 @@ pub struct SpelledName {
 }
 
 impl SpelledName {
+    /// The same name in another context.
+    #[must_use]
+    pub fn imported(self, from: &Context, to: &mut Context) -> Self {
+        match self.stem {
+            NameStem::Number(_) => self,
+            NameStem::Text(name) => Self { stem: NameStem::Text(to.name(from.str(name))), ..self },
+        }
+    }
+
     /// The name with its `%`.
     pub fn to_text(self, context: &Context) -> String {
         let stem = match self.stem {

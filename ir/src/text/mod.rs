@@ -34,3 +34,6 @@ pub use syntax::OP_SYNTAX;
 pub(crate) use syntax::register as register_builtin_syntax;
 
 pub use crate::define::structs::{AttrParser, AttrPrinter};
+
+/// The key of a `dense_resource` that stands for elements which were left out of the text.
+pub const ELIDED: &str = "__elided__";

@@ -9,6 +9,7 @@ mod checking;
 mod commands;
 mod error;
 mod ir;
+mod loading;
 mod op;
 mod os_error;
 mod owner;

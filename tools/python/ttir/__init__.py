@@ -3,7 +3,7 @@
 from ttir import _methods as _methods
 from ttir import distributed, ops, testing
 from ttir._capture import capture
-from ttir._checking import check, run
+from ttir._checking import bisect, check, run
 from ttir._error import Error
 from ttir._jax import from_jax, inputs_from_jax
 from ttir._native import (
@@ -43,6 +43,7 @@ __all__ = [
     "Type",
     "Value",
     "__version__",
+    "bisect",
     "capture",
     "check",
     "distributed",

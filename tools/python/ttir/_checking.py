@@ -1,10 +1,12 @@
-"""`ttir run` and `ttir check` as functions."""
+"""`ttir run`, `ttir check` and `ttir bisect` as functions."""
 
+from collections.abc import Iterable
+from os import PathLike
 from typing import Any
 
-from ttir._native import _check, _run
+from ttir._native import Module, _bisect, _check, _run
 from ttir._report import Report
-from ttir._types import Backend, Chip, Fidelity, ModuleLike, Tensors
+from ttir._types import Backend, Chip, Fidelity, ModuleLike, Path, Tensors
 
 
 def run(
@@ -12,6 +14,7 @@ def run(
     inputs: Tensors | None = None,
     *,
     function: str | None = None,
+    stage: int | str | None = None,
     backend: Backend = "auto",
     seed: int | None = None,
     mesh: tuple[int, int] | None = None,
@@ -25,7 +28,7 @@ def run(
     """Compute the results of `function`, or else of the first public one.
 
     Args:
-        module: A `Module`, its text, or its file.
+        module: A `Module`, its text, or its file. Either may be a log, of which `stage` picks a module.
         inputs: The arguments: a list, a dict with the keys of a tensor file, or such a file or a
             folder. Without them, or with `seed` for those that are missing, they are generated.
 
@@ -34,7 +37,7 @@ def run(
     Returns:
         For each result a `Tensor`, or where the devices differ a list with one for each.
     """
-    options = {"function": function, "backend": backend, "seed": seed, "mesh": mesh}
+    options = {"function": function, "stage": stage, "backend": backend, "seed": seed, "mesh": mesh}
     machine = {"chip": (chip, fidelity, fp32_acc, optimization_level)}
     return _run(module, inputs, options | machine | {"no_fallback": no_fallback, "max_memory": max_memory})
 
@@ -46,6 +49,7 @@ def check(
     actual: Tensors | None = None,
     against: ModuleLike | None = None,
     function: str | None = None,
+    stage: int | str | None = None,
     backend: Backend = "auto",
     seed: int | None = None,
     mesh: tuple[int, int] | None = None,
@@ -84,7 +88,39 @@ def check(
         raise ValueError("draws must be 1 or more")
     how = {"narrower": narrower, "partial": partial, "draws": draws}
     limits = {"low_fidelity": low_fidelity, "pcc": pcc, "rel_l2": rel_l2, "atol": atol, "rtol": rtol}
-    options = {"function": function, "backend": backend, "seed": seed, "mesh": mesh}
+    options = {"function": function, "stage": stage, "backend": backend, "seed": seed, "mesh": mesh}
     options |= {"no_fallback": no_fallback, "max_memory": max_memory}
     machine = {"chip": (chip, fidelity, fp32_acc, optimization_level)}
     return Report(_check(module, inputs, actual, against, how, limits, options | machine))
+
+
+def bisect(
+    stages: ModuleLike | Iterable[ModuleLike],
+    inputs: Tensors | None = None,
+    *,
+    function: str | None = None,
+    stage: int | str | None = None,
+    backend: Backend = "auto",
+    seed: int | None = None,
+    mesh: tuple[int, int] | None = None,
+    no_fallback: bool = False,
+    max_memory: int | None = None,
+    draws: int | None = None,
+    upgrade: bool = False,
+    output: Path | None = None,
+) -> Report:
+    """Find the first of a compiler's stages whose results differ from the first stage's.
+
+    Args:
+        stages: A log or a folder of dumps, or several of those and modules, in the compiler's order.
+        inputs: As for `run`.
+        output: A folder for the ops at which the stages part, as two modules and their inputs.
+
+    The other keywords are the flags of `ttir bisect`. The report's `first_bad` is the answer.
+    """
+    if draws is not None and draws < 1:
+        raise ValueError("draws must be 1 or more")
+    given = [stages] if isinstance(stages, Module | str | bytes | PathLike) else list(stages)
+    options = {"function": function, "stage": stage, "backend": backend, "seed": seed, "mesh": mesh}
+    options |= {"no_fallback": no_fallback, "max_memory": max_memory}
+    return Report(_bisect(given, inputs, draws, output, upgrade, options))

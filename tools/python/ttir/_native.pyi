@@ -37,10 +37,17 @@ class Module:
     def __new__(cls) -> Self: ...
     @staticmethod
     def parse(
-        text: str | bytes, *, name: str = "<string>", upgrade: bool = False, verify: bool = True
+        text: str | bytes,
+        *,
+        name: str = "<string>",
+        stage: int | str | None = None,
+        upgrade: bool = False,
+        verify: bool = True,
     ) -> Module: ...
     @staticmethod
-    def load(path: Path, *, upgrade: bool = False, verify: bool = True) -> Module: ...
+    def load(
+        path: Path, *, stage: int | str | None = None, upgrade: bool = False, verify: bool = True
+    ) -> Module: ...
     @property
     def operation(self) -> Operation: ...
     @property
@@ -339,6 +346,14 @@ def _describe(name: str) -> dict[str, Any]: ...
 def _methods_of(dialect: str) -> list[tuple[str, str]]: ...
 def _follow_exposed_ops(publish: Callable[[str, str], None]) -> None: ...
 def _run(module: ModuleLike, inputs: Tensors | None, options: Mapping[str, Any]) -> list[Any]: ...
+def _bisect(
+    stages: Sequence[ModuleLike],
+    inputs: Tensors | None,
+    draws: int | None,
+    output: Path | None,
+    upgrade: bool,
+    options: Mapping[str, Any],
+) -> _Session: ...
 def _check(
     module: ModuleLike,
     inputs: Tensors | None,

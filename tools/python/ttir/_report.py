@@ -9,7 +9,7 @@ from ttir._types import Path
 
 
 class Report:
-    """What `ttir.check` found. It is true if all passed, and prints as `ttir check` does."""
+    """What `ttir.check` or `ttir.bisect` found. It is true if all passed, and prints as the command does."""
 
     __module__ = "ttir"
 
@@ -36,6 +36,17 @@ class Report:
     def failures(self) -> list[dict[str, Any]]:
         """Those of `checks` that failed. The first is that of the first guilty op."""
         return [check for check in self.checks if check["verdict"] == "failed"]
+
+    @property
+    def stages(self) -> list[dict[str, Any]]:
+        """Of a bisection: for each stage, its entry of the JSON report."""
+        return list(self.to_dict().get("stages", []))
+
+    @property
+    def first_bad(self) -> int | None:
+        """Of a bisection: the number of the first stage that is known to differ."""
+        first_bad: int | None = self.to_dict().get("first_bad")
+        return first_bad
 
     def to_dict(self) -> dict[str, Any]:
         """The whole JSON report."""

@@ -8,6 +8,7 @@ mod numbers;
 mod ops;
 mod options;
 mod reduce;
+mod reports;
 mod run;
 mod split;
 mod summary;

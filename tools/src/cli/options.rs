@@ -10,7 +10,7 @@ use ttir_ir::{Module, Registry};
 use super::chip::ChipFlags;
 use super::numbers::{parse_size, parse_threads};
 use crate::BackendChoice;
-use crate::job::{Failure, Options, Program};
+use crate::job::{Failure, Options, Program, Reading};
 use crate::machine::{join_global_pool, thread_pool};
 use crate::paths::{open_inputs, tensor_file};
 use crate::source::Source;
@@ -48,7 +48,7 @@ pub(super) struct Flags {
     /// Accept a dump in an older form of TTIR, and rewrite it to today's
     #[arg(long, global = true)]
     pub(super) upgrade: bool,
-    /// Of a log with several modules, take the one with this number or name
+    /// Of a log with several modules, take the one with this number or name; `bisect` starts from it
     #[arg(long, global = true, value_name = "N|NAME")]
     stage: Option<String>,
     #[command(flatten)]
@@ -93,10 +93,16 @@ impl Context<'_> {
         Ok(open_inputs(paths, self.flags.round_inputs)?)
     }
 
+    pub(super) fn reading(&self) -> Reading<'_> {
+        let (stage, upgrades) = (self.flags.stage.as_deref(), self.flags.upgrade);
+        Reading { stage, upgrades, ..Reading::new(self.registry) }
+    }
+
     /// Reads and verifies the module at `path`.
     pub(super) fn load(&self, path: &Path) -> Result<Loaded, Failure> {
         let mut source = Source::read(path)?;
-        let module = source.load(self.registry, self.flags.stage.as_deref(), self.flags.upgrade)?;
+        let module = self.reading().module(&source).map_err(|error| Failure::unread(error, &source))?;
+        source.release();
         if let Some(warning) = crate::outdated::warning(&module) {
             self.options.notice(source.render(&warning));
         }

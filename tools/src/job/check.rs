@@ -1,18 +1,21 @@
 //! Checking one module.
 
+use std::borrow::Cow;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use ttir_golden::check::{Against, CheckError, Checker, Report, Verdict};
+use ttir_golden::check::{Against, Checker, Report, Verdict};
 use ttir_golden::compare::Tolerance;
 use ttir_golden::files::TensorSet;
-use ttir_golden::{Cpu, Entry, Evaluator, InputSources, Reference};
+use ttir_golden::{Entry, Evaluator, InputSources, Reference};
 
+use super::against::Comparison;
+use super::completed::Completed;
 use super::failure::Failure;
 use super::options::Options;
 use super::program::Program;
 use crate::BackendChoice;
-use crate::stages::{refuse_undumped, refuse_unpaired};
+use crate::stages::refuse_undumped;
 
 /// What is compared with the goldens.
 #[derive(Clone, Copy, Default)]
@@ -48,7 +51,17 @@ pub fn check(options: &Options, program: Program<'_>, how: &Check<'_>) -> Result
     if !matches!(how.other, Other::Dump(_)) {
         options.refuse_chip("a check of a backend or of another module")?;
     }
-    let entries = program.functions(how.function)?;
+    // Made-up constants would differ from those that a device had.
+    let completed =
+        (!matches!(how.other, Other::Dump(_))).then(|| Completed::of(options, program)).transpose()?;
+    if let (Some(first), Other::Module(twin)) = (&completed, how.other) {
+        let twin = Completed::new(options, twin.source, Cow::Borrowed(twin.module), Some(&first.elided))?;
+        let mut comparison = Comparison::new(options, first, how.function, how.inputs);
+        comparison.how = Against::default().with_narrower(how.narrower).with_draws(how.draws);
+        (comparison.tolerance, comparison.progress) = (how.tolerance, how.progress.unwrap_or(&|_, _| ()));
+        return comparison.report(&twin);
+    }
+    let entries = completed.as_ref().map_or(program, Completed::program).functions(how.function)?;
     let job = |evaluator: &Evaluator| compare(options, &entries, how, evaluator);
     let blames = |report: &Report| report.verdict() == Verdict::Failed;
     let report = match how.other {
@@ -59,12 +72,12 @@ pub fn check(options: &Options, program: Program<'_>, how: &Check<'_>) -> Result
 }
 
 /// Refuses a `program` that has an op without values, or needs too much memory. It computes nothing.
-pub(crate) fn rehearse(
+pub(super) fn rehearse(
     options: &Options,
     program: Program<'_>,
     function: Option<&str>,
 ) -> Result<(), Failure> {
-    let evaluator = options.evaluator(Arc::new(Cpu));
+    let evaluator = options.host_evaluator();
     let rehearse = |entry| options.arguments(entry, &evaluator, InputSources::default()).map(drop);
     let entries = program.functions(function)?;
     entries.iter().try_for_each(rehearse).map_err(|failure| failure.located(program.source))
@@ -85,15 +98,7 @@ fn compare(
         _ => InputSources::new(how.inputs, options.seed.or(Some(0))),
     };
     for entry in entries {
-        match how.other {
-            Other::Module(twin) => {
-                let giver = Checker::giver(entry, twin.module);
-                let is_twin = std::ptr::eq(giver.function().module(), twin.module);
-                let own = |failure: Failure| if is_twin { failure.located(twin.source) } else { failure };
-                options.arguments(&giver, evaluator, sources).map_err(own)?
-            }
-            _ => options.arguments(entry, evaluator, sources)?,
-        };
+        options.arguments(entry, evaluator, sources)?;
     }
     let checker = |evaluator| {
         let checker = Checker::new(evaluator).with_tolerance(how.tolerance).with_inputs(sources);
@@ -103,29 +108,16 @@ fn compare(
         || options.save_inputs(entries, |entry, evaluator| Ok(entry.inputs(evaluator, sources)?.values));
     let reference = options.evaluator(Arc::new(Reference));
     match how.other {
-        Other::Backend => {
+        Other::Dump(dump) => {
+            save_first_draw()?;
+            Ok(checker(evaluator).with_chips(options.chip, options.chip_settings).dump(entries, dump)?)
+        }
+        _ => {
             if options.backend == BackendChoice::Reference {
                 options.notice("note: the reference backend is compared with itself, which shows only that the module runs");
             }
             save_first_draw()?;
             Ok(checker(&reference).backend(entries, evaluator)?)
-        }
-        Other::Dump(dump) => {
-            save_first_draw()?;
-            Ok(checker(evaluator).with_chips(options.chip, options.chip_settings).dump(entries, dump)?)
-        }
-        Other::Module(twin) => {
-            refuse_unpaired(entries, twin.source.name(), twin.module)?;
-            let (checker, against) =
-                (checker(evaluator), Against::default().with_narrower(how.narrower).with_draws(how.draws));
-            let report = checker.against(entries, twin.module, against).map_err(|error| match error {
-                CheckError::OtherModule(error) => Failure::elsewhere(&error, twin.source),
-                error => error.into(),
-            })?;
-            let telling = |entry: &Entry<'_>, _: &Evaluator| {
-                Ok(checker.drawn_arguments(entry, twin.module, report.failed_draw(entry.name()))?)
-            };
-            options.save_inputs(entries, telling).map(|()| report)
         }
     }
 }

@@ -9,7 +9,7 @@ use ttir_golden::{EvalError, InputError, WriteError};
 use ttir_ir::Diagnostic;
 
 use crate::source::{Source, SourceError};
-use crate::stages::SeveralStages;
+use crate::stages::{ReadError, SeveralStages};
 
 /// Why a job could not be done. It displays as the commands print it.
 #[derive(Debug)]
@@ -47,6 +47,11 @@ impl Failure {
             },
             _ => self,
         }
+    }
+
+    /// Why `source` gave no module.
+    pub(crate) fn unread(error: ReadError, source: &Source) -> Self {
+        Self::rendered(error.render(source))
     }
 
     /// An error at an op of another module than the job's own.

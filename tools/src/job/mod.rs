@@ -14,18 +14,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod against;
 mod bisect;
 mod check;
+mod completed;
 mod failure;
 mod modules;
 mod options;
+mod parting;
 mod program;
 mod reduce;
 mod run;
 mod split;
 
-pub(crate) use bisect::{Fate, Stages, bisect};
-pub(crate) use check::rehearse;
+pub(crate) use bisect::reproducer_files;
+pub use bisect::{Bisect, bisect};
 pub use check::{Check, Other, check};
 pub use failure::Failure;
 pub(crate) use modules::Shard;
@@ -41,4 +44,4 @@ pub(crate) use split::{Split, split};
 
 pub use crate::bus_error::exit_if_an_input_shrinks;
 pub use crate::source::Source;
-pub use crate::stages::refuse_headed_stages;
+pub use crate::stages::{ReadError, Reading, SeveralStages, Stages};

@@ -107,6 +107,15 @@ impl Options {
         Ok(())
     }
 
+    /// The same on the CPU.
+    pub(super) fn host_evaluator(&self) -> Evaluator {
+        self.evaluator(Arc::new(Cpu))
+    }
+
+    pub(super) fn refuse_if_interrupted(&self) -> Result<(), Failure> {
+        if self.host().is_interrupted() { Err(Failure::new(BackendError::Interrupted)) } else { Ok(()) }
+    }
+
     /// Runs `job` on the chosen backend. Under `auto`, a job that the GPU fails runs again on the CPU.
     pub(crate) fn with_evaluator<T>(
         &self,
@@ -143,7 +152,7 @@ impl Options {
             return Ok(outcome);
         }
         drop(outcome);
-        let outcome = job(&self.evaluator(Arc::new(Cpu)))?;
+        let outcome = job(&self.host_evaluator())?;
         if !blames(&outcome) {
             self.notice("note: the GPU's goldens showed a fault that the CPU's do not; `ttir check --backend gpu` tests the GPU");
         }
@@ -180,7 +189,7 @@ impl Options {
         arguments: impl Fn(&Entry<'_>, &Evaluator) -> Result<Vec<Value>, Failure>,
     ) -> Result<(), Failure> {
         let Some(path) = &self.save_inputs else { return Ok(()) };
-        let evaluator = self.evaluator(Arc::new(Cpu));
+        let evaluator = self.host_evaluator();
         let arguments = entries.iter().map(|entry| Ok((entry.clone(), arguments(entry, &evaluator)?)));
         Ok(write_arguments(path, &evaluator, arguments)?.finish()?)
     }

@@ -7,6 +7,7 @@ use ttir_golden::{
 use ttir_ir::dialects::Func;
 use ttir_ir::{OpRef, View};
 
+use super::completed::Completed;
 use super::failure::Failure;
 use super::options::{Options, write_value};
 use super::program::Program;
@@ -19,7 +20,8 @@ pub fn run(
     function: Option<&str>,
     inputs: Option<&TensorSet>,
 ) -> Result<Vec<Vec<Tensor>>, Failure> {
-    let entry = program.functions(function)?.swap_remove(0);
+    let completed = Completed::of(options, program)?;
+    let entry = completed.program().functions(function)?.swap_remove(0);
     let job = |evaluator: &Evaluator| {
         let evaluator = &options.on_chip(evaluator)?;
         let arguments = options.arguments(&entry, evaluator, InputSources::new(inputs, options.seed))?;
@@ -46,7 +48,9 @@ pub(crate) fn record<T>(
     (function, inputs, all_values): (Option<&str>, Option<&TensorSet>, bool),
     sink: impl Fn(Option<usize>) -> Result<Sink<T>, Failure>,
 ) -> Result<Sink<T>, Failure> {
-    let (entries, sources) = (program.functions(function)?, InputSources::new(inputs, options.seed));
+    let completed = Completed::of(options, program)?;
+    let (entries, sources) =
+        (completed.program().functions(function)?, InputSources::new(inputs, options.seed));
     let job = |evaluator: &Evaluator| {
         let evaluator = &options.on_chip(evaluator)?;
         let arguments = entries.iter().map(|entry| options.arguments(entry, evaluator, sources));

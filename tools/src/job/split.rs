@@ -6,6 +6,7 @@ use ttir_golden::check::Checker;
 use ttir_golden::files::{InputFiles, TensorSet};
 use ttir_golden::{Entry, Evaluator, InputSources};
 
+use super::completed::Completed;
 use super::failure::Failure;
 use super::options::Options;
 use super::program::Program;
@@ -23,7 +24,8 @@ pub(crate) struct Split<'a> {
 
 /// Writes the pieces, and gives their number.
 pub(crate) fn split(options: &Options, program: Program<'_>, how: &Split<'_>) -> Result<usize, Failure> {
-    let entries = program.functions(how.function)?;
+    let completed = Completed::of(options, program)?;
+    let entries = completed.program().functions(how.function)?;
     // Operands from a dump are worth having without its arguments, so only --inputs must be complete.
     let seed = options.seed.or(how.inputs.is_none().then_some(0));
     let sources = InputSources::new(how.inputs, seed).with_dump(how.actual);

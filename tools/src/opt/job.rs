@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use ttir_dialect::upgrade::parse_upgraded;
+use ttir_dialect::upgrade::{is_outdated, parse_upgraded};
 use ttir_golden::files::InputFiles;
-use ttir_ir::text::{ParseOptions, check_expected, write_module};
-use ttir_ir::{Diagnostic, Module, Registry};
+use ttir_ir::text::{ParseOptions, check_expected, parse_module_releasing, write_module};
+use ttir_ir::{Diagnostic, Module, Position, Registry};
 
 use super::checking::Setup;
 use super::options::Options;
@@ -13,11 +13,11 @@ use super::split::{self, Part};
 use super::timing::Timing;
 use super::{Outcome, passes};
 use crate::job::Failure;
-use crate::logs;
 use crate::outdated;
 use crate::output::{Output, notice};
 use crate::paths::refuse_clashes;
 use crate::source::Source;
+use crate::stages::{ReadError, Reading};
 
 /// How many diagnostics of one part are shown.
 const MOST_SHOWN: usize = 20;
@@ -73,19 +73,7 @@ impl Job<'_> {
 
     /// Reports what is wrong with `part`, and gives its module unless that has an error.
     fn process(&mut self, part: &Part, is_last: bool) -> Option<Module> {
-        // Only what does not parse is searched for a log's module, which spares a large file a second reading.
-        let parsed = self.parse(part).or_else(|error| {
-            match &logs::stages(&self.source.text()[part.bytes.clone()])[..] {
-                [stage] => {
-                    let bytes = part.bytes.start + stage.bytes.start..part.bytes.start + stage.bytes.end;
-                    self.parse(&Part {
-                        bytes,
-                        first_line: part.first_line.saturating_add(stage.first_line() - 1),
-                    })
-                }
-                _ => Err(error),
-            }
-        });
+        let parsed = self.parse(part);
         self.timing.lap("Parser");
         if is_last && !self.options.verify_diagnostics {
             self.source.release();
@@ -102,14 +90,35 @@ impl Job<'_> {
     }
 
     fn parse(&self, part: &Part) -> Result<Module, Diagnostic> {
+        if self.options.stage.is_some() {
+            return self.read_log(None);
+        }
         let mut options = ParseOptions::new(self.source.name()).with_unknown_ops(self.options.unknown_ops());
         options.first_line = part.first_line;
-        let text = &self.source.text()[part.bytes.clone()];
-        if self.options.upgrade {
-            parse_upgraded(self.registry, text, &options)
-        } else {
-            self.source.parse_part(self.registry, text, &options)
-        }
+        let whole = self.source.text();
+        let text = &whole[part.bytes.clone()];
+        let parsed = match self.options.upgrade {
+            true => parse_upgraded(self.registry, text, &options),
+            false => parse_module_releasing(self.registry, text, &options, &|passed| whole.page_out(passed)),
+        };
+        // Only what does not parse is searched for a log's module, which spares a large file a second reading.
+        let may_be_log = text.len() == whole.len() && !self.options.verify_diagnostics;
+        parsed.or_else(|error| if may_be_log { self.read_log(error.position) } else { Err(error) })
+    }
+
+    /// Reads the input as a log or a paste. As a module, it went wrong at `position`.
+    fn read_log(&self, position: Option<Position>) -> Result<Module, Diagnostic> {
+        let reading = Reading {
+            stage: self.options.stage.as_deref(),
+            upgrades: self.options.upgrade,
+            unknown_ops: self.options.unknown_ops(),
+            verifies: false,
+            ..Reading::new(self.registry)
+        };
+        reading.module(&self.source).map_err(|refusal| match refusal {
+            ReadError::Invalid { error, .. } => *error,
+            ReadError::Stages(several) => Diagnostic::error(several.to_string()).at(position),
+        })
     }
 
     /// Everything between parsing and printing.
@@ -141,8 +150,11 @@ impl Job<'_> {
     }
 
     fn refusal(&self, mut errors: Vec<Diagnostic>, part: &Part) -> Vec<Diagnostic> {
-        if let Some(text) = self.source.text().get(part.bytes.clone()).filter(|_| !self.options.upgrade) {
-            outdated::suggest_upgrade(&mut errors[0], self.registry, text);
+        let text = self.source.text();
+        if !self.options.upgrade
+            && text.get(part.bytes.clone()).is_some_and(|it| is_outdated(self.registry, it))
+        {
+            outdated::suggest_upgrade(&mut errors[0]);
         }
         errors
     }

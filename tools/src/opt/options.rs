@@ -31,6 +31,9 @@ pub(super) struct Options {
     /// Accept a dump in an older form of TTIR, and rewrite it to today's
     #[arg(long)]
     pub(super) upgrade: bool,
+    /// Of a log with several modules, take the one with this number or name
+    #[arg(long, value_name = "N|NAME", conflicts_with_all = ["split_input_file", "verify_diagnostics"])]
+    pub(super) stage: Option<String>,
     /// Treat the parts between marker lines as files of their own
     #[arg(long, value_name = "MARKER", num_args = 0..=1, require_equals = true, default_missing_value = SPLIT_MARKER)]
     pub(super) split_input_file: Option<String>,

@@ -7,6 +7,7 @@ use ttir_ir::pass::{Numerics, Pipeline};
 
 use super::{Case, ReduceError, ShellCommand, Verdict};
 use crate::source::Source;
+use crate::stages::Reading;
 use crate::stages::refuse_unpaired;
 
 /// Something that transforms a module, and should keep its results.
@@ -62,7 +63,9 @@ impl Compiler {
                 pipeline.run(&mut module).map(|()| module).map_err(|why| format!("the passes fail: {why}"))
             }
             Self::Command(command) => command.run(case)?.and_then(|text| {
-                let module = Source::from_text("<output>", text).load(case.module().registry(), None, false);
+                let source = Source::from_text("<output>", text);
+                let module = Reading::new(case.module().registry()).module(&source);
+                let module = module.map_err(|error| error.render(&source));
                 module.map_err(|why| format!("the command prints no valid module:\n{why}"))
             }),
         })

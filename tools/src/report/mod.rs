@@ -1,5 +1,6 @@
 //! The outcome of `ttir check` as text, JSON, JUnit XML or one HTML page. The [crate's example](crate) writes one.
 
+mod groups;
 mod html;
 mod json;
 mod junit;
@@ -11,8 +12,9 @@ mod wording;
 use std::io;
 use std::path::Path;
 
+pub(crate) use groups::Groups;
 pub use session::{Checked, Session};
-pub(crate) use stages::{Bisection, StageRow};
+pub(crate) use stages::{Bisection, StageRow, gives_up_precision};
 
 use crate::output::Output;
 

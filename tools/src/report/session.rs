@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
 use ttir_golden::check::{Finding, Report, Verdict};
 
 use super::stages::Bisection;
 
-/// The outcome for some modules.
-#[derive(Debug, Clone)]
+/// The outcome for some modules. A binary `serde` format carries it to another process of the same version.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Session {
     /// What was compared with what, as in `dump/ against the goldens of backend cpu`.
@@ -18,7 +19,7 @@ pub struct Session {
 }
 
 /// The outcome for one module.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Checked {
     /// The module's path.

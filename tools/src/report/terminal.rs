@@ -8,7 +8,8 @@ use ttir_golden::check::{Finding, Report, Verdict};
 use ttir_golden::compare::Brief;
 
 use super::session::{Checked, Session};
-use super::wording::{accumulated, describe, details, remarks};
+use super::stages::Bisection;
+use super::wording::{accumulated, describe, details, remarks, verdict_word};
 use crate::table::{printable, write_table};
 
 /// The most rows of a table. The reports hold them all.
@@ -16,19 +17,51 @@ const MOST_ROWS: usize = 40;
 /// The most lines of one kind below the table.
 const MOST_NAMES: usize = 8;
 
-/// What `ttir check` prints, its errors too.
+/// What `ttir check` or `ttir bisect` prints, its errors too.
 impl fmt::Display for Session {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut out = Vec::new();
-        for checked in &self.files {
-            let written = match refusal(checked, self.files.len() == 1) {
-                Some(why) => writeln!(out, "{why}"),
-                None => write_outcome(&mut out, checked, self.files.len() == 1),
-            };
-            written.map_err(|_| fmt::Error)?;
-        }
-        write_totals(&mut out, self).map_err(|_| fmt::Error)?;
+        let written = match &self.bisection {
+            Some(bisection) => write_bisection(&mut out, self, bisection),
+            None => write_check(&mut out, self),
+        };
+        written.map_err(|_| fmt::Error)?;
         f.write_str(String::from_utf8_lossy(&out).trim_end())
+    }
+}
+
+fn write_check(out: &mut dyn Write, session: &Session) -> io::Result<()> {
+    for checked in &session.files {
+        match refusal(checked, session.files.len() == 1) {
+            Some(why) => writeln!(out, "{why}")?,
+            None => write_outcome(out, checked, session.files.len() == 1)?,
+        }
+    }
+    write_totals(out, session)
+}
+
+/// The stages, and then the outcome for each program.
+fn write_bisection(out: &mut dyn Write, session: &Session, bisection: &Bisection) -> io::Result<()> {
+    bisection.write(out)?;
+    for checked in &session.files {
+        let file = printable(&checked.file);
+        match &checked.outcome {
+            Ok(report) => {
+                write_lines(
+                    out,
+                    "differs:",
+                    &report.failures().map(ToString::to_string).collect::<Vec<_>>(),
+                )?;
+                write_verdict(out, &file, report)?;
+            }
+            Err(why) => writeln!(out, "inconclusive: {why}")?,
+        }
+    }
+    let count = |verdict| session.files.iter().filter(|checked| checked.verdict() == verdict).count();
+    let [passed, failed, unsure] = [Verdict::Passed, Verdict::Failed, Verdict::Inconclusive].map(count);
+    match session.files.len() {
+        0 | 1 => Ok(()),
+        total => writeln!(out, "\n{total} programs: {passed} passed, {failed} failed, {unsure} inconclusive"),
     }
 }
 
@@ -65,6 +98,10 @@ pub(crate) fn write_outcome(out: &mut dyn Write, checked: &Checked, with_table: 
         write_lines(out, "result", &results.into_iter().map(line).collect::<Vec<_>>())?;
     }
     report.fitted.iter().filter(|_| with_table).try_for_each(|machine| writeln!(out, "fitted: {machine}"))?;
+    write_verdict(out, &file, report)
+}
+
+fn write_verdict(out: &mut dyn Write, file: &str, report: &Report) -> io::Result<()> {
     write_lines(out, "unmatched:", &report.unmatched)?;
     write_lines(out, "ambiguous:", &report.ambiguous)?;
     write_lines(out, "inconclusive:", &report.open_questions().collect::<Vec<_>>())?;
@@ -118,12 +155,8 @@ fn write_findings(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         let result = finding.result.map(|index| format!("result {index}"));
         let span = (finding.ops > 1).then(|| format!("spans {} ops", finding.ops));
         let notes: Vec<_> = result.into_iter().chain(span).chain(remarks(finding)).collect();
-        let verdict = match finding.verdict {
-            Verdict::Passed => "ok",
-            Verdict::Inconclusive => "UNSURE",
-            Verdict::Failed if finding.is_lost => "LOST",
-            Verdict::Failed => "FAILED",
-        };
+        let is_lost = finding.is_lost && finding.verdict == Verdict::Failed;
+        let verdict = if is_lost { "LOST" } else { verdict_word(finding.verdict) };
         let [isolated_l2, accumulated_l2] =
             [isolated, accumulated].map(|metrics| Brief(metrics.rel_l2).to_string());
         let (loc, pcc) = (shortened(site.loc.as_deref().unwrap_or("")), format!("{:.6}", accumulated.pcc));

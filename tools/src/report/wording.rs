@@ -40,11 +40,31 @@ pub(super) fn accumulated(finding: &Finding) -> String {
     }
 }
 
+/// A verdict in a table.
+pub(super) fn verdict_word(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Passed => "ok",
+        Verdict::Inconclusive => "UNSURE",
+        Verdict::Failed => "FAILED",
+    }
+}
+
+/// How a value that failed differs, a line at a time.
+pub(super) fn explanation(finding: &Finding) -> Vec<String> {
+    finding
+        .explanation
+        .as_ref()
+        .map(ToString::to_string)
+        .unwrap_or_default()
+        .lines()
+        .map(String::from)
+        .collect()
+}
+
 /// How a value that failed differs, and which ops may be at fault, a line at a time.
 pub(super) fn details(finding: &Finding) -> Vec<String> {
     const MOST_SUSPECTS: usize = 8;
-    let explanation = finding.explanation.as_ref().map(ToString::to_string).unwrap_or_default();
-    let mut lines: Vec<_> = explanation.lines().map(String::from).collect();
+    let mut lines = explanation(finding);
     if finding.span.len() > 1 && !finding.is_lost {
         let hidden = finding.span.len().saturating_sub(MOST_SUSPECTS);
         lines.push("no value between these ops is known, so any of them may be at fault:".into());

@@ -1,5 +1,6 @@
 //! Tests of the tools, and of what needs every crate.
 
+mod bisect;
 mod check;
 mod completions;
 mod encodings;
@@ -14,6 +15,7 @@ mod outputs;
 mod packages;
 mod pass_flags;
 mod passes;
+mod pastes;
 mod planted;
 mod random_graphs;
 mod rebuild;

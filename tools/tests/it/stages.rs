@@ -81,6 +81,9 @@ fn a_stage_is_picked_by_its_number_or_its_name() {
         let finished = ttir(folder.path(), &format!("check one.mlir --against test.log --stage {flags}"));
         assert_eq!(finished.status, Some(status), "{flags}: {finished:?}");
     }
+    let log = fs::read_to_string(folder.path().join("test.log")).unwrap();
+    assert!(opt(&["--stage", "ttnn"], &log).1.contains("ttir.cos"));
+    assert!(opt(&[], &log).2.contains("1  ttnn, line 8"));
 }
 
 #[test]
@@ -93,30 +96,4 @@ fn a_paste_s_only_module_is_read_and_its_errors_name_the_paste_s_lines() {
     fs::write(folder.path().join("issue.md"), paste("sine")).unwrap();
     assert!(ttir(folder.path(), "run issue.md").stderr.starts_with("issue.md:5:"));
     assert!(opt(&[], &paste("sine")).2.starts_with("<stdin>:5:"));
-}
-
-#[test]
-fn bisect_names_the_first_stage_that_differs_and_passes_no_last_one_that_it_cannot_read() {
-    let folder = folder();
-    let run = |stages: &[(&str, &str)]| {
-        let dump =
-            |(name, op): &(&str, &str)| format!("12:00 MLIR Module {name}:\n{}--- END\n", chain("@f", &[op]));
-        fs::write(folder.path().join("log"), stages.iter().map(dump).collect::<String>()).unwrap();
-        let finished = ttir(folder.path(), "bisect log --backend cpu --report r.json");
-        let report: serde_json::Value =
-            serde_json::from_slice(&fs::read(folder.path().join("r.json")).unwrap()).unwrap();
-        assert_eq!(report["stages"].as_array().unwrap().len(), stages.len());
-        (
-            finished.status.unwrap(),
-            report["first_bad"].as_u64(),
-            finished.stdout.contains("one of the stages 2 to 3"),
-        )
-    };
-    let (good, bad, unknown) = (("a", "sin"), ("b", "cos"), ("c", "sine"));
-    assert_eq!(run(&[good, good]), (0, None, false));
-    assert_eq!(run(&[unknown, good, ("shlo_compiler_cleaned", "cos"), good]), (0, None, false));
-    assert_eq!(run(&[good, good, good, bad, bad, unknown]), (1, Some(3), false));
-    assert_eq!(run(&[good, good, unknown, bad]), (1, Some(3), true));
-    assert_eq!(run(&[good, good, unknown]), (2, None, false));
-    assert_eq!(run(&[unknown, good]), (2, None, false));
 }

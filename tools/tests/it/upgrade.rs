@@ -36,6 +36,29 @@ fn older_dumps_give_their_values() {
 }
 
 #[test]
+fn leftover_empty_tensors_and_an_unknown_count_are_upgraded() {
+    let layout = r#"func.func @f(%x: tensor<2xf32>) -> tensor<2xf32> {
+      %unused = tensor.empty() : tensor<3xf32>
+      %out = tensor.empty() : tensor<2xf32>
+      %0 = "ttir.to_layout"(%x, %out) : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
+      return %0 : tensor<2xf32>
+    }"#;
+    let sparse = r#"func.func @f(%a: tensor<1x1x3x4xf32>, %b: tensor<1x2x4x5xf32>, %s: tensor<1x1x1x2xf32>) {
+      %0 = "ttir.sparse_matmul"(%a, %b, %s) <{nnz = 0 : i64}>
+        : (tensor<1x1x3x4xf32>, tensor<1x2x4x5xf32>, tensor<1x1x1x2xf32>) -> tensor<1x1x1x2x3x5xf32>
+      return
+    }"#;
+    for (text, gone) in [(layout, &["tensor.empty", "3xf32"][..]), (sparse, &["nnz"])] {
+        let printed = upgraded(text).unwrap().to_string();
+        assert!(!gone.iter().any(|word| printed.contains(word)), "{printed}");
+        let folder = crate::pastes::folder_with(&[("old.mlir", text)]);
+        let run = |flags| crate::support::ttir(folder.path(), &format!("run old.mlir --backend cpu {flags}"));
+        assert!(run("").status == Some(2) && run("").stderr.contains("--upgrade"));
+        assert_eq!(run("--upgrade").status, Some(0));
+    }
+}
+
+#[test]
 fn current_files_stay_as_they_are() {
     for_each_example(|module| {
         let text = module.to_string();

@@ -1,7 +1,7 @@
 //! Ops that manage memory and layouts. A golden has neither, so they change no value.
 
 use ttir_dialect::ops::{
-    Alloc, Dealloc, Empty, OptimizationBarrier, ToLayout, TtLangOp, TtnnMetalLayoutCast,
+    Alloc, Dealloc, Empty, OptimizationBarrier, TensorEmpty, ToLayout, TtLangOp, TtnnMetalLayoutCast,
 };
 use ttir_ir::ValueRef;
 
@@ -15,6 +15,7 @@ pub(super) fn define(table: &mut SemanticsTable) {
     table.define(dealloc);
     table.define(to_layout).moves_data();
     table.define(ttnn_metal_layout_cast).moves_data();
+    table.undefined::<TensorEmpty>("it is left over from an older form of TTIR, which --upgrade rewrites");
     table.undefined::<TtLangOp>("it runs an opaque kernel, whose meaning is not in the module");
 }
 

@@ -2,7 +2,9 @@
 
 use super::attrs::typed_text;
 use super::cursor::{Cursor, ParseError, ParseResult, hex_byte};
+use super::paste::is_elision;
 use super::reader::Reader;
+use crate::text::ELIDED;
 use crate::{
     Attr, AttrKind, Context, DenseElements, ElementType, Name, Resource, ResourceValue, TensorType, Type,
     TypeKind,
@@ -22,8 +24,14 @@ impl Reader<'_> {
             ));
         }
         literal.expect("<")?;
-        let (start, bytes) = (literal.at, literal.dense_bytes(&tensor)?);
-        literal.expect(">")?;
+        let start = literal.at;
+        let bytes = match literal.dense_bytes(&tensor).and_then(|bytes| literal.expect(">").map(|()| bytes)) {
+            Err(_) if self.is_paste && is_elision(text) => {
+                let key = cx.name(ELIDED);
+                return Ok(cx.intern_attr(AttrKind::DenseResource { key, ty }));
+            }
+            bytes => bytes?,
+        };
         let size = bytes.len();
         let elements = DenseElements::from_bytes(tensor, bytes).ok_or_else(|| {
             ParseError::new(start, format!("{size} bytes of elements do not fit type '{}'", cx.display(ty)))

@@ -59,7 +59,8 @@ impl Reader<'_> {
 
     fn loc_alias(&mut self) -> ParseResult<Loc> {
         let (offset, name) = (self.cursor.at, self.cursor.sigil_name(b'#', "an alias")?);
-        self.find_loc_alias(name, offset)?.ok_or_else(|| undefined_alias(name, offset))
+        let cut_off = self.is_paste.then_some(Loc::UNKNOWN);
+        self.find_loc_alias(name, offset)?.or(cut_off).ok_or_else(|| undefined_alias(name, offset))
     }
 
     fn named_loc(&mut self, cx: &mut Context) -> ParseResult<Loc> {

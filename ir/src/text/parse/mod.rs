@@ -14,6 +14,7 @@ mod op_format;
 mod opaque;
 mod ops;
 mod options;
+mod paste;
 pub(crate) mod reader;
 mod regions;
 mod respell;

@@ -29,8 +29,10 @@ impl<'s> Parser<'s> {
         release: &'s dyn Fn(&[u8]),
     ) -> Self {
         let mut module = Module::new(registry);
+        let mut reader = Reader::new(text);
+        reader.is_paste = options.is_paste;
         Self {
-            reader: Reader::new(text),
+            reader,
             source_name: module.context_mut().name(&options.source_name),
             module,
             scope: Scope::default(),
@@ -47,9 +49,18 @@ impl<'s> Parser<'s> {
 
     pub(super) fn file(mut self) -> ParseResult<Module> {
         let (body, mark) = (self.module.body().id(), self.scope.mark(0));
+        let mut has_bare_ops = false;
         while !self.reader.cursor.is_done() {
+            if self.starts_bare_ops() {
+                (has_bare_ops, self.default_dialect) = (true, "func");
+            }
             match self.reader.cursor.peek() {
-                b'#' | b'!' => self.reader.alias_definition(self.module.context_mut())?,
+                b'#' | b'!' => self.top_level_alias()?,
+                // The ends of the function and the module that the ops were cut from.
+                b'}' if has_bare_ops => {
+                    self.reader.cursor.expect("}")?;
+                    self.reader.trailing_loc(self.module.context_mut())?;
+                }
                 b'{' if self.reader.cursor.ahead(1) == b'-' => {
                     self.reader.resource_section(self.module.context_mut())?
                 }
@@ -57,6 +68,9 @@ impl<'s> Parser<'s> {
             }
         }
         self.labels.ensure_defined()?;
+        if has_bare_ops && self.module.body().ops().all(|op| op.symbol_name().is_none()) {
+            self.wrap_bare_ops()?;
+        }
         self.leave_scope(mark, true)?;
         for (located, offset) in std::mem::take(&mut self.deferred_locs) {
             self.trail.reach(offset);

@@ -24,12 +24,22 @@ pub struct ParseOptions {
     pub first_line: u32,
     /// Which unregistered ops to accept.
     pub unknown_ops: UnknownOps,
+    /// Whether the text may have been cut out of a larger one, or shortened by hand.
+    ///
+    /// A location whose alias is missing is then unknown, and `dense<...>` with an ellipsis has no data. Ops that
+    /// stand in no function become `@main`, whose arguments are their free values.
+    pub is_paste: bool,
 }
 
 impl ParseOptions {
     /// The default options, for the file called `source_name`.
     pub fn new(source_name: impl Into<String>) -> Self {
-        Self { source_name: source_name.into(), first_line: 1, unknown_ops: UnknownOps::Refuse }
+        Self {
+            source_name: source_name.into(),
+            first_line: 1,
+            unknown_ops: UnknownOps::Refuse,
+            is_paste: false,
+        }
     }
 
     /// Sets which unregistered ops to accept.

@@ -89,6 +89,8 @@ pub(crate) struct Reader<'s> {
     copied: u64,
     /// Whether a misfit is an error, even where its dialect would keep it as text.
     pub(super) is_strict: bool,
+    /// As [`ParseOptions::is_paste`](super::ParseOptions::is_paste).
+    pub(super) is_paste: bool,
 }
 
 impl<'s> Reader<'s> {
@@ -101,6 +103,7 @@ impl<'s> Reader<'s> {
             depth: 0,
             deepest: 0,
             is_strict: false,
+            is_paste: false,
             expanded: 0,
             expanded_locs: 0,
             copied: 0,

@@ -32,7 +32,7 @@ impl Builder {
         let py = module.py();
         let inputs =
             inputs.map(|inputs| import_set(inputs, "inputs", |array| import_shards(array, Sharing::Copy)));
-        let (inputs, (module, source)) = (inputs.transpose()?, module_from(module)?);
+        let (inputs, (module, source)) = (inputs.transpose()?, module_from(module, None)?);
         let builder = py.detach(|| {
             let mut builder = ttir_builder::Builder::from_module(Arc::unwrap_or_clone(module), &[], config)?;
             let supplied = inputs.filter(|inputs| !inputs.is_list() || inputs.names().len() > 0);

@@ -3,9 +3,10 @@
 mod session;
 mod settings;
 
+use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -15,13 +16,16 @@ use settings::{How, Limits, Options};
 use ttir_golden::compare::Comparison;
 use ttir_golden::files::{InputFiles, TensorSet};
 use ttir_golden::{Storage, Tensor};
+use ttir_ir::text::{PrintOptions, print_module};
 use ttir_tools::job::{self, Check, Failure, Other, Program};
 use ttir_tools::report::{self, Checked};
 
 use crate::any::Any;
 use crate::error::{OrRaise, Raise, error};
 use crate::ir::Module;
-use crate::source::Source;
+use crate::loading::{Loading, StageName};
+use crate::os_error::os_error;
+use crate::source::{Source, source_at, source_of_text};
 use crate::tensor::{Sharing, export_shards, import_set, import_shards, tensor_error};
 
 type Loaded = (Arc<ttir_ir::Module>, Option<Arc<Source>>);
@@ -30,6 +34,7 @@ pub(crate) fn add_to(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Session>()?;
     module.add_function(wrap_pyfunction!(_run, module)?)?;
     module.add_function(wrap_pyfunction!(_check, module)?)?;
+    module.add_function(wrap_pyfunction!(_bisect, module)?)?;
     module.add_function(wrap_pyfunction!(_explain, module)?)?;
     module.add_function(wrap_pyfunction!(_find_modules, module)?)
 }
@@ -43,31 +48,48 @@ impl Raise for Failure {
     }
 }
 
-/// A `Module`, its text, or its file. A string is a path unless it holds a brace or a line break.
-pub(crate) fn module_from(given: &Any<'_>) -> PyResult<Loaded> {
-    let is_text = match given.cast::<PyString>() {
-        Ok(text) => text.to_string_lossy().contains(['{', '\n']),
-        Err(_) => given.is_instance_of::<PyBytes>(),
-    };
-    let owner = if let Ok(module) = given.cast::<Module>() {
-        module.get().owner.clone()
-    } else if is_text {
-        Module::parse(given, "<string>", false, true)?.owner
-    } else if let Ok(path) = given.extract::<PathBuf>() {
-        Module::load(given.py(), path, false, true)?.owner
-    } else {
-        let found = given.get_type().name()?;
-        return Err(PyTypeError::new_err(format!(
-            "expected a ttir.Module, its text or a path, but got {found}"
-        )));
-    };
-    Ok((owner.snapshot(given.py())?, owner.shared_source()))
+/// What stands for a module. A string is a path unless it holds a brace or a line break.
+enum Given<'py> {
+    Module(Bound<'py, Module>),
+    Text(Source),
+    Path(PathBuf),
 }
 
-/// Verifies a module, and gives what the commands call it.
-fn admit((module, source): &Loaded) -> PyResult<&str> {
+impl<'py> Given<'py> {
+    fn of(given: &Any<'py>, name: &str) -> PyResult<Self> {
+        let is_text = match given.cast::<PyString>() {
+            Ok(text) => text.to_string_lossy().contains(['{', '\n']),
+            Err(_) => given.is_instance_of::<PyBytes>(),
+        };
+        if let Ok(module) = given.cast::<Module>() {
+            Ok(Self::Module(module.clone()))
+        } else if is_text {
+            source_of_text(name, given).map(Self::Text)
+        } else if let Ok(path) = given.extract() {
+            Ok(Self::Path(path))
+        } else {
+            let found = given.get_type().name()?;
+            Err(PyTypeError::new_err(format!("expected a ttir.Module, its text or a path, but got {found}")))
+        }
+    }
+}
+
+/// A `Module`, its text, or its file. Of a log, `stage` says which module.
+pub(crate) fn module_from(given: &Any<'_>, stage: Option<StageName>) -> PyResult<Loaded> {
+    let (py, how) = (given.py(), Loading::to_run(stage));
+    let owner = match Given::of(given, "<string>")? {
+        Given::Module(module) => module.get().owner.clone(),
+        Given::Text(source) => Module::read(py, move || Ok(source), how)?.owner,
+        Given::Path(path) => Module::read(py, move || source_at(&path), how)?.owner,
+    };
+    Ok((owner.snapshot(py)?, owner.shared_source()))
+}
+
+/// Verifies a module, and gives it with its text.
+fn admit((module, source): &Loaded) -> PyResult<Program<'_>> {
+    static BUILT: LazyLock<Source> = LazyLock::new(|| Source::from_text("<module>", ""));
     module.verify().or_raise_in(source.as_deref())?;
-    Ok(source.as_deref().map_or("<module>", Source::name))
+    Ok(Program { source: source.as_deref().unwrap_or(&BUILT), module })
 }
 
 /// The caller's tensors that a job uses in place.
@@ -104,13 +126,12 @@ fn addresses(tensor: &Tensor) -> Range<usize> {
 
 #[pyfunction]
 fn _run<'py>(module: &Any<'py>, inputs: Option<&Any<'py>>, options: Options) -> PyResult<Vec<Any<'py>>> {
-    let (py, loaded, mut loans) = (module.py(), module_from(module)?, Loans::default());
+    let (py, loaded, mut loans) =
+        (module.py(), module_from(module, options.stage.clone())?, Loans::default());
     let inputs = loans.borrow(inputs, "inputs")?;
     let results = options.perform(py, move |options, function| {
-        let source = job::Source::from_text(admit(&loaded)?, "");
         let results =
-            job::run(options, Program { source: &source, module: &loaded.0 }, function, inputs.as_ref())
-                .or_raise_in(loaded.1.as_deref())?;
+            job::run(options, admit(&loaded)?, function, inputs.as_ref()).or_raise_in(loaded.1.as_deref())?;
         loans.files.refuse_shrunk().or_raise()?;
         let apart = |shards: Vec<Tensor>| shards.into_iter().map(|shard| loans.apart(shard)).collect();
         results.into_iter().map(apart).collect::<PyResult<Vec<Vec<Tensor>>>>()
@@ -128,28 +149,65 @@ fn _check(
     limits: Limits,
     options: Options,
 ) -> PyResult<Session> {
-    let (loaded, twin, mut loans) =
-        (module_from(module)?, against.map(module_from).transpose()?, Loans::default());
+    let load = |module| module_from(module, options.stage.clone());
+    let (loaded, twin, mut loans) = (load(module)?, against.map(load).transpose()?, Loans::default());
     let (inputs, actual) = (loans.borrow(inputs, "inputs")?, loans.borrow(actual, "actual")?);
     let tolerance = limits.tolerance()?;
     options.perform(module.py(), move |options, function| {
-        let source = job::Source::from_text(admit(&loaded)?, "");
-        let with_text = |twin: &Loaded| {
-            let text = twin.1.as_ref().map(|source| source.text().into_owned()).unwrap_or_default();
-            admit(twin).map(|name| job::Source::from_text(name, text))
-        };
-        let twin_source = twin.as_ref().map(with_text).transpose()?;
-        let against =
-            twin_source.as_ref().zip(twin.as_ref()).map(|(source, (module, _))| Program { source, module });
+        let (program, against) = (admit(&loaded)?, twin.as_ref().map(admit).transpose()?);
         let mut check = Check::default();
         (check.function, check.inputs, check.tolerance) = (function, inputs.as_ref(), tolerance);
         (check.narrower, check.partial, check.draws) = (how.narrower, how.partial, how.draws);
         check.other = actual.as_ref().map(Other::Dump).or(against.map(Other::Module)).unwrap_or_default();
-        let report = job::check(options, Program { source: &source, module: &loaded.0 }, &check);
-        let checked = Checked::new(source.name(), Ok(report.or_raise_in(loaded.1.as_deref())?));
+        let report = job::check(options, program, &check);
+        let checked = Checked::new(program.source.name(), Ok(report.or_raise_in(loaded.1.as_deref())?));
         let dump = actual.as_ref().map(|dump| dump.path().to_string_lossy());
         let session =
             report::Session::of(dump.as_deref().or(against.map(|twin| twin.source.name())), vec![checked]);
+        loans.files.refuse_shrunk().or_raise()?;
+        Ok(Session(session, loans.files))
+    })
+}
+
+#[pyfunction]
+fn _bisect(
+    py: Python<'_>,
+    stages: Vec<Any<'_>>,
+    inputs: Option<&Any<'_>>,
+    draws: Option<NonZeroUsize>,
+    output: Option<PathBuf>,
+    upgrade: bool,
+    options: Options,
+) -> PyResult<Session> {
+    let text_or_path = |(index, stage): (usize, &Any<'_>)| {
+        let name = format!("<stages[{index}]>");
+        Ok(match Given::of(stage, &name)? {
+            Given::Module(module) => {
+                let text = print_module(&*module.get().owner.snapshot(py)?, &PrintOptions::with_debug_info());
+                Ok(Source::from_text(name, text))
+            }
+            Given::Text(source) => Ok(source),
+            Given::Path(path) => {
+                path.metadata().map(|_| Err(path.clone())).map_err(|why| os_error(&why, &path))?
+            }
+        })
+    };
+    let given = stages.iter().enumerate().map(text_or_path).collect::<PyResult<Vec<_>>>()?;
+    let (loading, mut loans) =
+        (Loading { upgrade, ..Loading::to_run(options.stage.clone()) }, Loans::default());
+    let inputs = loans.borrow(inputs, "inputs")?;
+    options.perform(py, move |options, function| {
+        let mut stages = job::Stages::default();
+        for stage in given {
+            match stage {
+                Ok(source) => stages.add(source),
+                Err(path) => stages.add_path(&path).or_raise()?,
+            }
+        }
+        let mut how = job::Bisect::default();
+        (how.function, how.inputs, how.draws, how.output) =
+            (function, inputs.as_ref(), draws, output.as_deref());
+        let session = job::bisect(options, (&stages, &loading.reading()), &how).or_raise()?;
         loans.files.refuse_shrunk().or_raise()?;
         Ok(Session(session, loans.files))
     })

@@ -37,15 +37,14 @@ impl Session {
     /// Reads what `__reduce__` wrote.
     #[new]
     fn new(state: &[u8]) -> PyResult<Self> {
-        ciborium::from_reader::<Parts, _>(state)
-            .map(Self::from)
+        ciborium::from_reader(state)
+            .map(|session| Self(session, InputFiles::default()))
             .map_err(|_| error("the report comes from another version of ttir"))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, (Bound<'py, PyBytes>,))> {
-        let files: Vec<_> = self.0.files.iter().map(|checked| (&checked.file, &checked.outcome)).collect();
         let mut state = Vec::new();
-        ciborium::into_writer(&(&self.0.comparison, files), &mut state).map_err(error)?;
+        ciborium::into_writer(&self.0, &mut state).map_err(error)?;
         Ok((py.get_type::<Self>(), (PyBytes::new(py, &state),)))
     }
 

@@ -11,6 +11,7 @@ use ttir_golden::{Backend, BackendError};
 use ttir_tools::BackendChoice;
 use ttir_tools::job::{self, Host};
 
+use crate::loading::StageName;
 use crate::runtime::{backend_named, mesh_of, open, warn};
 use crate::work::{Cancellation, interruptible};
 
@@ -57,13 +58,15 @@ pub(super) struct Options {
     mesh: Option<[usize; 2]>,
     max_memory: Option<u64>,
     function: Option<String>,
+    pub(super) stage: Option<StageName>,
     #[pyo3(default)]
-    chip: Option<(String, Option<String>, Option<bool>, Option<u8>)>,
+    chip: Option<ChipKeywords>,
 }
 
-fn chip_of(
-    (chip, fidelity, fp32_acc, level): (String, Option<String>, Option<bool>, Option<u8>),
-) -> PyResult<(Choice, Settings)> {
+/// `chip`, `fidelity`, `fp32_acc` and `optimization_level`.
+type ChipKeywords = (String, Option<String>, Option<bool>, Option<u8>);
+
+fn chip_of((chip, fidelity, fp32_acc, level): ChipKeywords) -> PyResult<(Choice, Settings)> {
     if level.is_some_and(|level| level > 2) {
         return Err(PyValueError::new_err("optimization_level must be 0, 1 or 2"));
     }
@@ -82,7 +85,7 @@ impl Options {
         py: Python<'_>,
         job: impl FnOnce(&job::Options, Option<&str>) -> PyResult<T> + Send + 'static,
     ) -> PyResult<T> {
-        let Self { backend, no_fallback, seed, mesh, max_memory, function, chip } = self;
+        let Self { backend, no_fallback, seed, mesh, max_memory, function, stage: _, chip } = self;
         let chip = chip.map(chip_of).transpose()?.unwrap_or_default();
         let (backend, mesh) = (backend_named(&backend)?, mesh.map(mesh_of).transpose()?);
         let (outcome, notices) = interruptible(py, move |cancellation| {

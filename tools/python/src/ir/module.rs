@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
-use ttir_dialect::upgrade::{find_misread_op, is_outdated, parse_upgraded};
-use ttir_ir::text::{ParseOptions, PrintOptions, UnknownOps, parse_module, print_module};
-use ttir_tools::job::refuse_headed_stages;
+use ttir_dialect::upgrade::find_misread_op;
+use ttir_ir::text::{PrintOptions, print_module};
 
 use super::{Block, Operation};
-use crate::error::{OrRaise, Raise, error};
+use crate::error::OrRaise;
+use crate::loading::{Loading, StageName};
 use crate::owner::{Content, Owner};
 use crate::registry::registry;
 use crate::runtime::warn;
-use crate::source::Source;
+use crate::source::{Source, source_at, source_of_text};
 use crate::work::interruptible;
 
 /// A tree of ops. `Module()` is an empty one, and `str(module)` is its MLIR text.
@@ -34,42 +34,24 @@ impl Module {
         Self { owner: owner.clone() }
     }
 
-    fn read(
+    pub(crate) fn read(
         py: Python<'_>,
         open: impl FnOnce() -> PyResult<Source> + Send + 'static,
-        upgrade: bool,
-        verify: bool,
+        how: Loading,
     ) -> PyResult<Self> {
-        let (module, source) = interruptible(py, move |_| Self::parse_source(open()?, upgrade, verify))?;
-        if let Some(op) = (verify && !upgrade).then(|| find_misread_op(&module)).flatten() {
+        let may_be_misread = how.verify && !how.upgrade;
+        let (module, source) = interruptible(py, move |_| {
+            let mut source = open()?;
+            let module = how.reading().module(&source).or_raise_in(Some(&source))?;
+            source.release();
+            Ok((module, source))
+        })?;
+        if let Some(op) = may_be_misread.then(|| find_misread_op(&module)).flatten() {
             let (file, name) = (source.name(), op.name());
             let advice = "which had another meaning; upgrade=True reads it as that";
             warn(py, &format!("{file}: '{name}' op looks like an older form of TTIR, {advice}"), 1)?;
         }
         Ok(Self::alone(module, Some(Arc::new(source))))
-    }
-
-    fn parse_source(mut source: Source, upgrade: bool, verify: bool) -> PyResult<(ttir_ir::Module, Source)> {
-        let options = ParseOptions::new(source.name()).with_unknown_ops(UnknownOps::AllowInOpenDialects);
-        let text = source.text();
-        refuse_headed_stages(source.name(), &text).map_err(error)?;
-        let parsed = if upgrade {
-            parse_upgraded(registry(), &text, &options)
-        } else {
-            parse_module(registry(), &*text, &options)
-        };
-        let checked =
-            parsed.and_then(|module| if verify { module.verify().map(|()| module) } else { Ok(module) });
-        let module = checked.map_err(|mut refusal| {
-            if !upgrade && is_outdated(registry(), &text) {
-                refusal =
-                    refusal.with_note("this is an older form of TTIR; upgrade=True rewrites it to today's");
-            }
-            refusal.raise(Some(&source))
-        })?;
-        drop(text);
-        source.release();
-        Ok((module, source))
     }
 
     fn print(&self, py: Python<'_>, options: PrintOptions) -> PyResult<String> {
@@ -85,20 +67,33 @@ impl Module {
         Self::alone(ttir_ir::Module::new(registry()), None)
     }
 
-    /// Reads MLIR text, which may hold ops of unregistered dialects. `name` is the file name in errors and
-    /// locations, and `upgrade` accepts older forms of TTIR.
+    /// Reads MLIR text, which may hold ops of unregistered dialects, and may be a log or a paste. `name` is the
+    /// file name in errors and locations, `stage` picks one of a log's modules by its number or its name, and
+    /// `upgrade` accepts older forms of TTIR.
     #[staticmethod]
-    #[pyo3(signature = (text, *, name = "<string>", upgrade = false, verify = true))]
-    pub(crate) fn parse(text: &Bound<'_, PyAny>, name: &str, upgrade: bool, verify: bool) -> PyResult<Self> {
-        let source = Source::from_python(name, text)?;
-        Self::read(text.py(), move || Ok(source), upgrade, verify)
+    #[pyo3(signature = (text, *, name = "<string>", stage = None, upgrade = false, verify = true))]
+    fn parse(
+        text: &Bound<'_, PyAny>,
+        name: &str,
+        stage: Option<StageName>,
+        upgrade: bool,
+        verify: bool,
+    ) -> PyResult<Self> {
+        let source = source_of_text(name, text)?;
+        Self::read(text.py(), move || Ok(source), Loading { stage, upgrade, verify, needs_function: false })
     }
 
     /// Reads the file at `path`, as `parse` reads text.
     #[staticmethod]
-    #[pyo3(signature = (path, *, upgrade = false, verify = true))]
-    pub(crate) fn load(py: Python<'_>, path: PathBuf, upgrade: bool, verify: bool) -> PyResult<Self> {
-        Self::read(py, move || Source::read(&path), upgrade, verify)
+    #[pyo3(signature = (path, *, stage = None, upgrade = false, verify = true))]
+    fn load(
+        py: Python<'_>,
+        path: PathBuf,
+        stage: Option<StageName>,
+        upgrade: bool,
+        verify: bool,
+    ) -> PyResult<Self> {
+        Self::read(py, move || source_at(&path), Loading { stage, upgrade, verify, needs_function: false })
     }
 
     /// The outermost op.

@@ -5,21 +5,21 @@ mod reproducer;
 
 use std::io::Write;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::ValueHint;
-use clap::builder::{PathBufValueParser, TypedValueParser};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use limits::Limits;
 use ttir_golden::check::{Report, Verdict};
 use ttir_golden::files::InputFiles;
 
 use super::options::{Context, open_tensors};
+use super::reports::{Reports, exit_code, progress_bar};
 use crate::job::{self, Failure, Found, Other, Shard};
-use crate::output::{Output, notice};
+use crate::output::notice;
 use crate::paths::refuse_clashes;
-use crate::report::{Checked, Format, Session, terminal};
+use crate::report::{Checked, Session, terminal};
+use crate::table::printable;
 
 #[derive(clap::Args)]
 pub(super) struct Check {
@@ -44,9 +44,8 @@ pub(super) struct Check {
     /// Check only this function, which may be private
     #[arg(long, value_name = "NAME")]
     function: Option<String>,
-    /// Write a .json, JUnit .xml or .html report; may be repeated
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, value_parser = report_file())]
-    report: Vec<(PathBuf, Format)>,
+    #[command(flatten)]
+    reports: Reports,
     /// Take every Nth file, from the Ith on
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -60,15 +59,14 @@ impl Check {
         if modules.len() > 1 && options.save_inputs.is_some() {
             return Err(Failure::new("--save-inputs takes the arguments of one module, not of several"));
         }
-        // A report that cannot be written is better known before a long run than after it.
-        let reports = self.report.iter().map(|(path, _)| path);
         let kept = modules.iter().map(|module| &module.path).chain(&self.against);
         let tensors = InputFiles::at(self.inputs.iter().chain(&self.actual));
-        refuse_clashes(reports.clone().chain(&options.save_inputs), kept, &tensors)?;
-        let mut drafts = reports.map(|path| Output::create(path)).collect::<Result<Vec<_>, _>>()?;
+        refuse_clashes(self.reports.paths().chain(&options.save_inputs), kept, &tensors)?;
+        let drafts = self.reports.drafts()?;
         let (mut files, mut printed) = (Vec::new(), Ok(()));
         for (position, module) in modules.iter().enumerate() {
-            let bar = progress_bar(position, modules.len(), &module.path);
+            let bar = progress_bar("ops").with_prefix(format!("{}/{}", position + 1, modules.len()));
+            bar.set_message(printable(&module.path.to_string_lossy()));
             let outcome = self.check(module, context, &bar);
             let outcome =
                 tensors.refuse_shrunk().map_err(Failure::from).and(outcome).map_err(|it| it.to_string());
@@ -81,10 +79,7 @@ impl Check {
         }
         let other = self.actual.as_ref().or(self.against.as_ref()).map(|path| path.to_string_lossy());
         let session = Session::of(other.as_deref(), files);
-        for ((_, format), draft) in self.report.iter().zip(&mut drafts) {
-            draft.fill(session.render(*format))?;
-        }
-        drafts.into_iter().try_for_each(Output::commit)?;
+        drafts.commit(&session)?;
         printed?;
         conclude(out, &session)
     }
@@ -127,31 +122,6 @@ fn print(out: &mut dyn Write, checked: &Checked, is_alone: bool) -> std::io::Res
 
 fn conclude(out: &mut dyn Write, session: &Session) -> Result<ExitCode, Failure> {
     terminal::write_totals(out, session)?;
-    Ok(exit_code(session))
-}
-
-pub(super) fn exit_code(session: &Session) -> ExitCode {
-    ExitCode::from(match session.verdict() {
-        _ if session.files.iter().any(|checked| checked.outcome.is_err()) => 2,
-        Verdict::Passed => 0,
-        Verdict::Failed => 1,
-        Verdict::Inconclusive => 2,
-    })
-}
-
-/// It draws only on a terminal.
-fn progress_bar(position: usize, modules: usize, path: &Path) -> ProgressBar {
-    let style = ProgressStyle::with_template("{prefix} [{bar:24}] {pos}/{len} ops  {wide_msg}")
-        .expect("the template is valid");
-    let bar = ProgressBar::new(0).with_style(style.progress_chars("=> "));
-    bar.with_prefix(format!("{}/{modules}", position + 1))
-        .with_message(crate::table::printable(&path.to_string_lossy()))
-}
-
-/// Reads the name of a report, and the format that it asks for.
-pub(super) fn report_file() -> impl TypedValueParser<Value = (PathBuf, Format)> {
-    PathBufValueParser::new().try_map(|path| {
-        let format = Format::of(&path).ok_or("expected a name that ends in .json, .xml or .html");
-        format.map(|format| (path, format))
-    })
+    let has_error = session.files.iter().any(|checked| checked.outcome.is_err());
+    Ok(exit_code(if has_error { Verdict::Inconclusive } else { session.verdict() }))
 }

@@ -1,12 +1,13 @@
 //! The command that runs a guilty op alone.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 
 use ttir_golden::check::Report;
 
 use super::Check;
 use crate::cli::options::Context;
 use crate::job::Found;
+use crate::output::quoted;
 
 impl Check {
     /// The `ttir split` command for the ops of the first failure, if any op is at fault.
@@ -45,15 +46,5 @@ impl Check {
             .collect();
         let rounding = if context.flags.round_inputs { " --round-inputs" } else { "" };
         Some(format!("ttir split {} -o repro{flags}{rounding}", quoted(found.path.as_os_str())))
-    }
-}
-
-/// `word` as a shell reads it back.
-fn quoted(word: &OsStr) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "%+,-./:=@_".contains(c);
-    match word.to_str() {
-        Some(word) if !word.is_empty() && word.chars().all(is_plain) => word.into(),
-        Some(word) if !word.contains(char::is_control) => format!("'{}'", word.replace('\'', r"'\''")),
-        _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
     }
 }

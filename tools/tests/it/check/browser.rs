@@ -6,6 +6,8 @@ use std::process::Command;
 
 use super::reports::{NAME, awkwardly_named};
 use super::{Bench, floats, negations};
+use crate::planted::chain;
+use crate::support::ttir;
 
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
     --disable-component-update --disable-sync --dump-dom";
@@ -74,4 +76,22 @@ fn the_page_sorts_filters_and_draws_five_thousand_values() {
         return [...answer, values()];";
     let Some(answer) = evaluate(&bench, script) else { return };
     assert_eq!(answer, serde_json::json!([200, true, ["cold", "hot"], "%200", "%4321", ["%4999"]]));
+}
+
+#[test]
+fn the_page_of_a_bisection_has_a_strip_of_stages_and_the_groups_side_by_side() {
+    let bench = Bench::new("");
+    let dump = |(pass, op)| {
+        format!("// -----// IR Dump After {pass} //----- //\n{}\n", chain("@f", &["neg", op, "exp"]))
+    };
+    bench.write("log", &[("A", "sin"), ("B", "sin"), ("<b>C", "cos"), ("D", "cos")].map(dump).concat());
+    assert_eq!(ttir(&bench.path(""), "bisect log --backend cpu --report r.html").status, Some(1));
+    let script = "
+        const [left, right] = all('.side').map((side) => side.getBoundingClientRect());
+        return [all('.stage').map((stage) => stage.className), all('#headline')[0].textContent,
+            all('.side b').map((op) => op.textContent), left.top === right.top && left.right <= right.left];";
+    let Some(answer) = evaluate(&bench, script) else { return };
+    let stages = ["stage passed", "stage untried", "stage failed first-bad", "stage failed"];
+    let headline = "stage 2, <b>C, is the first that is known to differ";
+    assert_eq!(answer, serde_json::json!([stages, headline, ["ttir.sin", "ttir.cos"], true]));
 }

@@ -44,6 +44,7 @@ const FAILING: &[(&str, i32, &str)] = &[
     ("--actual dump.safetensors --report", 1, "first guilty op"),
     ("--against unreduced.mlir", 1, "devices 0 and 1 to hold equal tensors"),
     ("bisect examples/irs/compile.log", 1, "is the first that is known to differ"),
+    ("--against repro/after.mlir", 1, "FAILED"),
     ("--passes '--canonicalize --ttir-fusing'", 2, "the passes change no result"),
 ];
 

@@ -10,6 +10,9 @@ const FOREIGN_FLAGS: &[&str] = &[
     "--disable-ttrt-callbacks",
     "--enable-golden",
     "--init",
+    "--mlir-print-debuginfo",
+    "--mlir-print-ir-after-all",
+    "--mlir-print-ir-tree-dir",
     "--save-artifacts",
     "--save-golden-tensors",
 ];

@@ -1,7 +1,4 @@
-//! Files that hold several versions of a module, such as a compiler's dump after each pass.
-//!
-//! Each version is a *stage*. A verdict on the first says nothing of the others, so a command that needs one
-//! refuses such a file unless it is told which.
+//! The error for several versions of a module where one is needed.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -9,8 +6,6 @@ use std::fmt;
 use ttir_golden::Entry;
 use ttir_golden::files::TensorSet;
 use ttir_ir::{Module, View};
-
-use crate::logs;
 
 /// Why `file` cannot stand for one module. It displays as a list of the stages.
 #[derive(Debug)]
@@ -25,38 +20,6 @@ struct Stage {
     name: String,
     /// Where it starts, unless it was built in memory.
     line: Option<usize>,
-}
-
-/// Refuses a `text` that has more than one stage.
-pub fn refuse_headed_stages(file: &str, text: &[u8]) -> Result<(), SeveralStages> {
-    pick_stage(file, text, None).map(drop)
-}
-
-/// The only stage of `text`, or of several the one with the `wanted` number or name. A plain module has none.
-pub(crate) fn pick_stage(
-    file: &str,
-    text: &[u8],
-    wanted: Option<&str>,
-) -> Result<Option<logs::Stage>, SeveralStages> {
-    let mut stages = logs::stages(text);
-    if stages.len() < 2 {
-        return Ok(stages.pop());
-    }
-    let is_wanted = |(number, stage): &(usize, &logs::Stage)| {
-        let mut words = stage.name.split([' ', '(', ')']);
-        wanted.is_some_and(|wanted| match wanted.parse::<usize>() {
-            Ok(wanted) => wanted == *number,
-            Err(_) => stage.name == wanted || words.any(|word| word == wanted),
-        })
-    };
-    let advice = match (stages.iter().enumerate().filter(is_wanted).collect::<Vec<_>>().as_slice(), wanted) {
-        ([(_, stage)], _) => return Ok(Some((*stage).clone())),
-        (_, None) => "`ttir` takes one with --stage N|NAME, and `ttir bisect` takes them all".into(),
-        ([], Some(wanted)) => format!("none is `{wanted}`"),
-        (_, Some(wanted)) => format!("several are `{wanted}`, so give a number"),
-    };
-    let stages = stages.into_iter().map(|stage| Stage { name: stage.name, line: Some(stage.line) }).collect();
-    Err(SeveralStages { file: file.into(), advice, stages })
 }
 
 /// Refuses to compare `entries` with the module of `file` if one side repeats a function's name more often.
@@ -104,14 +67,21 @@ fn by_name<'m>(entries: impl IntoIterator<Item = Entry<'m>>) -> HashMap<&'m str,
 }
 
 impl SeveralStages {
+    /// Lists each stage's name and line.
+    pub(super) fn new(
+        file: &str,
+        advice: String,
+        stages: impl Iterator<Item = (String, Option<usize>)>,
+    ) -> Self {
+        Self { file: file.into(), advice, stages: stages.map(|(name, line)| Stage { name, line }).collect() }
+    }
+
     /// Stages without headings, which go by the versions of one function.
     fn of(file: &str, versions: &[Entry<'_>]) -> Self {
-        let stage = |entry: &Entry<'_>| Stage {
-            name: format!("@{}", entry.name()),
-            line: entry.function().op().position().map(|at| at.line as usize),
+        let stage = |entry: &Entry<'_>| {
+            (format!("@{}", entry.name()), entry.function().op().position().map(|at| at.line as usize))
         };
-        let advice = "put the one that you mean in a file of its own".into();
-        Self { file: file.into(), advice, stages: versions.iter().map(stage).collect() }
+        Self::new(file, "put the one that you mean in a file of its own".into(), versions.iter().map(stage))
     }
 }
 

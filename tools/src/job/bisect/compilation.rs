@@ -1,0 +1,194 @@
+//! Bisecting the stages of one program.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use ttir_golden::Elided;
+use ttir_golden::check::{Against, Baseline, Report, Verdict};
+use ttir_golden::files::TensorSet;
+
+use super::super::against::Comparison;
+use super::super::check::rehearse;
+use super::super::completed::Completed;
+use super::super::failure::Failure;
+use super::super::options::Options;
+use super::reproducer;
+use super::search::{Probe, excuses, search, steps};
+use crate::report::{Bisection, Checked, Groups, StageRow};
+use crate::stages::{Reading, Stage, Stages};
+
+/// The options of [`bisect`](super::bisect). All but `progress` are the flags of the same names.
+#[derive(Default)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct Bisect<'a> {
+    pub function: Option<&'a str>,
+    pub inputs: Option<&'a TensorSet>,
+    pub draws: Option<NonZeroUsize>,
+    pub output: Option<&'a Path>,
+    /// Is told how many stages have been tried, about how many will be, and what is done next.
+    pub progress: Option<Progress<'a>>,
+}
+
+type Progress<'a> = &'a dyn Fn(usize, usize, &str);
+
+pub(super) struct Compilation<'a> {
+    pub(super) options: &'a Options,
+    pub(super) stages: &'a Stages,
+    pub(super) reading: &'a Reading<'a>,
+    pub(super) how: &'a Bisect<'a>,
+}
+
+/// The report on each stage that was tried, or why there is none.
+type Outcomes = BTreeMap<usize, Result<Report, Failure>>;
+
+impl<'a> Compilation<'a> {
+    /// Fills in the rows of a `program`, and gives the outcome of the stage that decides: the first that differs,
+    /// or else the last.
+    pub(super) fn bisect(
+        &self,
+        program: &[(usize, &Stage)],
+        bisection: &mut Bisection,
+    ) -> Result<Checked, Failure> {
+        let mut open = Vec::new();
+        for (&(number, _), excuse) in program.iter().zip(excuses(program)) {
+            open.extend(excuse.is_none().then_some(number));
+            bisection.stages[number].note = excuse;
+        }
+        let (last, mut outcomes, mut open) = (open.last().copied(), Outcomes::new(), open.into_iter());
+        let first = open.find_map(|stage| {
+            self.first(stage).map(|first| (stage, first)).map_err(|why| outcomes.insert(stage, Err(why))).ok()
+        });
+        let mut bad = None;
+        if let Some((number, first)) = &first {
+            let baseline = Baseline::default();
+            let mut comparison = Comparison::new(self.options, first, self.how.function, self.how.inputs);
+            (comparison.how, comparison.baseline) =
+                (Against::results_only().with_draws(self.how.draws), Some(&baseline));
+            self.search(&comparison, open.collect(), &mut outcomes)?;
+            bad = record(*number, &outcomes, &mut bisection.stages);
+            if let Some(bad) = bad.filter(|_| bisection.first_bad.is_none()) {
+                bisection.first_bad = Some(bad);
+                self.explain(&comparison, (*number, bad), &outcomes, bisection)?;
+            }
+        } else {
+            record(usize::MAX, &outcomes, &mut bisection.stages);
+        }
+        let outcome = match bad.or(last).and_then(|stage| outcomes.remove(&stage)) {
+            Some(Ok(report)) => Ok(report),
+            Some(Err(why)) => Err(format!("the last stage cannot be evaluated:\n{why}")),
+            None => Err("fewer than two stages can be evaluated".into()),
+        };
+        let file = self.stages.source(first.map_or(program[0].0, |(number, _)| number)).name();
+        Ok(Checked::new(file, outcome))
+    }
+
+    fn load(&self, stage: usize, first: Option<&Elided>) -> Result<Completed<'a>, Failure> {
+        let module =
+            self.stages.load(stage, self.reading).map_err(|(why, source)| Failure::unread(why, source))?;
+        Completed::new(self.options, self.stages.source(stage), Cow::Owned(module), first)
+    }
+
+    /// Reads a stage, and refuses one that cannot run.
+    fn first(&self, stage: usize) -> Result<Completed<'a>, Failure> {
+        let first = self.load(stage, None)?;
+        rehearse(self.options, first.program(), self.how.function).map(|()| first)
+    }
+
+    fn search(
+        &self,
+        comparison: &Comparison<'_>,
+        open: Vec<usize>,
+        outcomes: &mut Outcomes,
+    ) -> Result<(), Failure> {
+        let (expected, mut tried) = (steps(open.len()), 0);
+        search(open, |stage| {
+            self.options.refuse_if_interrupted()?;
+            self.progress(
+                tried,
+                expected.max(tried + 1),
+                &format!("stage {stage}, {}", self.stages.all()[stage].name),
+            );
+            let outcome =
+                self.load(stage, Some(&comparison.first.elided)).and_then(|other| comparison.report(&other));
+            let verdict = outcome.as_ref().map_or(Verdict::Inconclusive, Report::verdict);
+            let probe = Probe { verdict, rounding: outcome.as_ref().ok().and_then(rounding) };
+            (tried, _) = (tried + 1, outcomes.insert(stage, outcome));
+            Ok(probe)
+        })
+    }
+
+    /// Finds where the `bad` stage parts from the last one that is right, or else from the `first`.
+    fn explain(
+        &self,
+        comparison: &Comparison<'_>,
+        (first, bad): (usize, usize),
+        outcomes: &Outcomes,
+        bisection: &mut Bisection,
+    ) -> Result<(), Failure> {
+        let Some(Ok(report)) = outcomes.get(&bad) else { return Ok(()) };
+        self.progress(1, 1, "the ops at which the stages part");
+        let elided = Some(&comparison.first.elided);
+        let good =
+            outcomes.range(..bad).rev().find(|(_, outcome)| outcome.as_ref().is_ok_and(Report::passed));
+        let good =
+            good.map(|(&stage, _)| self.load(stage, elided).map(|module| (stage, module))).transpose()?;
+        let wrong = self.load(bad, elided)?;
+        let mut rights =
+            good.iter().map(|(stage, module)| (*stage, module)).chain([(first, comparison.first)]);
+        let found =
+            rights.find_map(|(stage, right)| Some((stage, comparison.parting([right, &wrong], report)?)));
+        bisection.groups =
+            found.as_ref().map(|(right, it)| Groups::new([*right, bad], &it.parting, it.report()));
+        if let Some(folder) = self.how.output {
+            let isolated = found.as_ref().and_then(|(_, it)| Some((&it.parting, &it.isolated.as_ref()?.0)));
+            bisection.reproducer = Some(reproducer::write(folder, isolated, (comparison, &wrong, report))?);
+        }
+        Ok(())
+    }
+
+    fn progress(&self, done: usize, total: usize, next: &str) {
+        self.how.progress.inspect(|progress| progress(done, total, next));
+    }
+}
+
+/// The most that rounding costs an output of each module.
+fn rounding(report: &Report) -> Option<[f64; 2]> {
+    let costs =
+        report.findings.iter().filter(|finding| finding.decides).filter_map(|finding| finding.rounding);
+    costs.reduce(|most, costs| [most[0].max(costs[0]), most[1].max(costs[1])])
+}
+
+/// Writes the `outcomes` into their rows, and gives the first stage that differs for good.
+fn record(first: usize, outcomes: &Outcomes, rows: &mut [StageRow]) -> Option<usize> {
+    let is_right = |outcome: &Result<Report, Failure>| outcome.as_ref().is_ok_and(Report::passed);
+    let last_right = outcomes.iter().rev().find(|(_, outcome)| is_right(outcome)).map(|(&stage, _)| stage);
+    for (&stage, outcome) in outcomes {
+        let row = &mut rows[stage];
+        (row.verdict, row.note) = match outcome.as_ref().map(|report| (report.verdict(), report)) {
+            Err(why) => (Some(Verdict::Inconclusive), why.to_string().lines().next().map(String::from)),
+            Ok((Verdict::Failed, _)) if Some(stage) < last_right => {
+                (Some(Verdict::Inconclusive), Some("it differs, but a later stage is right again".into()))
+            }
+            Ok((verdict, report)) => {
+                (Some(verdict), report.open_questions().next().filter(|_| verdict != Verdict::Failed))
+            }
+        };
+        let outputs = outcome.iter().flat_map(|report| &report.findings).filter(|finding| finding.decides);
+        row.rel_l2 = outputs.map(|finding| finding.isolated.rel_l2).reduce(f64::max);
+        // It is measured against the first stage's meaning, so for another meaning it says nothing.
+        let means_the_same = |report: &&Report| report.failures().all(|finding| finding.is_lost);
+        row.rounding =
+            outcome.as_ref().ok().filter(means_the_same).and_then(rounding).map(|[_, theirs]| theirs);
+    }
+    if let Some(row) = rows.get_mut(first) {
+        let mut reports = outcomes.values().flatten().collect::<Vec<_>>();
+        reports.sort_by_key(|report| report.verdict());
+        (row.verdict, row.note) =
+            (Some(Verdict::Passed), Some("the others are compared with this one".into()));
+        row.rounding = reports.into_iter().find_map(rounding).map(|[ours, _]| ours);
+    }
+    outcomes.keys().copied().find(|&stage| rows[stage].verdict == Some(Verdict::Failed))
+}
