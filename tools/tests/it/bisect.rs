@@ -88,6 +88,12 @@ fn the_groups_hold_only_the_ops_that_changed_wherever_those_lie() {
 }
 
 #[test]
+fn a_wrong_op_is_shown_even_if_it_would_spare_the_right_value() {
+    let [before, after] = ["relu", "abs"].map(|op| chain("@f", &["sin", op, "exp"]));
+    assert_eq!(groups_of(&before, &after), ["relu", "abs"]);
+}
+
+#[test]
 fn the_groups_of_swapped_values_start_where_those_come_from() {
     let module = |used: &str| {
         format!(

@@ -148,7 +148,14 @@ impl<'s, 'a, 'm> Search<'s, 'a, 'm> {
             computed += usize::from(!link.only_moves);
             for (node, value) in link.outputs.clone().zip(outputs.values()) {
                 let sketch = second.sketch(value)?;
-                // That a patch is still there after a move, or after an op that spares it, shows nothing.
+                // An op that spares only the patch, as `abs` does what `relu` gives, is a part of the difference.
+                if !link.only_moves
+                    && is_like(a, &sketch)
+                    && !second.is_like(node, (second, b), self.closeness)
+                {
+                    return Ok(false);
+                }
+                // That a patch is still there after a move shows nothing.
                 let is_new = !is_like(a, &sketch) && computed > 0;
                 if node == second.exit && is_like(first.exit, &sketch)
                     || is_new && goals.iter().any(|&goal| is_like(goal, &sketch))
