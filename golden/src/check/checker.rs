@@ -2,12 +2,12 @@
 
 use ttir_ir::{Module, OpRef, View};
 
-use super::chips::Chips;
+use super::chips::{Chips, Misfit};
 use super::error::CheckError;
 use super::report::{Finding, Report, Verdict};
 use super::side::{OtherBackend, Side};
 use super::walk::{Course, Walk};
-use crate::chip::{Choice, Jitter, Settings};
+use crate::chip::{Choice, Guess, Jitter, Settings, Setup};
 use crate::compare::Tolerance;
 use crate::{DType, Entry, Evaluator, InputSources, Inputs, Places, Rounding, Scalar, Value};
 
@@ -119,7 +119,7 @@ impl<'a> Checker<'a> {
 
     /// Walks `entry` with the side that `side` makes. If that blames several ops as one, the limits may
     /// only be too tight for them, so it walks again and measures how far rounding moves each value. If they are
-    /// still blamed, it has each likely chip compute them.
+    /// still blamed, it has each chip compute them.
     pub(super) fn walk<'m, S: Side>(
         &self,
         entry: &Entry<'m>,
@@ -153,15 +153,25 @@ impl<'a> Checker<'a> {
             best = walk(places, Some(probe), chips.as_ref())?;
         }
         let Some(chips) = &mut chips else { return Ok(best) };
-        let mut counts = admits_ideal;
-        for setup in chips.estimates() {
-            if !spans(&best.0, if counts { is_blamed } else { |_| true }) {
+        // Weights are guessed first, since a wrong guess there drowns the differences between the setups.
+        let (setups, guesses) = (chips.replays(), chips.weight_guesses());
+        let (mut counts, mut closest) = (admits_ideal, None::<(Guess, Misfit)>);
+        for attempt in 0..guesses.len() + setups.len() - 1 {
+            let is_hopeless =
+                attempt >= guesses.len() && closest.is_some_and(|(_, misfit)| misfit.is_gross());
+            if is_hopeless || !spans(&best.0, if counts { is_blamed } else { |_| true }) {
                 break;
             }
+            let guess = guesses.get(attempt).copied().or(closest.map(|(guess, _)| guess)).unwrap_or_default();
+            let setup = Setup { guess, ..setups[(attempt + 1).saturating_sub(guesses.len())] };
             places.rewind();
             chips.replaying = Some(setup);
             let tried = walk(places, Some(Rounding::Chip(setup.jittering(Jitter::All))), Some(chips))?;
-            if !counts || tried.0.fits_better_than(&best.0) {
+            let misfit = Misfit::of(&tried.0);
+            if closest.is_none_or(|(_, closest)| misfit.is_less_than(closest)) {
+                closest = Some((guess, misfit));
+            }
+            if !counts || misfit.is_less_than(Misfit::of(&best.0)) {
                 (best, counts) = (tried, true);
             }
         }

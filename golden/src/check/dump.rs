@@ -26,7 +26,7 @@ impl Checker<'_> {
         report.fitted = match entries.first().and_then(|entry| self.chips(entry)) {
             _ if !telling.is_empty() => Some(telling.join(" and ")),
             Some(chips) if !chips.admits_ideal => Some(chips.names()),
-            _ => Some("ideal".into()),
+            _ => (!report.failures().any(|finding| !finding.is_lost)).then(|| "ideal".into()),
         }
         .filter(|_| report.findings.iter().any(|finding| finding.verdict == Verdict::Passed));
         let sample = report.unmatched.iter().take(3).map(|name| format!("`{name}`")).collect::<Vec<_>>();

@@ -49,7 +49,7 @@ impl<'m> Judge<'_, 'm> {
         let op = self.trail.get(step).op;
         let tolerance = slot.origin.tolerance(self.tolerance).declared_as(self.trail.get(step).dtype());
         let expected = match slot.origin.lone_op().filter(|_| self.replays_on_chip()) {
-            Some(lone) => lone.recomputed(self.evaluator, self.evaluator)?.cast(slot.replay.dtype()),
+            Some(lone) => lone.recomputed(self.evaluator, self.evaluator, None)?.cast(slot.replay.dtype()),
             None => slot.replay.clone(),
         };
         let expected = fetch(self.evaluator, &expected, op)?;
@@ -245,12 +245,21 @@ impl Case<'_, '_> {
         let evaluator = self.judge.evaluator;
         let sums = lineage.map(|lineage| lineage.terms(evaluator)).transpose()?.flatten();
         let sums = sums.map(|terms| self.tensor(&terms)).transpose()?;
-        // One step of a block float is forgiven, as one of `bf16` is in a sum of terms of this size.
-        let steps = match self.format {
-            Some(Format::Bfp8) => 1.0,
-            Some(Format::Bfp4) => 16.0,
+        // True block floats may be off by one step, as `bf16` may in a sum of terms of this size.
+        let (format, steps) = match self.format {
+            Some(format @ Format::Bfp8) => (format, 1.0),
+            Some(format @ Format::Bfp4) => (format, 16.0),
             _ => return Ok(sums),
         };
+        let kept = evaluator.map(&self.actual.into(), DType::F32, |x| format.keep(x.cast(DType::F32)));
+        if self
+            .tensor(&kept)?
+            .values()
+            .zip(self.actual.values())
+            .any(|(a, b)| (a.to_f64() - b.to_f64()).abs() > 0.0)
+        {
+            return Ok(sums);
+        }
         let sums = sums.as_ref();
         let terms = evaluator.map(&self.expected.into(), DType::F32, |x| {
             let terms = run_powers(x) * steps;
@@ -287,7 +296,6 @@ impl Case<'_, '_> {
             }
             Some(probe) if self.judge.replays_on_chip() => Ok(within_jitter(
                 [self.expected, &self.tensor(probe)?, self.actual],
-                0.0,
                 *tolerance,
                 terms.as_ref(),
             )),

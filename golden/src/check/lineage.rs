@@ -39,10 +39,18 @@ impl<'m> Lineage<'m> {
         })
     }
 
-    /// The value if `machine` runs the recipe's op.
-    pub(super) fn recomputed(&self, machine: &Evaluator, evaluator: &Evaluator) -> Result<Value, EvalError> {
+    /// The value if `machine` runs the recipe's op. With a `device`, all devices take that one's operands.
+    pub(super) fn recomputed(
+        &self,
+        machine: &Evaluator,
+        evaluator: &Evaluator,
+        device: Option<usize>,
+    ) -> Result<Value, EvalError> {
         let Recipe { op, operands, index, .. } = &*self.recipe;
-        let outputs = machine.eval(*op, operands.clone())?;
+        let own = |value: &Value| {
+            device.map_or(value.clone(), |at| Value::new(value.dtype(), vec![value.shard(at).clone()]))
+        };
+        let outputs = machine.eval(*op, operands.iter().map(own).collect())?;
         self.moved(evaluator, outputs.values().nth(*index).expect("the op has this output").clone())
     }
 

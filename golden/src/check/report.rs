@@ -202,17 +202,6 @@ impl Report {
         self.doubts.iter().cloned().chain(unsure)
     }
 
-    /// Whether it blames fewer values than `other`, or as many by clearly smaller errors.
-    pub(super) fn fits_better_than(&self, other: &Self) -> bool {
-        let misfit = |report: &Self| {
-            let blamed = || report.findings.iter().filter(|it| !it.is_lost && it.verdict != Verdict::Passed);
-            let guilty = blamed().filter(|it| it.verdict == Verdict::Failed).count();
-            ((guilty, blamed().count()), blamed().map(|it| it.isolated.rel_l2).sum::<f64>())
-        };
-        let ((counts, error), (other_counts, other_error)) = (misfit(self), misfit(other));
-        counts < other_counts || counts == other_counts && error < CLEARLY_CLOSER * other_error
-    }
-
     pub(super) fn append(&mut self, later: Self) {
         self.findings.extend(later.findings);
         self.unmatched.extend(later.unmatched);

@@ -31,7 +31,7 @@ mod weights;
 
 pub use facts::{Chip, Choice, FIDELITIES};
 pub(crate) use kernels::Kernel;
-pub(crate) use plan::{Plan, is_lowered};
+pub(crate) use plan::{Plan, converts_weights, is_lowered};
 pub(crate) use setup::{Effort, Guess, Jitter, Unit};
 pub use setup::{Settings, Setup};
 pub use ttir_ttnn::kinds::MathFidelity as Fidelity;

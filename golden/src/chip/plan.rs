@@ -75,11 +75,14 @@ impl Plan {
 
         let takes_weights =
             level.is_some() && (kernel == Kernel::Product || op.name().ends_with(".sparse_matmul"));
-        let weights = takes_weights.then(|| asked_format(op)).flatten().map(|format| Weights {
-            format,
-            is_turned: is_set(op, "transpose_b") != guess.turns_weights && format != Spill::BF16,
-            is_on_host: format != Spill::Bfp8 || guess.packs_weights_on_host,
-        });
+        let weights =
+            takes_weights.then(|| guess.weight_format.or_else(|| asked_format(op))).flatten().map(|format| {
+                Weights {
+                    format,
+                    is_turned: is_set(op, "transpose_b") != guess.turns_weights && format != Spill::BF16,
+                    is_on_host: format != Spill::Bfp8 || guess.packs_weights_on_host,
+                }
+            });
         let operand = |position| op.operands().get(position).map_or(format, format_of);
         let has_program = op.attr("matmul_program_config").is_some() || level == Some(2);
         let fidelity = match [operand(0), weights.map_or(operand(1), |weights| weights.format)] {
@@ -129,6 +132,16 @@ impl Plan {
             seed: hasher.finish(),
         })
     }
+
+    /// The format to which the compiler converts the op's weight, if it does.
+    pub(crate) fn weight_format(&self) -> Option<Spill> {
+        self.weights.map(|weights| weights.format)
+    }
+}
+
+/// Whether the compiler has yet to convert a weight that `op` takes.
+pub(crate) fn converts_weights(op: OpRef<'_>) -> bool {
+    !is_lowered(op) && asked_format(op).is_some()
 }
 
 /// Whether `op` is what the device runs, so that the compiler has no choice left.

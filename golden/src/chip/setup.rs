@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Chip, Fidelity};
+use crate::kernel::Spill;
 
 /// What stands in where an op has no compute config of its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -47,6 +48,21 @@ pub(crate) struct Guess {
     pub(crate) turns_weights: bool,
     /// Whether the host made a weight `bfp8`, and not the device.
     pub(crate) packs_weights_on_host: bool,
+    /// The format of the weight, whatever the module asks for.
+    pub(crate) weight_format: Option<Spill>,
+}
+
+impl Guess {
+    /// Each way to make block floats of a weight.
+    pub(crate) fn for_weights() -> [Self; 4] {
+        [(false, false), (true, false), (false, true), (true, true)].map(
+            |(turns_weights, packs_weights_on_host)| Self {
+                turns_weights,
+                packs_weights_on_host,
+                ..Self::default()
+            },
+        )
+    }
 }
 
 /// How much of a product the matrix unit computes. It takes up to a hundred times as long as an ideal one.

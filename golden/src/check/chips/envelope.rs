@@ -5,20 +5,30 @@ use super::super::ruling::{MARGIN, Ruling, compare};
 use crate::Tensor;
 use crate::compare::{Brief, Metrics, Tolerance};
 
-/// Rules on `actual` by its distance from `estimate`. `jittered` shows how far off that may be, and the estimate's last
-/// op may be off by `own` more.
+/// The limits leave room for noise, but an estimate's scale is known better than this.
+const MOST_GAIN: f64 = 0.02;
+
+/// Rules on `actual` by its distance from `estimate`. `jittered` shows how far off that may be.
 pub(in crate::check) fn within_jitter(
     [estimate, jittered, actual]: [&Tensor; 3],
-    own: f64,
     tolerance: Tolerance,
     terms: Option<&Tensor>,
 ) -> Ruling {
-    let moved = compare(estimate, jittered, &tolerance, terms).metrics().rel_l2.hypot(own);
+    let moved = compare(estimate, jittered, &tolerance, terms).metrics().rel_l2;
     let tolerance = tolerance.measured(moved);
     let found = compare(estimate, actual, &tolerance, terms);
     let ruling = Ruling::of(&found);
-    if found.passed() || tolerance.is_custom() {
+    if tolerance.is_custom() {
         return ruling;
+    }
+    if found.passed() {
+        return match gain(estimate, actual).filter(|gain| (gain - 1.0).abs() > MOST_GAIN) {
+            Some(gain) => ruling.but(
+                Verdict::Inconclusive,
+                format!("it is {gain:.3} times a healthy chip's; the values before it would settle it"),
+            ),
+            None => ruling,
+        };
     }
     let expected = compare(estimate, jittered, &tolerance, terms);
     let oddities = |it: &Metrics| it.nan_mismatches + it.infinity_mismatches;
@@ -42,4 +52,13 @@ pub(in crate::check) fn within_jitter(
         ),
         false => ruling,
     }
+}
+
+/// The factor by which `estimate` comes closest to `actual`, if they have enough floats to tell.
+fn gain(estimate: &Tensor, actual: &Tensor) -> Option<f64> {
+    const FEWEST: usize = 64;
+    let pairs = estimate.values().zip(actual.values()).map(|(x, y)| (x.to_f64(), y.to_f64()));
+    let finite = pairs.filter(|(x, y)| x.is_finite() && y.is_finite());
+    let (products, squares) = finite.fold((0.0, 0.0), |sums, (x, y)| (sums.0 + x * y, sums.1 + x * x));
+    (estimate.dtype().is_float() && estimate.len() >= FEWEST && squares > 0.0).then(|| products / squares)
 }

@@ -5,14 +5,17 @@ use super::super::lineage::Lineage;
 use super::super::report::CLEARLY_CLOSER;
 use super::super::ruling::{MARGIN, Ruling, compare};
 use super::super::side::tensor_on;
+use super::Chips;
 use super::search::{Found, Match};
-use super::{Chips, within_jitter};
-use crate::chip::{Effort, Jitter, Kernel, Plan, Setup, Unit};
+use crate::chip::{Effort, Kernel, Plan, Setup, Unit};
 use crate::compare::{Arithmetic, Brief, Tolerance};
+use crate::kernel::Spill;
 use crate::{DType, Draw, EvalError, Evaluator, Rounding, Semantics, Tensor};
 
-/// An ideal machine that only sums in another order stays under this error. A lower fidelity does not.
-const IDEAL_ERROR: f64 = 0.003;
+/// No chip's product is this close to the ideal one, unless it has the same bits.
+const LEAST_CHIP_ERROR: f64 = 2e-4;
+/// One that is closer than this is as good as the ideal one, but may still be of a setting that nobody asked for.
+const NEAR_IDEAL_ERROR: f64 = 0.003;
 /// How far the estimate of a softmax or an attention is from the simulator's result, at worst.
 const SOFTMAX_MISFIT: f64 = 0.003;
 const ATTENTION_MISFIT: f64 = 0.012;
@@ -47,7 +50,7 @@ impl Chips {
             return Ok(ruling);
         };
         let is_worth_a_search = plan.kernel == Kernel::Product && plan.is_predictable && self.has_hope();
-        let is_ideal = !is_worth_a_search || ruling.metrics.rel_l2 <= IDEAL_ERROR;
+        let is_ideal = !is_worth_a_search || ruling.metrics.rel_l2 <= LEAST_CHIP_ERROR;
         if self.admits_ideal && ruling.verdict == Verdict::Passed && is_ideal {
             return Ok(ruling);
         }
@@ -69,54 +72,74 @@ impl Lone<'_, '_> {
         terms: &dyn Fn() -> Result<Option<Tensor>, EvalError>,
     ) -> Result<Ruling, EvalError> {
         let is_ideal = self.chips.admits_ideal && ideal.verdict == Verdict::Passed;
-        match self.search()? {
-            Found::Possible(found) => self.by_match(found, terms),
-            Found::Unasked(unit) => {
-                let (is_refused, note) = self.unasked(unit);
-                Ok(match is_ideal && !is_refused {
-                    true => ideal.noting(note),
-                    false => {
-                        ideal.but(if is_refused { Verdict::Failed } else { Verdict::Inconclusive }, note)
-                    }
-                })
-            }
+        let is_near_ideal = is_ideal && ideal.metrics.rel_l2 <= NEAR_IDEAL_ERROR;
+        let (is_refused, note) = match self.search(is_near_ideal)? {
+            Found::Possible(found) => return Ok(self.by_match(found, ideal)),
             Found::Nothing(closest) => {
-                let mut ruling = self.by_estimate(closest, 0.0, terms()?.as_ref())?;
-                let is_strict =
-                    self.plan.is_certain && !self.chips.admits_ideal && !self.tolerance.is_custom();
-                if is_strict && ruling.verdict != Verdict::Failed {
-                    let (whole, exactly) = (Setup { effort: Effort::Whole, ..closest }, Arithmetic::Exact);
-                    let tolerance = Tolerance::isolated().by(exactly);
-                    ruling = Ruling::of(&compare(&self.on(whole)?, self.actual, &tolerance, None));
-                }
                 self.chips.misses.set(self.chips.misses.get() + usize::from(is_ideal));
-                // A chip's value times a constant may pass for an ideal one.
-                let is_scaled = ruling.verdict == Verdict::Failed && !ruling.is_formless();
-                Ok(if is_ideal && !is_scaled { ideal } else { self.nearer(ideal, ruling, closest) })
+                return if is_near_ideal {
+                    Ok(ideal)
+                } else {
+                    self.by_closest(closest, ideal, terms()?.as_ref())
+                };
             }
-        }
+            Found::Unasked(unit) => self.unasked(unit),
+            Found::OtherWeights(format) => self.other_weights(format),
+        };
+        Ok(match is_refused {
+            true => ideal.but(Verdict::Failed, note),
+            false if is_ideal => ideal.noting(note),
+            false => ideal.but(Verdict::Inconclusive, note),
+        })
     }
 
-    fn by_match(
-        &self,
-        Match { setup, chips, fit }: Match,
-        terms: &dyn Fn() -> Result<Option<Tensor>, EvalError>,
-    ) -> Result<Ruling, EvalError> {
+    fn by_match(&self, Match { setup, chips, is_whole }: Match, ideal: Ruling) -> Ruling {
         let plan = self.plan_for(setup);
         let how = if plan.kernel == Kernel::Product { format!(" {}", plan.unit) } else { String::new() };
         if plan.kernel == Kernel::Product || self.chips.fitted.get().is_none() {
             self.chips.fitted.set(Some(setup));
             self.chips.misses.set(0);
         }
-        let ruling = match fit.is_whole {
-            true => Ruling::of(&compare(self.actual, self.actual, &self.tolerance, None))
-                .noting(format!("bit for bit a healthy chip's{how}")),
-            false => (self.by_estimate(setup, 0.0, terms()?.as_ref())?).noting(format!(
-                "a sample of {} elements is bit for bit a healthy chip's{how}",
-                fit.predicted
-            )),
+        let (ruling, part) = match is_whole {
+            true => (Ruling::of(&compare(self.actual, self.actual, &self.tolerance, None)), ""),
+            false => (ideal, "a sample is "),
         };
-        Ok(ruling.fitting(chips))
+        ruling.noting(format!("{part}bit for bit a healthy chip's{how}")).fitting(chips)
+    }
+
+    /// For a tensor that no setup gives.
+    fn by_closest(&self, closest: Setup, ideal: Ruling, terms: Option<&Tensor>) -> Result<Ruling, EvalError> {
+        let predicted = self.on(Setup { effort: Effort::Whole, ..closest })?;
+        let mut chip = Ruling::of(&compare(&predicted, self.actual, &self.tolerance, terms));
+        let is_strict = self.plan.is_certain && !self.chips.admits_ideal && !self.tolerance.is_custom();
+        if is_strict && chip.verdict == Verdict::Passed {
+            chip = Ruling::of(&compare(
+                &predicted,
+                self.actual,
+                &Tolerance::isolated().by(Arithmetic::Exact),
+                None,
+            ));
+        }
+        // A chip's value that is damaged in part, or scaled, may pass for an ideal one.
+        let is_damaged = chip.verdict == Verdict::Failed
+            && (!chip.is_formless() || chip.metrics.rel_l2 < CLEARLY_CLOSER * ideal.metrics.rel_l2);
+        let is_ideal = self.chips.admits_ideal && ideal.verdict == Verdict::Passed;
+        Ok(if is_ideal && !is_damaged { ideal } else { self.nearer(ideal, chip, closest) })
+    }
+
+    /// Whether the module asks for another `format` of the weight, and a sentence that says what was used.
+    fn other_weights(&self, format: Spill) -> (bool, String) {
+        let name = |format| match format {
+            Spill::Bfp8 => "bfp_bf8",
+            Spill::Bfp4 => "bfp_bf4",
+            Spill::BF16 => "bf16",
+            _ => "unconverted",
+        };
+        let used = format!("computed with {} weights", name(format));
+        match self.plan.weight_format() {
+            Some(asked) => (true, format!("{used}; the module asks for {}", name(asked))),
+            None => (false, format!("{used}; if that was meant, mark the weight with ttcore.weight_dtype")),
+        }
     }
 
     /// Whether the module or the user asks for another `unit`, and a sentence that says what was used.
@@ -144,7 +167,7 @@ impl Lone<'_, '_> {
 
     /// For a kernel that is not predicted: by the error that was measured for it, and then by its estimate.
     fn by_measurement(&self, ideal: Ruling, terms: Option<&Tensor>) -> Result<Ruling, EvalError> {
-        let setups = self.chips.estimates();
+        let setups = self.chips.likely_levels();
         let errors = || setups.iter().map(|&setup| self.plan_for(setup).error);
         let measured = errors().flatten().reduce(f64::max).filter(|&error| error > 0.0);
         let mut ruling = ideal;
@@ -197,11 +220,10 @@ impl Lone<'_, '_> {
         }
     }
 
-    /// By the distance from what `setup` gives, which may be off by `own` beside the error of estimated products.
+    /// By the distance from what `setup` gives, which may be off by `own`.
     fn by_estimate(&self, setup: Setup, own: f64, terms: Option<&Tensor>) -> Result<Ruling, EvalError> {
-        let setup = setup.estimating();
-        let (estimate, jittered) = (self.on(setup)?, self.on(setup.jittering(Jitter::EstimatedProducts))?);
-        Ok(within_jitter([&estimate, &jittered, self.actual], own, self.tolerance, terms))
+        let estimate = self.on(Setup { effort: Effort::Whole, ..setup })?;
+        Ok(Ruling::of(&compare(&estimate, self.actual, &self.tolerance.measured(own), terms)))
     }
 
     /// The better of the verdicts by the `ideal` machine and by the `chip` with `setup`, of those that count.
@@ -209,7 +231,11 @@ impl Lone<'_, '_> {
         let is_closer = chip.metrics.rel_l2 < CLEARLY_CLOSER * ideal.metrics.rel_l2;
         let is_ideal_out =
             ideal.verdict == Verdict::Passed || !self.chips.admits_ideal && self.plan.is_predictable;
-        if chip.verdict == Verdict::Passed {
+        // Such as the ideal value times a constant, which is near a chip's by chance.
+        let is_ideal_damaged = !ideal.is_formless() && chip.metrics.rel_l2 > ideal.metrics.rel_l2 / 4.0;
+        if chip.verdict == Verdict::Passed && is_ideal_damaged {
+            ideal
+        } else if chip.verdict == Verdict::Passed {
             self.remember(setup);
             chip.noting("close to a healthy chip's").fitting(self.chips.names())
         } else if is_ideal_out || chip.verdict < ideal.verdict || is_closer {
@@ -239,7 +265,10 @@ impl Lone<'_, '_> {
     /// The tensor as the chip of `setup` computes it.
     pub(super) fn on(&self, setup: Setup) -> Result<Tensor, EvalError> {
         let chip = self.evaluator.clone().with_rounding(Rounding::Chip(setup));
-        let value = self.lineage.recomputed(&chip, self.evaluator)?.cast(self.ideal.dtype());
+        let is_local = self.lineage.moves.is_empty()
+            && !matches!(self.plan.kernel, Kernel::Move | Kernel::Other | Kernel::Selection);
+        let value = self.lineage.recomputed(&chip, self.evaluator, is_local.then_some(self.device))?;
+        let value = value.cast(self.ideal.dtype());
         tensor_on(self.evaluator, &value, self.device, self.lineage.recipe.op)
     }
 }

@@ -5,6 +5,7 @@
 
 mod envelope;
 mod lone;
+mod misfit;
 mod search;
 mod specials;
 
@@ -14,7 +15,8 @@ use ttir_ir::OpRef;
 use ttir_ttnn::kinds::Arch;
 
 pub(super) use self::envelope::within_jitter;
-use crate::chip::{Chip, Choice, Settings, Setup, is_lowered};
+pub(super) use self::misfit::Misfit;
+use crate::chip::{Chip, Choice, Guess, Settings, Setup, converts_weights, is_lowered};
 
 /// The chips that a walk may hold a dump to, and what it has learnt of them.
 #[derive(Clone)]
@@ -23,6 +25,8 @@ pub(super) struct Chips {
     settings: Settings,
     /// The optimisation levels at which the function may have been compiled.
     levels: Vec<u8>,
+    /// Whether the compiler converts any weight.
+    has_weights: bool,
     /// Whether the ideal machine's values are right too.
     pub(super) admits_ideal: bool,
     /// The chip that computes the replay, if one does.
@@ -56,12 +60,14 @@ impl Chips {
             None if function.walk().any(is_lowered) => vec![0],
             None => (0..=HIGHEST_LEVEL).collect(),
         };
+        let has_weights = function.walk().any(converts_weights);
         let admits_ideal = choice == Choice::Auto;
         Some(Self {
             chips,
             settings,
             levels,
             admits_ideal,
+            has_weights,
             replaying: None,
             fitted: Cell::new(None),
             misses: Cell::new(0),
@@ -84,12 +90,26 @@ impl Chips {
         setup.settings.optimization_level != Some(HIGHEST_LEVEL) || self.levels.len() == 1
     }
 
-    /// The setups by which to estimate values that cannot be predicted. The chips differ too little for that.
-    pub(super) fn estimates(&self) -> Vec<Setup> {
-        let fitted = self.fitted.get().map(|fitted| fitted.chip.with(fitted.settings));
-        let chip = fitted.map_or(self.chips[self.chips.len() - 1], |fitted| fitted.chip);
-        let others = self.setups().filter(|it| it.chip == chip && self.is_likely(it) && Some(*it) != fitted);
-        fitted.into_iter().chain(others).map(Setup::estimating).collect()
+    /// One chip at each likely level, for an op in which the chips do not differ.
+    fn likely_levels(&self) -> Vec<Setup> {
+        self.setups().filter(|setup| setup.chip == self.chips[0] && self.is_likely(setup)).collect()
+    }
+
+    /// The setups that may compute a replay, the likeliest first.
+    pub(super) fn replays(&self) -> Vec<Setup> {
+        let fitted = self.fitted.get().map(|fitted| (fitted.chip, fitted.settings));
+        let mut setups: Vec<_> = self.setups().map(Setup::estimating).collect();
+        setups.sort_by_key(|setup| Some((setup.chip, setup.settings)) != fitted);
+        setups
+    }
+
+    /// The ways in which the compiler may have converted weights, the likeliest first.
+    pub(super) fn weight_guesses(&self) -> Vec<Guess> {
+        let fitted = self.fitted.get().map(|fitted| Guess { unit: None, depth: None, ..fitted.guess });
+        let mut guesses =
+            if self.has_weights { Guess::for_weights().to_vec() } else { vec![Guess::default()] };
+        guesses.sort_by_key(|&guess| Some(guess) != fitted);
+        guesses
     }
 
     /// Such as `wormhole or blackhole`.

@@ -3,12 +3,11 @@
 use super::lone::Lone;
 use super::{Chips, names};
 use crate::chip::{Effort, FIDELITIES, Fidelity, Guess, Kernel, Plan, Setup, Unit};
-use crate::kernel::MatrixUnit;
+use crate::kernel::{MatrixUnit, Spill};
 use crate::{EvalError, Tensor};
 
-/// The multiplications that are spent on each setup, and then on one that fits those.
+/// The multiplications that are spent on each setup, before one that fits them is computed whole.
 const SCREENING: usize = 1 << 20;
-const CONFIRMING: usize = 1 << 26;
 /// No depth or fidelity changes a product by this much.
 const HOPELESS: f64 = 0.3;
 /// Fewer elements may fit a wrong setting by chance.
@@ -19,6 +18,8 @@ pub(super) enum Found {
     Possible(Match),
     /// One with a fidelity or an accumulator that neither the module nor the compiler asks for.
     Unasked(Unit),
+    /// One with weights in a format that the module does not ask for.
+    OtherWeights(Spill),
     /// None. This is the closest that the module allows.
     Nothing(Setup),
 }
@@ -27,17 +28,20 @@ pub(super) struct Match {
     pub(super) setup: Setup,
     /// The chips that give these bits.
     pub(super) chips: String,
-    pub(super) fit: Fit,
+    /// Whether all elements were predicted, and not a sample.
+    pub(super) is_whole: bool,
 }
 
 /// How a prediction agrees with the dumped tensor, where there is one.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Fit {
-    pub(super) predicted: usize,
-    pub(super) is_whole: bool,
+struct Fit {
+    predicted: usize,
+    is_whole: bool,
     equal: usize,
     /// The equal elements that are not zero.
     telling: usize,
+    /// Whether any predicted element is not zero.
+    has_signal: bool,
     rel_l2: f64,
 }
 
@@ -56,7 +60,7 @@ impl Fit {
             }
         }
         let rel_l2 = (squares[0] / squares[1].max(f64::MIN_POSITIVE)).sqrt();
-        Self { is_whole: fit.predicted == actual.len(), rel_l2, ..fit }
+        Self { is_whole: fit.predicted == actual.len(), has_signal: squares[1] > 0.0, rel_l2, ..fit }
     }
 
     /// A sample that holds only what an overflow left says nothing.
@@ -77,20 +81,37 @@ impl Fit {
 struct Search<'a, 'm> {
     lone: &'a Lone<'a, 'm>,
     chips: &'a Chips,
+    /// What is computed of each setup at first.
+    effort: Effort,
+    /// Whether a sample that fits is enough.
+    trusts_sample: bool,
+    /// Whether a setup has given the sample but not the whole, which is then damaged elsewhere.
+    is_spent: bool,
     tried: Vec<Plan>,
     closest: Option<(Setup, Fit)>,
 }
 
 impl Lone<'_, '_> {
-    pub(super) fn search(&self) -> Result<Found, EvalError> {
-        let chips = self.chips;
-        let mut search = Search { lone: self, chips, tried: Vec::new(), closest: None };
+    /// For a tensor that `is_near_ideal`, only a sample is predicted, and only to learn its chip and its settings.
+    pub(super) fn search(&self, is_near_ideal: bool) -> Result<Found, EvalError> {
+        let (chips, effort) = (self.chips, Effort::Sample(SCREENING));
+        let mut search = Search {
+            lone: self,
+            chips,
+            effort,
+            trusts_sample: is_near_ideal,
+            is_spent: false,
+            tried: Vec::new(),
+            closest: None,
+        };
+        if self.plan.kernel == Kernel::Product && !is_near_ideal {
+            let first = search.fit(Setup { effort, ..chips.setups().next().expect("there is a chip") })?;
+            // The sample may have met only padding, or rows that a later slice drops.
+            search.effort = if first.is_whole || first.has_signal { effort } else { Effort::Whole };
+        }
         let with_weights = |setup: Setup| {
-            let ways = [(false, false), (true, false), (false, true), (true, true)];
-            ways.map(|(turns_weights, packs_weights_on_host)| Setup {
-                guess: Guess { turns_weights, packs_weights_on_host, ..setup.guess },
-                ..setup
-            })
+            let weight_format = setup.guess.weight_format;
+            Guess::for_weights().map(|guess| Setup { guess: Guess { weight_format, ..guess }, ..setup })
         };
         let last = chips
             .fitted
@@ -101,7 +122,8 @@ impl Lone<'_, '_> {
             return Ok(Found::Possible(found));
         }
         let (closest, fit) = search.closest.expect("a likely setup was tried");
-        if self.plan.kernel != Kernel::Product || fit.rel_l2 > HOPELESS {
+        let is_dear = search.effort == Effort::Whole || is_near_ideal && self.plan.asked == (None, None);
+        if self.plan.kernel != Kernel::Product || fit.rel_l2 > HOPELESS || is_dear {
             return Ok(Found::Nothing(closest));
         }
         let tiles = self.summed().div_ceil(MatrixUnit::TILE);
@@ -121,8 +143,15 @@ impl Lone<'_, '_> {
         for unit in units(self.plan.asked) {
             let guess = Guess { unit: Some(unit), depth: None, ..closest.guess };
             let setups = chips.chips.iter().map(|&chip| Setup { chip, guess, ..closest });
-            if search.first(setups, false)?.is_some_and(|found| found.fit.telling >= FEWEST_TELLING) {
+            if search.first(setups, false)?.is_some() {
                 return Ok(Found::Unasked(unit));
+            }
+        }
+        for format in [Spill::Bfp8, Spill::Bfp4, Spill::F32] {
+            let marked =
+                |setup| Setup { guess: Guess { weight_format: Some(format), ..Guess::default() }, ..setup };
+            if search.first(chips.setups().map(marked).flat_map(with_weights), false)?.is_some() {
+                return Ok(Found::OtherWeights(format));
             }
         }
         Ok(Found::Nothing(closest))
@@ -136,9 +165,10 @@ impl Search<'_, '_> {
         setups: impl Iterator<Item = Setup>,
         are_possible: bool,
     ) -> Result<Option<Match>, EvalError> {
-        for setup in setups.map(|setup| Setup { effort: Effort::Sample(SCREENING), ..setup }) {
+        let effort = self.effort;
+        for setup in setups.map(|setup| Setup { effort, ..setup }) {
             let plan = self.lone.plan_for(setup);
-            if self.tried.contains(&plan) {
+            if self.is_spent || self.tried.contains(&plan) {
                 continue;
             }
             self.tried.push(plan);
@@ -147,15 +177,13 @@ impl Search<'_, '_> {
             if are_possible && is_closest && (self.chips.is_likely(&setup) || screened.is_exact()) {
                 self.closest = Some((setup, screened));
             }
-            let fit = match screened {
-                Fit { is_whole: false, .. } if screened.equal == screened.predicted => {
-                    self.fit(Setup { effort: Effort::Sample(CONFIRMING), ..setup })?
-                }
-                fit => fit,
-            };
-            if fit.is_exact() {
-                return Ok(Some(Match { setup, chips: self.equal_chips(setup)?, fit }));
+            let is_confirmed = screened.is_whole || self.trusts_sample || !screened.is_exact();
+            let fit =
+                if is_confirmed { screened } else { self.fit(Setup { effort: Effort::Whole, ..setup })? };
+            if fit.is_exact() && (are_possible || fit.telling >= FEWEST_TELLING) {
+                return Ok(Some(Match { setup, chips: self.equal_chips(setup)?, is_whole: fit.is_whole }));
             }
+            self.is_spent = !is_confirmed && screened.telling >= FEWEST_TELLING;
         }
         Ok(None)
     }

@@ -152,6 +152,7 @@ fn a_dump_at_another_setting_than_was_asked_for_names_it() {
     for (used, said) in [
         ("math_fidelity = lofi, fp32_dest_acc_en = true", "computed at LoFi; the module asks for HiFi4"),
         ("math_fidelity = hifi2, fp32_dest_acc_en = true", "computed at HiFi2; the module asks for HiFi4"),
+        ("math_fidelity = hifi3, fp32_dest_acc_en = true", "computed at HiFi3; the module asks for HiFi4"),
         ("math_fidelity = hifi4", "computed without f32 accumulation"),
     ] {
         let bench = Bench::new(&asking(used));
@@ -191,6 +192,7 @@ fn values_behind_several_ops_are_held_to_a_chips_run_of_them() {
     bench.check_result(&healthy, as_it_is, "--chip ideal").blames(&["%2"]);
     bench.check_result(&healthy, |_, x| 1.01 * x, "").blames(&["%2"]);
     bench.check_result(&faulty, as_it_is, "").blames(&["%2"]);
+    bench.check_result(&bench.result("--chip wormhole --optimization-level 2"), as_it_is, "").blames(&[]);
     bench.check_result(&bench.result(""), as_it_is, "--chip blackhole").blames(&["%2"]);
 }
 
@@ -227,6 +229,37 @@ fn a_chips_way_with_nan_and_infinity_is_named_and_a_lost_mask_still_fails() {
     let masked = [("arg0", bf16(&[1.0, 2.0])), ("arg1", bf16(&[0.0, f64::NEG_INFINITY]))];
     let unmasked = bench.check_dump(&[&masked[..], &[("result0", bf16(&[1.0, 2.0]))]].concat());
     assert!(unmasked.blames(&["%0"]).of("%0")["lost"] == false, "{}", unmasked.stdout);
+}
+
+#[test]
+fn weights_in_another_format_than_was_asked_for_are_named() {
+    let with =
+        |mark: &str| one_op("ttir.matmul", "", &["8x64xbf16", &format!("64x32xbf16 {mark}")], "8x32xbf16");
+    let bench = Bench::new(&with(BFP4));
+    let result = bench.result("--chip wormhole");
+    bench.write("m.mlir", &with(&BFP4.replace("bf4", "bf8")));
+    let failed = bench.check_result(&result, as_it_is, "");
+    assert!(failed.blames(&["%0"]).stdout.contains("with bfp_bf4 weights; the module asks for bfp_bf8"));
+    bench.write("m.mlir", &with(""));
+    bench.check_result(&result, as_it_is, "").is_unsure("mark the weight");
+}
+
+#[test]
+fn damage_outside_the_sample_that_found_the_setup_is_seen() {
+    let bench = Bench::new(&one_op("ttir.matmul", "", &["4x512xbf16", "512x640xbf16"], "4x640xbf16"));
+    let healthy = bench.result("--chip wormhole --optimization-level 2");
+    bench.check_result(&healthy, as_it_is, "").blames(&[]);
+    let last_core = |at: usize, x: f64| if at % 640 >= 608 { 1.01 * x } else { x };
+    bench.check_result(&healthy, last_core, "--chip wormhole").blames(&["%0"]);
+}
+
+#[test]
+fn block_floats_that_are_scaled_fail() {
+    let result = "8x32x!ttcore.tile<32x32, bfp_bf4>";
+    let bench = Bench::new(&one_op("ttnn.multiply", "", &["8x32xbf16", "8x32xbf16"], result));
+    let ideal = bench.result("");
+    bench.check_result(&ideal, as_it_is, "").blames(&[]);
+    bench.check_result(&ideal, |_, x| 1.05 * x, "").blames(&["%0"]);
 }
 
 #[test]
