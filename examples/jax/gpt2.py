@@ -69,13 +69,14 @@ def forward(config: dict[str, Any], weights: Weights, tokens: Any) -> Any:
     return norm("ln_f", x) @ weights["wte.weight"].T
 
 
+def file_of(model: str, name: str) -> str:
+    is_local = Path(model).is_dir()
+    return str(Path(model, name) if is_local else hf_hub_download(model, name))
+
+
 def load(model: str = MODEL) -> Model:
     """The model of this name on the hub, or in this folder."""
-
-    def file(name: str) -> str:
-        is_local = Path(model).is_dir()
-        return str(Path(model, name) if is_local else hf_hub_download(model, name))
-
+    file = functools.partial(file_of, model)
     config = json.loads(Path(file("config.json")).read_bytes())
     weights = {
         name.removeprefix("transformer."): jnp.asarray(array)

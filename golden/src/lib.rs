@@ -34,6 +34,7 @@ pub mod formulas;
 mod generate;
 mod graph;
 mod lazy;
+pub mod precision;
 mod semantics;
 pub mod tc;
 mod write;

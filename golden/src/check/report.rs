@@ -128,7 +128,7 @@ pub(super) struct FailedDraw {
 }
 
 impl Site {
-    pub(super) fn new(function: &str, value: String, op: OpRef<'_>) -> Self {
+    pub(crate) fn new(function: &str, value: String, op: OpRef<'_>) -> Self {
         let (loc, line) =
             (op.context().loc_name(op.loc()).map(String::from), op.position().map(|at| at.line));
         Self { function: function.into(), value, op: op.name().into(), loc, line }

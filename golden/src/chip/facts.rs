@@ -3,6 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use ttir_ir::OpRef;
+use ttir_ttnn::kinds::Arch;
+
 use super::Fidelity;
 
 /// Every fidelity, from the lowest. Each runs one phase more than the one before.
@@ -25,6 +28,12 @@ impl Chip {
     pub const BLACKHOLE: Self = Self { name: "blackhole", grid_width: 13, f32_fidelity: Fidelity::HiFi4 };
     /// Every chip.
     pub const ALL: [Self; 2] = [Self::WORMHOLE, Self::BLACKHOLE];
+
+    /// The one that the `ttcore.system_desc` of the module around `op` describes.
+    pub fn declared_for(op: OpRef<'_>) -> Option<Self> {
+        let arch = Arch::declared_for(op)?.case();
+        Self::ALL.into_iter().find(|chip| arch.starts_with(chip.name))
+    }
 
     /// The name that `--chip` takes.
     pub fn name(self) -> &'static str {

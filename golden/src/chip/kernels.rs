@@ -55,6 +55,8 @@ struct Row {
     errors: &'static [(Config, [Option<f64>; 2])],
 }
 
+pub(super) const PRODUCTS: &[&str] = &["matmul", "linear", "dot", "dot_general"];
+
 const ATTENTION: &[&str] = &[
     "scaled_dot_product_attention",
     "scaled_dot_product_attention_decode",
@@ -67,7 +69,7 @@ const TABLE: &[Row] = {
     use Config::*;
     use Kernel::*;
     &[
-        Row { ops: &["matmul", "linear", "dot", "dot_general"], kernel: Product, errors: &[] },
+        Row { ops: PRODUCTS, kernel: Product, errors: &[] },
         Row { ops: &["add", "subtract"], kernel: Addition, errors: &[] },
         Row { ops: &["multiply"], kernel: RoundedOnce, errors: &[] },
         Row { ops: &["max", "min"], kernel: Extreme, errors: &[(Narrow, [Some(0.0), None]), (Any, [Some(0.0), Some(3e-4)])] },
@@ -119,7 +121,7 @@ pub(super) fn look_up(
 }
 
 /// The name of the op that the compiler makes of `op`, without its dialect.
-fn kernel_name(op: OpRef<'_>) -> &str {
+pub(super) fn kernel_name(op: OpRef<'_>) -> &str {
     let mnemonic = |name| str::rsplit(name, '.').next().unwrap_or_default();
     let target = op.attr("call_target_name").and_then(|target| op.context().as_string(target));
     let joins = || Some(mnemonic(op.body()?.first_op()?.name()));

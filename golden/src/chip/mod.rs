@@ -27,7 +27,7 @@ mod plan;
 mod products;
 mod setup;
 mod steps;
-mod weights;
+pub(crate) mod weights;
 
 pub use facts::{Chip, Choice, FIDELITIES};
 pub(crate) use kernels::Kernel;

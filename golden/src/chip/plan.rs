@@ -7,7 +7,7 @@ use ttir_ttnn::Storage;
 use ttir_ttnn::kinds::{BufferType, ComputeConfig};
 
 use super::kernels::look_up;
-use super::weights::asked_format;
+use super::weights::{Weights, asked_format, takes_weights};
 use super::{Effort, Fidelity, Jitter, Kernel, Setup, Unit};
 use crate::kernel::Spill;
 use crate::{DType, Format, Semantics, is_handle, stored_type};
@@ -46,15 +46,6 @@ pub(super) enum Depth {
     ForGrid(usize),
 }
 
-/// The conversion that the compiler puts before the right operand of a product.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Weights {
-    pub(super) format: Spill,
-    /// Whether the runs that share an exponent lie along the summed axis.
-    pub(super) is_turned: bool,
-    pub(super) is_on_host: bool,
-}
-
 impl Plan {
     /// `None` for an op that the host runs.
     pub(crate) fn of(op: OpRef<'_>, semantics: &Semantics, setup: Setup) -> Option<Self> {
@@ -73,16 +64,9 @@ impl Plan {
         config.fp32_dest_acc_en = asked.1.or((level == Some(0)).then_some(true));
         let (kernel, error) = look_up(op, semantics, config, format == Spill::F32);
 
-        let takes_weights =
-            level.is_some() && (kernel == Kernel::Product || op.name().ends_with(".sparse_matmul"));
-        let weights =
-            takes_weights.then(|| guess.weight_format.or_else(|| asked_format(op))).flatten().map(|format| {
-                Weights {
-                    format,
-                    is_turned: is_set(op, "transpose_b") != guess.turns_weights && format != Spill::BF16,
-                    is_on_host: format != Spill::Bfp8 || guess.packs_weights_on_host,
-                }
-            });
+        let format_asked =
+            takes_weights(op).then(|| guess.weight_format.or_else(|| asked_format(op))).flatten();
+        let weights = format_asked.map(|format| Weights::new(op, format, guess));
         let operand = |position| op.operands().get(position).map_or(format, format_of);
         let has_program = op.attr("matmul_program_config").is_some() || level == Some(2);
         let fidelity = match [operand(0), weights.map_or(operand(1), |weights| weights.format)] {
@@ -157,10 +141,6 @@ pub(super) fn format_of(value: ValueRef<'_>) -> Spill {
         (None, Ok((DType::F32 | DType::F64, _))) => Spill::F32,
         _ => Spill::BF16,
     }
-}
-
-fn is_set(op: OpRef<'_>, flag: &str) -> bool {
-    op.attr(flag).and_then(|flag| op.context().as_bool(flag)) == Some(true)
 }
 
 /// Whether `op` applies a further function to an operand or to its result.

@@ -1,7 +1,7 @@
 //! Products and convolutions on the matrix unit: whole, or from a sample.
 
 use super::numbers::{self, RUN};
-use super::plan::{Depth, Weights};
+use super::plan::Depth;
 use super::{Effort, FIDELITIES, Jitter, Kernel, Plan};
 use crate::Expr;
 use crate::formulas::windows::patches;
@@ -86,10 +86,7 @@ impl Plan {
     }
 
     fn converted<'g>(&self, b: Expr<'g>) -> Expr<'g> {
-        let Some(Weights { format, is_turned, is_on_host }) = self.weights else { return b };
-        let turn = |x: Expr<'g>| if is_turned { x.matrix_transpose() } else { x };
-        let convert = if is_on_host { numbers::converted_on_host } else { numbers::converted };
-        turn(convert(turn(b), format))
+        self.weights.map_or(b, |weights| weights.converted(b))
     }
 
     /// `ideal`, scaled to fit the `exact` elements of `sample`. Jitter adds as much noise as that fit leaves.

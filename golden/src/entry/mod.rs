@@ -6,6 +6,7 @@ mod places;
 
 pub use inputs::{InputError, InputSources, Inputs};
 pub use names::ValueNames;
+pub(crate) use names::argument_name;
 pub use places::Places;
 use ttir_dialect::ops::CpuModule;
 use ttir_ir::Module;

@@ -11,6 +11,7 @@ use super::sharing;
 use super::types::stored_type;
 use super::value::Value;
 use crate::chip::Setup;
+use crate::kernel::Spill;
 use crate::lazy::{Engine, Launcher, Lazy, count};
 use crate::semantics::{declared_mesh, implied_mesh, opened_mesh};
 use crate::{Backend, BackendError, Cpu, DType, EvalError, Expr, Graph, Scalar, Tensor};
@@ -37,6 +38,7 @@ pub struct Evaluator {
     pub(super) fuses: bool,
     pub(super) rounding: Rounding,
     pub(super) formats: Arc<Formats>,
+    pub(super) weight_format: Option<Spill>,
     pub(super) allows_fallback: bool,
     pub(super) fallbacks: Arc<Mutex<BTreeSet<String>>>,
     pub(super) is_interrupted: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
@@ -85,6 +87,7 @@ impl Evaluator {
             fuses: true,
             rounding: Rounding::Declared,
             formats: Arc::new(Format::of),
+            weight_format: None,
             allows_fallback: true,
             fallbacks,
             is_interrupted: None,
@@ -137,6 +140,15 @@ impl Evaluator {
         Self { rounding, ..self }
     }
 
+    pub(crate) fn rounding(&self) -> Rounding {
+        self.rounding
+    }
+
+    /// Converts the right operand of every ideal product as the compiler does for a chip.
+    pub(crate) fn converting_weights(self, format: Spill) -> Self {
+        Self { weight_format: Some(format), ..self }
+    }
+
     /// Keeps each float argument and result in the format that `formats` gives it, if any, in place of
     /// [its own](Format::of). That is part of rounding, so [`Rounding::Never`] leaves it out.
     ///
@@ -164,7 +176,7 @@ impl Evaluator {
     }
 
     /// Rounds `value` to the format of `declared`, and gives it that one's type.
-    pub(super) fn keep(&self, declared: ValueRef<'_>, value: &mut Value) {
+    pub(crate) fn keep(&self, declared: ValueRef<'_>, value: &mut Value) {
         if value.dtype().is_float()
             && let Some(format) = self.format_of(declared)
             && let Ok((dtype, _)) = stored_type(declared)
@@ -206,13 +218,24 @@ impl Evaluator {
         dtype: DType,
         formula: impl for<'g> Fn(Expr<'g>) -> Expr<'g>,
     ) -> Value {
-        let graph =
-            Graph::new(&self.engine, Mesh::SINGLE, Default::default(), vec![(dtype, value.shape().into())]);
+        self.combine([value], dtype, |[x]| formula(x))
+    }
+
+    /// The same for several `values` of one shape.
+    pub(crate) fn combine<const N: usize>(
+        &self,
+        values: [&Value; N],
+        dtype: DType,
+        formula: impl for<'g> Fn([Expr<'g>; N]) -> Expr<'g>,
+    ) -> Value {
+        let outputs = vec![(dtype, values[0].shape().into())];
+        let graph = Graph::new(&self.engine, Mesh::SINGLE, Default::default(), outputs);
         let mapped = |device| {
             graph.restart(device);
-            formula(graph.value(value)).lazy().cast(dtype)
+            formula(values.map(|value| graph.value(value))).lazy().cast(dtype)
         };
-        Value::new(dtype, (0..value.shard_count()).map(mapped).collect())
+        let devices = values.iter().map(|value| value.shard_count()).max().unwrap_or(1);
+        Value::new(dtype, (0..devices).map(mapped).collect())
     }
 
     /// Stores those of the results of `op` that several kernels would compute, or all without fusion.

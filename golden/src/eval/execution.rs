@@ -57,7 +57,7 @@ pub enum Step<'m, V = Value> {
 }
 
 /// A function that is being run. It keeps each value only until its last use, and reading values between
-/// steps changes no result.
+/// steps changes no result. A clone goes on by itself, and shares the tensors.
 ///
 /// ```
 /// use ttir_golden::{Entry, Evaluator, Step, generate_arguments};
@@ -75,6 +75,7 @@ pub enum Step<'m, V = Value> {
 /// assert!(matches!(execution.step()?, Step::Finish(_)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Clone)]
 pub struct Execution<'e, 'm, V = Value> {
     evaluator: &'e Evaluator,
     scope: Scope,

@@ -10,6 +10,7 @@ use crate::EvalError;
 use crate::formulas::tiling::Tiling;
 
 /// What a running block is to the op that holds or calls it.
+#[derive(Clone)]
 pub(super) enum Role<V> {
     Function(OpId),
     /// A region whose results are the op's.
@@ -23,6 +24,7 @@ pub(super) enum Role<V> {
 }
 
 /// The regions that a branch runs, one after another.
+#[derive(Clone)]
 pub(super) struct Branching<V> {
     /// The region that each device takes, or the one that all do.
     pub(super) choices: Vec<usize>,
@@ -33,12 +35,14 @@ pub(super) struct Branching<V> {
 }
 
 /// The innermost block comes last.
+#[derive(Clone)]
 pub(super) struct Frames<'m, V> {
     stack: Vec<Frame<'m, V>>,
     /// Whether the outermost frame stands for one op, and not for a function.
     starts_alone: bool,
 }
 
+#[derive(Clone)]
 struct Frame<'m, V> {
     role: Role<V>,
     /// The op that runs next; at the end, the terminator.
@@ -48,6 +52,7 @@ struct Frame<'m, V> {
     written_arguments: Vec<(usize, V)>,
 }
 
+#[derive(Clone)]
 struct Live<V> {
     /// `None` while an op is writing it, or has it for the last time.
     value: Option<V>,

@@ -9,7 +9,8 @@ use ttir_ir::OpRef;
 
 use super::{Evaluator, Outputs, Value, is_handle, stored_type};
 use crate::chip::numbers::flushed;
-use crate::chip::{Plan, Setup};
+use crate::chip::weights::Weights;
+use crate::chip::{Guess, Plan, Setup};
 use crate::kernel::Shape;
 use crate::lazy::{Launcher, Lazy};
 use crate::semantics::{ErasedFormula, HostFunction, MESH_ADVICE, Output, declared_mesh};
@@ -107,7 +108,9 @@ impl<'a> Job<'a> {
         let operands: HashMap<_, _> = self.op.operands().ids().zip(operands).collect();
         let graph = Graph::new(&self.evaluator.engine, self.mesh, operands, self.outputs.clone());
         let graph = if self.evaluator.rounding.keeps_types() { graph } else { graph.without_rounding() };
-        let graph = graph.on_chip(self.plan);
+        let weights =
+            self.evaluator.weight_format.map(|format| Weights::new(self.op, format, Guess::default()));
+        let graph = graph.on_chip(self.plan).converting(weights);
 
         let mut shards = vec![Vec::new(); self.outputs.len()];
         for device in 0..self.mesh.device_count() {

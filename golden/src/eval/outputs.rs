@@ -23,6 +23,11 @@ impl<V> Outputs<V> {
         self.results.iter().chain(self.written.iter().map(|(_, value)| value))
     }
 
+    /// The same, by value.
+    pub(crate) fn into_values(self) -> impl Iterator<Item = V> {
+        self.results.into_iter().chain(self.written.into_iter().map(|(_, value)| value))
+    }
+
     /// The same, to be changed.
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut V> {
         self.results.iter_mut().chain(self.written.iter_mut().map(|(_, value)| value))

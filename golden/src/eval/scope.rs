@@ -9,6 +9,7 @@ use super::{Evaluator, Outputs, Rounding, Value, stored_type};
 use crate::semantics::{Control, Meaning};
 use crate::{BackendError, DType, EvalError, SEMANTICS, Semantics};
 
+#[derive(Clone)]
 pub(super) struct Scope {
     semantics: ColumnSnapshot<Semantics>,
     mesh: Mesh,

@@ -17,6 +17,7 @@ use ttir_dialect::Mesh;
 use ttir_ir::{TensorRef, ValueId};
 
 use crate::chip::Plan;
+use crate::chip::weights::Weights;
 use crate::kernel::{Shape, Step};
 use crate::lazy::{Engine, Launcher, Lazy, count};
 use crate::{BackendError, DType, Number, Scalar, Tensor, Value};
@@ -42,6 +43,8 @@ pub struct Graph {
     rounds: bool,
     /// How a chip runs the op, if one does.
     plan: Option<Plan>,
+    /// What is done to the right operand of an ideal product.
+    weights: Option<Weights>,
     replicas: RefCell<Vec<([usize; 2], [usize; 2])>>,
 }
 
@@ -76,6 +79,7 @@ impl Graph {
             depends_on_mesh,
             rounds: true,
             plan: None,
+            weights: None,
             replicas,
         }
     }
@@ -194,6 +198,11 @@ impl Graph {
     /// Has products, sums and softmaxes computed by `plan`, if there is one.
     pub(crate) fn on_chip(self, plan: Option<Plan>) -> Self {
         Self { plan, ..self }
+    }
+
+    /// Has ideal products convert their right operands.
+    pub(crate) fn converting(self, weights: Option<Weights>) -> Self {
+        Self { weights, ..self }
     }
 
     /// `x` as the value of an op in a region, which declares `dtype` for it.

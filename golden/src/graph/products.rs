@@ -16,7 +16,10 @@ impl Expr<'_> {
     pub(crate) fn matmul_as(self, other: Self, output: DType) -> Self {
         match self.graph.plan.filter(|_| self.accumulator(other).is_float()) {
             Some(plan) => plan.matmul(self.float(), other.float()),
-            None => self.graph.add(Lazy::matmul(self.factors(other), output, None, &self.graph.launcher)),
+            None => {
+                let other = self.graph.weights.map_or(other, |weights| weights.converted(other.float()));
+                self.graph.add(Lazy::matmul(self.factors(other), output, None, &self.graph.launcher))
+            }
         }
     }
 

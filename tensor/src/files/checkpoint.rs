@@ -100,8 +100,7 @@ impl Checkpoint {
         let weights = match &self.weights {
             Weights::Files(files) => files.clone(),
             Weights::Index(path) => {
-                let shards =
-                    read_json(path).into_iter().flat_map(|index: Index| index.weight_map.into_values());
+                let shards = read_index(path).into_iter().flat_map(|index| index.weight_map.into_values());
                 shards.map(|shard| path.with_file_name(shard)).chain([path.clone()]).collect()
             }
         };
@@ -111,7 +110,9 @@ impl Checkpoint {
     /// Whether the output head is the input embedding. A config that does not say means that it is.
     pub(super) fn ties_embeddings(&self) -> Result<bool, FileError> {
         let Some(path) = &self.config else { return Ok(false) };
-        let Config { tie_word_embeddings: stated, text_config } = read_json(path)?;
+        // Python writes these two words for floats, although JSON lacks them. No number is read here.
+        let standard = |text: String| text.replace("Infinity", "0").replace("NaN", "0");
+        let Config { tie_word_embeddings: stated, text_config } = read_json(path, standard)?;
         Ok(stated.or(text_config.and_then(|text| text.tie_word_embeddings)).unwrap_or(true))
     }
 
@@ -128,7 +129,7 @@ impl Checkpoint {
             }
             Weights::Index(index) => {
                 let mut shards = HashMap::new();
-                for (name, file) in read_json::<Index>(index)?.weight_map {
+                for (name, file) in read_index(index)?.weight_map {
                     if !file.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
                     {
                         let cause = format!("`{name}` lies in {}, outside the folder", file.display());
@@ -176,10 +177,14 @@ fn named(path: &Path) -> Parsed<Vec<(String, Parsed<Vec<Lazy>>)>> {
     }
 }
 
-fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
+fn read_index(path: &Path) -> Result<Index, FileError> {
+    read_json(path, |text| text)
+}
+
+fn read_json<T: DeserializeOwned>(path: &Path, prepare: fn(String) -> String) -> Result<T, FileError> {
     let read = || -> Parsed<T> {
         ensure!(path.metadata()?.is_file(), "not a regular file");
-        Ok(serde_json::from_str(fs::read_to_string(path)?.trim_start_matches('\u{feff}'))?)
+        Ok(serde_json::from_str(prepare(fs::read_to_string(path)?).trim_start_matches('\u{feff}'))?)
     };
     read().map_err(|fault| fault.in_file(path))
 }

@@ -23,6 +23,7 @@ from ttir._native import (
     load_ops,
     parse_ops,
 )
+from ttir._precision import Precision, precision
 from ttir._registry import ArgInfo
 from ttir._report import Report
 
@@ -37,6 +38,7 @@ __all__ = [
     "Op",
     "Operation",
     "Piece",
+    "Precision",
     "Region",
     "Report",
     "Tensor",
@@ -52,6 +54,7 @@ __all__ = [
     "load_ops",
     "ops",
     "parse_ops",
+    "precision",
     "run",
     "testing",
 ]

@@ -15,6 +15,7 @@ def run(
     *,
     function: str | None = None,
     stage: int | str | None = None,
+    round_inputs: bool = False,
     backend: Backend = "auto",
     seed: int | None = None,
     mesh: tuple[int, int] | None = None,
@@ -30,7 +31,8 @@ def run(
     Args:
         module: A `Module`, its text, or its file. Either may be a log, of which `stage` picks a module.
         inputs: The arguments: a list, a dict with the keys of a tensor file, or such a file or a
-            folder. Without them, or with `seed` for those that are missing, they are generated.
+            folder. Several files, folders and dicts go in a list. Without them, or with `seed` for
+            those that are missing, they are generated.
 
     The other keywords are the flags of `ttir run`; `max_memory` is in bytes.
 
@@ -38,8 +40,9 @@ def run(
         For each result a `Tensor`, or where the devices differ a list with one for each.
     """
     options = {"function": function, "stage": stage, "backend": backend, "seed": seed, "mesh": mesh}
+    options |= {"no_fallback": no_fallback, "max_memory": max_memory, "round_inputs": round_inputs}
     machine = {"chip": (chip, fidelity, fp32_acc, optimization_level)}
-    return _run(module, inputs, options | machine | {"no_fallback": no_fallback, "max_memory": max_memory})
+    return _run(module, inputs, options | machine)
 
 
 def check(
@@ -50,6 +53,7 @@ def check(
     against: ModuleLike | None = None,
     function: str | None = None,
     stage: int | str | None = None,
+    round_inputs: bool = False,
     backend: Backend = "auto",
     seed: int | None = None,
     mesh: tuple[int, int] | None = None,
@@ -89,7 +93,7 @@ def check(
     how = {"narrower": narrower, "partial": partial, "draws": draws}
     limits = {"low_fidelity": low_fidelity, "pcc": pcc, "rel_l2": rel_l2, "atol": atol, "rtol": rtol}
     options = {"function": function, "stage": stage, "backend": backend, "seed": seed, "mesh": mesh}
-    options |= {"no_fallback": no_fallback, "max_memory": max_memory}
+    options |= {"no_fallback": no_fallback, "max_memory": max_memory, "round_inputs": round_inputs}
     machine = {"chip": (chip, fidelity, fp32_acc, optimization_level)}
     return Report(_check(module, inputs, actual, against, how, limits, options | machine))
 
@@ -100,6 +104,7 @@ def bisect(
     *,
     function: str | None = None,
     stage: int | str | None = None,
+    round_inputs: bool = False,
     backend: Backend = "auto",
     seed: int | None = None,
     mesh: tuple[int, int] | None = None,
@@ -122,5 +127,5 @@ def bisect(
         raise ValueError("draws must be 1 or more")
     given = [stages] if isinstance(stages, Module | str | bytes | PathLike) else list(stages)
     options = {"function": function, "stage": stage, "backend": backend, "seed": seed, "mesh": mesh}
-    options |= {"no_fallback": no_fallback, "max_memory": max_memory}
+    options |= {"no_fallback": no_fallback, "max_memory": max_memory, "round_inputs": round_inputs}
     return Report(_bisect(given, inputs, draws, output, upgrade, options))

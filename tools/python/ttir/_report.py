@@ -63,7 +63,10 @@ class Report:
         return self._session.text()
 
     def _repr_html_(self) -> str:
-        # The frame keeps the page's script and style apart from the notebook's.
-        page = html.escape(self._session.html())
-        style = "width: 100%; height: 45em; border: 0"
-        return f'<iframe title="ttir check" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+        return framed("ttir check", self._session.html())
+
+
+def framed(title: str, page: str) -> str:
+    """`page` in a frame, which keeps its script and style apart from the notebook's."""
+    page, style = html.escape(page), "width: 100%; height: 45em; border: 0"
+    return f'<iframe title="{title}" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'

@@ -7,6 +7,7 @@ mod devices;
 mod numbers;
 mod ops;
 mod options;
+mod precision;
 mod reduce;
 mod reports;
 mod run;
@@ -38,7 +39,7 @@ struct Cli {
     flags: options::Flags,
 }
 
-const EXIT_STATUS: &str = "Exit status: 0; 1 if a check found a difference; 2 if it is inconclusive, and for bad usage, bad input or a failure to run.";
+const EXIT_STATUS: &str = "Exit status: 0; 1 if a check found a difference, or no plan meets its target; 2 if it is inconclusive, and for bad usage, bad input or a failure to run.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -48,6 +49,8 @@ enum Command {
     Check(check::Check),
     /// Name the first of a compiler's stages whose results differ from the first stage's
     Bisect(bisect::Bisect),
+    /// Predict a module's error on a chip, say where it comes from, and pick formats for its weights
+    Precision(precision::Precision),
     /// Write each op as a module of its own, with its arguments and expected results
     Split(split::Split),
     /// Shrink a module to the few ops that still pass a test, or that are still miscompiled
@@ -109,6 +112,7 @@ impl Cli {
             Command::Split(split) => split.execute(context, out)?,
             Command::Check(check) => return check.execute(context, out),
             Command::Bisect(bisect) => return bisect.execute(context, out),
+            Command::Precision(precision) => return precision.execute(context, out),
             Command::Reduce(reduce) => reduce.execute(context, passes)?,
             Command::Ops(ops) => ops.execute(registry, out)?,
             Command::Devices => devices::list(out)?,

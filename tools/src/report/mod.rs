@@ -4,6 +4,7 @@ mod groups;
 mod html;
 mod json;
 mod junit;
+mod precision;
 mod session;
 mod stages;
 pub(crate) mod terminal;
@@ -13,6 +14,7 @@ use std::io;
 use std::path::Path;
 
 pub(crate) use groups::Groups;
+pub use precision::PrecisionReport;
 pub use session::{Checked, Session};
 pub(crate) use stages::{Bisection, StageRow, gives_up_precision};
 

@@ -12,7 +12,6 @@ mod specials;
 use std::cell::Cell;
 
 use ttir_ir::OpRef;
-use ttir_ttnn::kinds::Arch;
 
 pub(super) use self::envelope::within_jitter;
 pub(super) use self::misfit::Misfit;
@@ -44,15 +43,12 @@ const HIGHEST_LEVEL: u8 = 2;
 impl Chips {
     /// Those of `choice` that may have run `function`. `None` for the ideal machine alone.
     pub(super) fn of(choice: Choice, settings: Settings, function: OpRef<'_>) -> Option<Self> {
-        let declared = Arch::declared_for(function).map(Arch::case);
         let mut chips = match choice {
             Choice::Auto => Chip::ALL.to_vec(),
             Choice::Ideal => return None,
             Choice::Only(chip) => vec![chip],
         };
-        if let Some(&chip) =
-            chips.iter().find(|chip| declared.is_some_and(|arch| arch.starts_with(chip.name())))
-        {
+        if let Some(chip) = Chip::declared_for(function).filter(|chip| chips.contains(chip)) {
             chips = vec![chip];
         }
         let levels = match settings.optimization_level {

@@ -109,7 +109,10 @@ fn the_head_is_the_embedding_unless_the_config_unties_them() {
             .unwrap()
             .remove(0)
     };
-    assert_eq!(["{}", r#"{"tie_word_embeddings": true}"#].map(head), ["transformer.wte.weight"; 2]);
+    assert_eq!(
+        ["{}", r#"{"limit": -Infinity, "tie_word_embeddings": true}"#].map(head),
+        ["transformer.wte.weight"; 2]
+    );
     let notes = TensorSet::open(folder.path()).unwrap().notes(&function(&["lm_head.weight"]));
     assert!(
         notes[0].ends_with("1 by a tied weight, as `transformer.wte.weight` for `lm_head.weight`"),

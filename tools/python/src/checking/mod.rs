@@ -1,5 +1,6 @@
 //! What `ttir.run`, `ttir.check` and `ttir.testing` call. The commands' own code does the work.
 
+mod precision;
 mod session;
 mod settings;
 
@@ -35,6 +36,8 @@ pub(crate) fn add_to(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(_run, module)?)?;
     module.add_function(wrap_pyfunction!(_check, module)?)?;
     module.add_function(wrap_pyfunction!(_bisect, module)?)?;
+    module.add_class::<precision::Findings>()?;
+    module.add_function(wrap_pyfunction!(precision::_precision, module)?)?;
     module.add_function(wrap_pyfunction!(_explain, module)?)?;
     module.add_function(wrap_pyfunction!(_find_modules, module)?)
 }
@@ -109,6 +112,10 @@ impl Loans {
         Ok(set.inspect(|set| self.files.add(set)))
     }
 
+    fn borrow_inputs(&mut self, given: Option<&Any<'_>>, options: &Options) -> PyResult<Option<TensorSet>> {
+        Ok(self.borrow(given, "inputs")?.map(|set| set.with_rounding(options.round_inputs)))
+    }
+
     /// `result`, or a copy if it is only a view of an argument.
     fn apart(&self, result: Tensor) -> PyResult<Tensor> {
         if !self.memory.iter().any(|loan| loan.contains(&addresses(&result).start)) {
@@ -128,7 +135,7 @@ fn addresses(tensor: &Tensor) -> Range<usize> {
 fn _run<'py>(module: &Any<'py>, inputs: Option<&Any<'py>>, options: Options) -> PyResult<Vec<Any<'py>>> {
     let (py, loaded, mut loans) =
         (module.py(), module_from(module, options.stage.clone())?, Loans::default());
-    let inputs = loans.borrow(inputs, "inputs")?;
+    let inputs = loans.borrow_inputs(inputs, &options)?;
     let results = options.perform(py, move |options, function| {
         let results =
             job::run(options, admit(&loaded)?, function, inputs.as_ref()).or_raise_in(loaded.1.as_deref())?;
@@ -151,7 +158,7 @@ fn _check(
 ) -> PyResult<Session> {
     let load = |module| module_from(module, options.stage.clone());
     let (loaded, twin, mut loans) = (load(module)?, against.map(load).transpose()?, Loans::default());
-    let (inputs, actual) = (loans.borrow(inputs, "inputs")?, loans.borrow(actual, "actual")?);
+    let (inputs, actual) = (loans.borrow_inputs(inputs, &options)?, loans.borrow(actual, "actual")?);
     let tolerance = limits.tolerance()?;
     options.perform(module.py(), move |options, function| {
         let (program, against) = (admit(&loaded)?, twin.as_ref().map(admit).transpose()?);
@@ -195,7 +202,7 @@ fn _bisect(
     let given = stages.iter().enumerate().map(text_or_path).collect::<PyResult<Vec<_>>>()?;
     let (loading, mut loans) =
         (Loading { upgrade, ..Loading::to_run(options.stage.clone()) }, Loans::default());
-    let inputs = loans.borrow(inputs, "inputs")?;
+    let inputs = loans.borrow_inputs(inputs, &options)?;
     options.perform(py, move |options, function| {
         let mut stages = job::Stages::default();
         for stage in given {

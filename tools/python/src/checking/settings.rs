@@ -60,6 +60,8 @@ pub(super) struct Options {
     function: Option<String>,
     pub(super) stage: Option<StageName>,
     #[pyo3(default)]
+    pub(super) round_inputs: bool,
+    #[pyo3(default)]
     chip: Option<ChipKeywords>,
 }
 
@@ -85,7 +87,7 @@ impl Options {
         py: Python<'_>,
         job: impl FnOnce(&job::Options, Option<&str>) -> PyResult<T> + Send + 'static,
     ) -> PyResult<T> {
-        let Self { backend, no_fallback, seed, mesh, max_memory, function, stage: _, chip } = self;
+        let Self { backend, no_fallback, seed, mesh, max_memory, function, chip, .. } = self;
         let chip = chip.map(chip_of).transpose()?.unwrap_or_default();
         let (backend, mesh) = (backend_named(&backend)?, mesh.map(mesh_of).transpose()?);
         let (outcome, notices) = interruptible(py, move |cancellation| {

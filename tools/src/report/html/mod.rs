@@ -3,12 +3,19 @@
 use super::json::Document;
 use super::session::Session;
 
-const PAGE: &str = include_str!("page.html");
-
 pub(super) fn render(session: &Session) -> String {
-    let data = serde_json::to_string(&Document::new(session)).expect("every key is a string");
+    fill(
+        include_str!("page.html"),
+        concat!(include_str!("script.js"), include_str!("stages.js")),
+        &Document::new(session),
+    )
+}
+
+/// `page` with the style, with the `script` that draws it after the code that all pages share, and with its `data`.
+pub(super) fn fill(page: &str, script: &str, data: &impl serde::Serialize) -> String {
+    let data = serde_json::to_string(data).expect("every key is a string");
     // The data goes in last, so that nothing in it is taken for a placeholder. Without `<`, it cannot end its element.
-    PAGE.replace("/*STYLE*/", include_str!("style.css"))
-        .replace("/*SCRIPT*/", concat!(include_str!("script.js"), include_str!("stages.js")))
+    page.replace("/*STYLE*/", include_str!("style.css"))
+        .replace("/*SCRIPT*/", &[include_str!("common.js"), script].concat())
         .replace("/*DATA*/", &data.replace('<', "\\u003c"))
 }

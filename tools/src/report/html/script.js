@@ -1,29 +1,9 @@
-"use strict";
-// Names come from users' files, so they enter the page only as text nodes.
 
-const byId = (id) => document.getElementById(id);
-const report = JSON.parse(byId("data").textContent);
 const checks = report.checks.map((check, index) => ({ ...check, index }));
 const failures = checks.filter((check) => !check.passed).sort((a, b) => (b.verdict === "failed") - (a.verdict === "failed"));
 const VERDICTS = { passed: "ok", inconclusive: "UNSURE", failed: "FAILED" };
 const hasSeveral = (field) => checks.some((check) => check[field] !== checks[0][field]);
 const view = { selected: failures[0], sortedBy: null, direction: 1, page: 0 };
-
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children.filter(Boolean));
-  return node;
-}
-
-function brief(number) {
-  const isPlain = number === 0 || (number >= 1e-3 && number < 1e5);
-  return isPlain ? String(Number(number.toPrecision(3))) : number.toExponential(1);
-}
-
-function describe(site) {
-  return `${site.value} = ${site.op}` + (site.line ? `, line ${site.line}` : "") + (site.loc ? `, loc("${site.loc}")` : "");
-}
 
 function remarks(check) {
   return [

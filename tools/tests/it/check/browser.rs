@@ -13,7 +13,7 @@ const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --di
     --disable-component-update --disable-sync --dump-dom";
 
 /// Opens the bench's `r.html`, and gives the array that `script` returns there.
-fn evaluate(bench: &Bench, script: &str) -> Option<serde_json::Value> {
+pub(super) fn evaluate(bench: &Bench, script: &str) -> Option<serde_json::Value> {
     let is_installed =
         |name: &&str| Command::new(name).arg("--version").output().is_ok_and(|run| run.status.success());
     let Some(browser) = ["chromium", "chromium-browser", "google-chrome"].into_iter().find(is_installed)

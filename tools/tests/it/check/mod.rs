@@ -6,6 +6,7 @@ mod chips;
 mod command;
 mod dumps;
 mod locations;
+mod precision;
 mod reports;
 mod sharded;
 mod ttnn;

@@ -28,6 +28,7 @@ const NOT_RUN: &[(&str, Excuse)] = &[
     ("cargo run --example tensor_op", Excuse::InCi("for example in dialect tensor_op")),
     ("cargo bench", Excuse::Slow),
     ("python benches/", Excuse::Slow),
+    ("python examples/jax/gpt2_precision.py", Excuse::Slow),
     ("pip install .", Excuse::InCi("maturin build")),
     ("pip install maturin pytest numpy && maturin develop", Excuse::InCi("maturin build")),
     ("pytest", Excuse::InCi("bin/pytest")),

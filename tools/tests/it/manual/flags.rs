@@ -26,7 +26,7 @@ fn every_flag_that_the_manual_names_exists() {
     };
     let ttir = |command| help(env!("CARGO_BIN_EXE_ttir"), Some(command));
     let opt = help(env!("CARGO_BIN_EXE_ttir-opt"), None);
-    let any = ["run", "check", "bisect", "split", "reduce", "ops"].map(ttir).concat()
+    let any = ["run", "check", "bisect", "precision", "split", "reduce", "ops"].map(ttir).concat()
         + &opt
         + &FOREIGN_FLAGS.join(" ");
     for page in pages::all() {
