@@ -1,6 +1,6 @@
 //! The elementwise functions that an op can apply to its result.
 
-use ttir_ir::{attrs, enum_attr};
+use ttir_ir::{AttrValue, attr_kinds, attrs, enum_attr};
 
 use super::TypedFloat;
 
@@ -31,4 +31,11 @@ attrs! {
     /// A function of one element with its constants, such as the slope of `leaky_relu`.
     pub struct UnaryWithParam in "#ttnn.unary_with_param" { op_type: UnaryOpType, params: Vec<TypedFloat> = Vec::new() }
         => format("`<` `op_type` `=` $op_type (`,` `params` `=` `[` $params^ `]`)? `>`");
+}
+
+attr_kinds! {
+    /// Functions that are applied one after another. A builder takes the attribute or its text.
+    Activations = "[#ttnn.unary_with_param<...>, ...]", reads Vec<UnaryWithParam>, takes AttrValue,
+    |context, attr| context.as_array(attr)?.iter().map(|&function| context.read(function)).collect(),
+    |context, value| context.parse_attr(value.as_str()?).ok();
 }

@@ -76,14 +76,26 @@ ops! {
     /// The gradient `lhs` times the slope of `gelu` at `rhs`. `approximate` is `"none"` or `"tanh"`.
     GeluBw = gelu_bw(lhs, rhs) { approximate: Str = "none" } [PURE | ELEMENTWISE | BROADCASTABLE]
         => like("ttir.gelu_bw");
-    /// `lhs + rhs`.
-    Add = add(lhs, rhs) {} [PURE | ELEMENTWISE | BROADCASTABLE] => like("ttir.add");
+    /// `lhs + rhs`. The activations are applied to each operand before, and to the result after.
+    Add = add(lhs, rhs) {
+        input_tensor_a_activations: Option<Activations>, input_tensor_b_activations: Option<Activations>,
+        activations: Option<Activations>,
+    } [PURE | ELEMENTWISE | BROADCASTABLE] => like("ttir.add");
     /// `lhs - rhs`.
-    Subtract = subtract(lhs, rhs) {} [PURE | ELEMENTWISE | BROADCASTABLE] => like("ttir.subtract");
+    Subtract = subtract(lhs, rhs) {
+        input_tensor_a_activations: Option<Activations>, input_tensor_b_activations: Option<Activations>,
+        activations: Option<Activations>,
+    } [PURE | ELEMENTWISE | BROADCASTABLE] => like("ttir.subtract");
     /// `lhs * rhs`.
-    Multiply = multiply(lhs, rhs) {} [PURE | ELEMENTWISE | BROADCASTABLE] => like("ttir.multiply");
+    Multiply = multiply(lhs, rhs) {
+        input_tensor_a_activations: Option<Activations>, input_tensor_b_activations: Option<Activations>,
+        activations: Option<Activations>,
+    } [PURE | ELEMENTWISE | BROADCASTABLE] => like("ttir.multiply");
     /// `lhs / rhs`.
-    Divide = divide(lhs, rhs) {} [PURE | ELEMENTWISE | BROADCASTABLE] => like("ttir.div");
+    Divide = divide(lhs, rhs) {
+        input_tensor_a_activations: Option<Activations>, input_tensor_b_activations: Option<Activations>,
+        activations: Option<Activations>,
+    } [PURE | ELEMENTWISE | BROADCASTABLE] => like("ttir.div");
     /// What is left of `lhs` after a division by `rhs` that rounds down.
     Remainder = remainder(lhs, rhs) {} [PURE | ELEMENTWISE | BROADCASTABLE] => like("ttir.remainder");
     /// The larger of `lhs` and `rhs`.

@@ -31,14 +31,15 @@ func.func @then_softplus(
   return %0 : tensor<2x2xf32>
 }
 
-// A program may name the activation.
+// A program may name the activation. The op's own then does not count.
 func.func @by_program(
     %a: tensor<2x3xf32> {example.value = dense<[[1.5, -1.5, 1.5], [0.5, -1.75, -2.0]]> : tensor<2x3xf32>},
     %b: tensor<3x2xf32> {example.value = dense<[[-0.25, -2.0], [-1.5, 0.0], [2.0, -0.25]]> : tensor<3x2xf32>})
     -> (tensor<2x2xf32> {example.value = dense<[[4.875, -0.84375], [-0.375, -0.125]]> : tensor<2x2xf32>}) {
   %0 = "ttnn.matmul"(%a, %b) <{matmul_program_config =
       #ttnn.matmul_multi_core_reuse_multi_cast_dram_sharded_program_config< in0_block_w = 1, per_core_m = 1,
-      per_core_n = 1, fused_activation = #ttnn.unary_with_param<op_type = leaky_relu, params = [0.25 : f32]>>}> :
+      per_core_n = 1, fused_activation = #ttnn.unary_with_param<op_type = leaky_relu, params = [0.25 : f32]>>,
+      activation = "relu"}> :
       (tensor<2x3xf32>, tensor<3x2xf32>) -> tensor<2x2xf32>
   return %0 : tensor<2x2xf32>
 }

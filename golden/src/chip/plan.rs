@@ -10,6 +10,7 @@ use super::kernels::look_up;
 use super::weights::{Weights, asked_format, takes_weights};
 use super::{Effort, Fidelity, Jitter, Kernel, Setup, Unit};
 use crate::kernel::Spill;
+use crate::semantics::has_activation;
 use crate::{DType, Format, Semantics, is_handle, stored_type};
 
 /// Two setups that give one plan give one result.
@@ -143,14 +144,8 @@ pub(super) fn format_of(value: ValueRef<'_>) -> Spill {
     }
 }
 
-/// Whether `op` applies a further function to an operand or to its result.
-fn has_activation(op: OpRef<'_>) -> bool {
-    let names_function = |name| op.attr(name).is_some_and(|it| op.context().display(it) != "[]");
-    let is_in_program = |program| op.context().display(program).contains("fused_activation");
-    let names = ["activation", "activations", "input_tensor_a_activations", "input_tensor_b_activations"];
-    names.into_iter().any(names_function)
-        || op.attr("ttnn.fused_swiglu").is_some()
-        || op.attr("matmul_program_config").is_some_and(is_in_program)
+fn is_set(op: OpRef<'_>, flag: &str) -> bool {
+    op.attr(flag).and_then(|flag| op.context().as_bool(flag)) == Some(true)
 }
 
 /// TTNN adds any other bias in an op of its own.

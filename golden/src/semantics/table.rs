@@ -110,6 +110,28 @@ impl SemanticsTable {
         self.push::<V>(other.1.clone());
     }
 
+    /// Gives each elementwise op from the `first`th entry on another meaning where `condition` holds: what `wrap`
+    /// makes of its formula.
+    pub(super) fn wrap_elementwise(
+        &mut self,
+        first: usize,
+        condition: fn(OpRef<'_>) -> bool,
+        wrap: for<'g> fn(&'g Graph, OpRef<'_>, &ScalarFormula) -> Result<Expr<'g>, OpError>,
+    ) {
+        for (_, usual) in &mut self.entries[first..] {
+            let Some(formula) = usual.scalar_formula.clone() else { continue };
+            let meaning = Meaning::Formula(Arc::new(move |g, op| wrap(g, op, &*formula).into_outputs()));
+            let mut case = Semantics::new(meaning);
+            case.draws = usual.draws.clone();
+            usual.cases.push((Arc::new(condition), case));
+        }
+    }
+
+    /// The number of entries so far.
+    pub(super) fn count(&self) -> usize {
+        self.entries.len()
+    }
+
     /// Adds an op without results that changes no value.
     pub(super) fn inert<V: View<'static> + 'static>(&mut self) {
         self.push::<V>(Semantics::formula(|_, _| Ok(Vec::new()))).bookkeeping();
@@ -120,7 +142,10 @@ impl SemanticsTable {
         let first = self.entries.len();
         define(&mut self);
         self.entries.drain(..first);
-        self.entries.iter_mut().for_each(|(_, semantics)| semantics.leeway.runs_as_written = true);
+        for (_, semantics) in &mut self.entries {
+            semantics.leeway.runs_as_written = true;
+            semantics.cases.iter_mut().for_each(|(_, case)| case.leeway.runs_as_written = true);
+        }
         self
     }
 

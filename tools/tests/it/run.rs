@@ -184,3 +184,16 @@ fn shapes_that_need_a_mesh_suggest_the_flag() {
     case.fails("", &["--mesh"]);
     assert_eq!(case.succeeds("--mesh 1x2 --inputs in.safetensors").output("main/result0"), [5.0, 7.0]);
 }
+
+#[test]
+fn an_activation_that_an_op_is_not_known_to_have_is_refused_and_not_dropped() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = r#"func.func @f(%a: tensor<2xf32>) -> tensor<2xf32> {
+      %0 = "ttnn.maximum"(%a, %a) <{activations = [#ttnn.unary_with_param<op_type = neg>]}> :
+          (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
+      return %0 : tensor<2xf32>
+    }"#;
+    std::fs::write(folder.path().join("m.mlir"), text).unwrap();
+    let refused = crate::support::ttir(folder.path(), "run m.mlir --backend cpu");
+    assert!(refused.status == Some(2) && refused.stderr.contains("fused activation"), "{refused:?}");
+}

@@ -1,10 +1,41 @@
 //! The elementwise functions that an op can apply to its own result.
 
-use ttir_ir::{OpError, bail};
-use ttir_ttnn::kinds::UnaryWithParam;
+use ttir_ir::{OpError, OpRef, bail};
+use ttir_ttnn::kinds::{Activations, UnaryWithParam};
 
-use crate::Expr;
 use crate::formulas::*;
+use crate::semantics::ScalarFormula;
+use crate::{Expr, Graph};
+
+/// The lists of functions that a binary op applies to its first operand, to its second, and to its result.
+const LISTS: [&str; 3] = ["input_tensor_a_activations", "input_tensor_b_activations", "activations"];
+
+/// Whether `op` has any such function.
+pub(super) fn has_lists(op: OpRef<'_>) -> bool {
+    LISTS.iter().filter_map(|name| op.read::<Activations>(name)).any(|list| !list.is_empty())
+}
+
+/// Whether `op` had an activation that its declaration lacks, as it may after a newer compiler.
+pub(super) fn has_unknown(op: OpRef<'_>) -> bool {
+    let context = op.context();
+    let mut lists = LISTS
+        .iter()
+        .chain(&["activation"])
+        .filter_map(|name| context.dict_get(op.dropped_properties(), name));
+    lists.any(|list| context.as_array(list).is_none_or(|functions| !functions.is_empty()))
+}
+
+/// `formula` of the operands of `op`, with those functions around it.
+pub(super) fn around<'g>(g: &'g Graph, op: OpRef<'_>, formula: &ScalarFormula) -> Result<Expr<'g>, OpError> {
+    let by_list = |x: Expr<'g>, name: &str| {
+        op.read::<Activations>(name).iter().flatten().try_fold(x, |x, function| by_config(x, Some(function)))
+    };
+    let mut operands = Vec::new();
+    for (x, name) in op.operands().tensors().iter().zip(&LISTS[..2]) {
+        operands.push((by_list(g.operand(x), name)?, g.operand_dtype(x)));
+    }
+    by_list(formula(&operands, g.result_dtype(0)), LISTS[2])
+}
 
 /// `x` after the function that an op's `activation` string names, if there is one.
 pub(super) fn by_name<'g>(x: Expr<'g>, name: Option<&str>) -> Result<Expr<'g>, OpError> {

@@ -18,7 +18,7 @@ pub(super) fn define(table: &mut SemanticsTable) {
     table.bind_with::<Linear, _>(MATMUL, |op| transposes(*op)).computed_by(product);
 }
 
-/// The runtime applies the program's activation, and then the op's own.
+/// The runtime applies the op's own activation only if the program has none.
 fn product<'g>(g: &'g Graph, op: OpRef<'_>) -> Result<Expr<'g>, OpError> {
     let transposes = transposes(op)?;
     let operands: Vec<_> =
@@ -39,6 +39,8 @@ fn product<'g>(g: &'g Graph, op: OpRef<'_>) -> Result<Expr<'g>, OpError> {
         gated_silu(half(columns)?, half(0)?)
     };
     let program = op.read::<MatmulProgramConfig>("matmul_program_config");
-    let product = activation::by_config(product, program.as_ref().and_then(|it| it.fused_activation()))?;
-    activation::by_name(product, op.read::<Str>("activation"))
+    match program.as_ref().and_then(|program| program.fused_activation()) {
+        Some(fused) => activation::by_config(product, Some(fused)),
+        None => activation::by_name(product, op.read::<Str>("activation")),
+    }
 }

@@ -37,12 +37,22 @@ macro_rules! like_ttir {
 pub(crate) fn has_activation(op: OpRef<'_>) -> bool {
     let program = op.read::<MatmulProgramConfig>("matmul_program_config");
     op.attr("activation").or(op.attr(matmul::GATED)).is_some()
+        || activation::has_lists(op)
         || program.is_some_and(|program| program.fused_activation().is_some())
         || op.read::<Conv2dConfig>("conv2d_config").is_some_and(|config| config.activation.is_some())
 }
 
 /// `table` must hold TTIR's ops.
 pub(super) fn define(table: &mut SemanticsTable) {
+    table.refusing(
+        activation::has_unknown,
+        "it has a fused activation, which is not known for this op",
+        define_all,
+    );
+}
+
+fn define_all(table: &mut SemanticsTable) {
+    let first = table.count();
     like_ttir! { table:
         Abs Neg Sign Ceil Floor Reciprocal Sqrt Rsqrt Cbrt Exp Expm1 Log Log1p Sin Cos Tan Asin Acos Atan Atan2 Asinh
         Tanh Erf Erfc Relu Relu6 LeakyRelu Sigmoid Hardsigmoid Silu Mish Gelu GeluBw
@@ -51,7 +61,7 @@ pub(super) fn define(table: &mut SemanticsTable) {
         BitwiseNot BitwiseAnd BitwiseOr BitwiseXor LogicalLeftShift LogicalRightShift
         Zeros Ones Full Empty Alloc Constant Rand Dropout
         Reshape Transpose Permute RepeatInterleave Concat Pad SliceStatic SliceDynamic
-        Sum Mean Max Min Softmax Embedding GlobalAvgPool2d Adamw
+        Sum Mean Max Min Embedding GlobalAvgPool2d Adamw
         FillCache UpdateCache PagedUpdateCache PagedFillCache
         ScaledDotProductAttention ScaledDotProductAttentionDecode PagedScaledDotProductAttentionDecode
         PagedFlashMultiLatentAttentionDecode ChunkedScaledDotProductAttention SdpaFw SdpaBw Sampling
@@ -62,6 +72,7 @@ pub(super) fn define(table: &mut SemanticsTable) {
         Divide = Div PowTensor = Pow EmbeddingBw = EmbeddingBackward Upsample = Upsample2d
         Quantize = QuantizeUnrolled Dequantize = DequantizeUnrolled Requantize = RequantizeUnrolled
     }
+    table.wrap_elementwise(first, activation::has_lists, activation::around);
     table.undefined::<Generic>("it runs a kernel of its own, whose meaning is not in the module");
     attention::define(table);
     collective::define(table);

@@ -1,9 +1,9 @@
-//! The norms. They run over the last dimension, and batch norms over dimension 1.
+//! Softmax and the norms. The norms run over the last dimension, and batch norms over dimension 1.
 
 use ttir_ir::{OpError, TensorRef, bail, ensure};
 use ttir_ttnn::ops::{
     BatchNormInference, BatchNormTraining, DitRmsNormUnaryFused, GroupNorm, LayerNorm,
-    LayerNormPostAllGather, LayerNormPreAllGather, RmsNorm, RmsNormPreAllGather,
+    LayerNormPostAllGather, LayerNormPreAllGather, RmsNorm, RmsNormPreAllGather, Softmax,
 };
 
 use super::activation;
@@ -14,7 +14,21 @@ use crate::{Draw, Expr, Graph, SemanticsTable};
 /// Each sum that a device shares is the first column of a tile of this width.
 const TILE: usize = 32;
 
+/// Unless it subtracts each row's largest element, the device's exponentials may all vanish, or overflow. That is a
+/// matter of precision, so it changes no meaning.
+fn softmax<'g>(g: &'g Graph, op: Softmax<'_>) -> Expr<'g> {
+    let x = g.operand(op.input()).stored().float();
+    let dim = x.axis(op.dimension());
+    if op.numeric_stable() || !g.rounds() {
+        return x.softmax(dim);
+    }
+    let (peak, [least, most]) =
+        (x.max(&[dim]), [f32::MIN_POSITIVE, f32::MAX].map(|edge| f64::from(edge).ln()));
+    (peak.lt(least) | peak.gt(most)).select(f64::NAN, x.softmax(dim))
+}
+
 pub(super) fn define(table: &mut SemanticsTable) {
+    table.define(softmax);
     table.define(layer_norm);
     table.define(rms_norm);
     table.define(activated_rms_norm);
