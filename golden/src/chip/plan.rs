@@ -144,10 +144,6 @@ pub(super) fn format_of(value: ValueRef<'_>) -> Spill {
     }
 }
 
-fn is_set(op: OpRef<'_>, flag: &str) -> bool {
-    op.attr(flag).and_then(|flag| op.context().as_bool(flag)) == Some(true)
-}
-
 /// TTNN adds any other bias in an op of its own.
 fn is_row(bias: ValueRef<'_>) -> bool {
     stored_type(bias).is_ok_and(|(_, shape)| shape.iter().rev().skip(1).all(|&size| size == 1))
