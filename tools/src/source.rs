@@ -56,6 +56,9 @@ impl Source {
             Ok(source) if is_tensor_file(path, &source.text()) => Err(SourceError::Invalid(format!(
                 "error: '{name}' is a tensor file, not text; --inputs reads tensors"
             ))),
+            Ok(source) if is_compressed(&source.text()) => {
+                Err(SourceError::Invalid(format!("error: '{name}' is compressed; unpack it first")))
+            }
             Ok(source) => Ok(source),
             Err(cause) => Err(SourceError::Unreadable { name, cause }),
         }
@@ -131,6 +134,12 @@ impl Source {
 fn is_tensor_file(path: &Path, bytes: &[u8]) -> bool {
     let is_binary = bytes.iter().take(8).any(|&byte| byte == 0 || !byte.is_ascii());
     is_binary && path.is_file() && TensorSet::open(path).is_ok()
+}
+
+/// Whether `bytes` start as a file of gzip, zip, zstd, xz or bzip2 does.
+fn is_compressed(bytes: &[u8]) -> bool {
+    let starts = [&b"\x1F\x8B"[..], b"PK\x03\x04", b"\x28\xB5\x2F\xFD", b"\xFD7zXZ", b"BZh91AY"];
+    starts.iter().any(|start| bytes.starts_with(start))
 }
 
 #[cfg(test)]

@@ -3,12 +3,16 @@
 use memchr::{memchr, memmem};
 
 use super::heading::Heading;
-use super::line::{Brackets, Opening, Prefix, blank_len, is_logged, push_uncoloured};
+use super::line::{
+    Brackets, Opening, Prefix, blank_len, is_logged, is_python_code, is_python_warning, push_uncoloured,
+};
 
 /// How many of a logger's lines may stand before a dump, or among the aliases after it.
 pub(super) const MOST_STRAY_LINES: usize = 256;
 /// How many dumps of other streams may start within one.
 const MOST_OTHER_DUMPS: usize = 256;
+/// What tt-xla writes after a dump.
+pub(super) const END_OF_MODULE: &[u8] = b"END OF MLIR MODULE";
 
 /// The MLIR of one dump.
 #[derive(Default)]
@@ -42,6 +46,10 @@ struct Reader {
     /// The line ends that are owed, since a line that was broken into is being joined.
     owed_lines: usize,
     is_joining: bool,
+    /// Whether the line before was a warning of Python's, which goes on to quote the code.
+    follows_warning: bool,
+    /// The lengths of the text and of its part of the log, at the last stray line after the op.
+    before_stray_line: Option<(usize, usize)>,
 }
 
 /// Reads the dump that `log` starts with, from the lines that have `prefix`.
@@ -80,12 +88,13 @@ impl Reader {
         let start = start + usize::from(start > 0 && matches!(line.get(start), Some(b' ' | b'\t')));
         let (rest, code) = (&line[start..], &line[start + blank_len(&line[start..])..]);
         let is_inside = self.depth > 0 || self.is_in_op || self.is_joining;
+        let follows_warning = std::mem::replace(&mut self.follows_warning, is_python_warning(code));
         if is_inside && code.starts_with(b"%") {
             return self.keep(line, start);
         }
         let ends_dump = || {
             Heading::of(rest).is_some()
-                || code.starts_with(b"-") && memmem::find(code, b"END OF MLIR MODULE").is_some()
+                || code.starts_with(b"-") && memmem::find(code, END_OF_MODULE).is_some()
         };
         if !self.is_fenced && ends_dump() {
             return Fate::End;
@@ -93,6 +102,7 @@ impl Reader {
         if is_inside {
             let is_noise =
                 if self.is_joining { Brackets::of(code).interruption == Some(0) } else { is_logged(rest) };
+            let is_noise = is_noise || follows_warning && is_python_code(rest);
             return if is_noise { Fate::Dropped } else { self.keep(line, start) };
         }
         if code.is_empty() || code.starts_with(b"//") {
@@ -101,6 +111,7 @@ impl Reader {
         }
         let Some(opening) = Opening::of(code).filter(|&it| it != Opening::Op || self.is_fenced) else {
             self.stray_lines += 1;
+            self.before_stray_line = self.found.op.map(|_| (self.found.text.len(), self.found.len));
             return if self.stray_lines > MOST_STRAY_LINES { Fate::End } else { Fate::Dropped };
         };
         let belongs = match (self.found.op, opening) {
@@ -109,6 +120,11 @@ impl Reader {
             _ => false,
         };
         if !belongs && !self.is_fenced {
+            // The aliases between a message and the next module are that module's.
+            if let Some((text_len, len)) = self.before_stray_line.filter(|_| opening == Opening::Module) {
+                self.found.text.truncate(text_len);
+                self.found.len = len;
+            }
             return Fate::End;
         }
         if !matches!(opening, Opening::Alias | Opening::Resources) {

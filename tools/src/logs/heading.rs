@@ -4,30 +4,49 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
+use super::line::blank_len;
+
 /// Words of which every heading has one.
-pub(super) const HEADING_WORDS: [&str; 2] = ["// -----// IR Dump ", "MLIR Module "];
+pub(super) const HEADING_WORDS: [&str; 2] = ["Dump", "Module"];
 
 static FINDERS: LazyLock<[Finder<'_>; 2]> = LazyLock::new(|| HEADING_WORDS.map(Finder::new));
 
 /// A line that announces a dump.
 pub(super) struct Heading {
     pub(super) name: String,
-    /// Whether it is MLIR's own, which is a comment.
-    pub(super) is_comment: bool,
+    pub(super) style: Style,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Style {
+    /// MLIR's own, which is a comment.
+    Pass,
+    /// tt-xla's `MLIR Module NAME:`.
+    Stage,
+    /// tt-xla's earlier `NAME Module:`, which a person might write too.
+    OlderStage,
 }
 
 impl Heading {
     pub(super) fn of(line: &[u8]) -> Option<Self> {
-        let [pass, stage] = FINDERS.each_ref().map(|words| {
-            let rest = &line[words.find(line)? + words.needle().len()..];
-            Some(String::from_utf8_lossy(rest))
-        });
-        let is_comment = pass.is_some();
-        let name = match pass {
-            Some(rest) => pass_name(&rest)?.to_owned(),
-            None => stage_name(&stage?)?.to_owned(),
-        };
-        Some(Self { name, is_comment })
+        FINDERS.iter().find_map(|words| words.find(line))?;
+        // A web page turns some spaces into no-break ones.
+        let line = String::from_utf8_lossy(line).replace('\u{A0}', " ");
+        if let Some((_, rest)) = line.split_once("// -----// IR Dump ") {
+            return Some(Self { name: pass_name(rest)?.into(), style: Style::Pass });
+        }
+        let (before, rest) = line.rsplit_once(" Module")?;
+        let (title, after) = rest.split_once(':')?;
+        // Another thread's message may follow the colon, but a string or a comment only mentions a heading.
+        let is_comment = before.trim_start().starts_with("//");
+        if (is_comment || before.matches('"').count() % 2 == 1) && blank_len(after.as_bytes()) < after.len() {
+            return None;
+        }
+        match title.strip_prefix(' ').filter(|name| before.ends_with("MLIR") && !name.contains(' ')) {
+            Some(name) => Some(Self { name: name.into(), style: Style::Stage }),
+            None if is_comment => None,
+            None => Some(Self { name: older_name(before, title)?, style: Style::OlderStage }),
+        }
     }
 }
 
@@ -37,7 +56,13 @@ fn pass_name(rest: &str) -> Option<&str> {
     Some(title.strip_prefix("After ").unwrap_or(title))
 }
 
-/// From tt-xla's `NAME:`, which may have a colour code after it.
-fn stage_name(rest: &str) -> Option<&str> {
-    rest.split('\x1b').next()?.trim_end().strip_suffix(':').filter(|name| !name.contains(' '))
+/// Today's name for `SHLO Module:` or `SHLO Module after frontend StableHLO pipeline:`, from the text on either
+/// side of `Module`.
+fn older_name(before: &str, title: &str) -> Option<String> {
+    let dialect = before.rsplit(|letter: char| !letter.is_ascii_uppercase() && letter != '_').next()?;
+    let name = match title.strip_prefix(" after ") {
+        Some(pipeline) => format!("{dialect}_{}", pipeline.split(' ').next()?),
+        None => title.is_empty().then(|| dialect.to_owned())?,
+    };
+    (dialect.len() > 1).then(|| name.to_ascii_lowercase())
 }

@@ -1,6 +1,6 @@
 //! What one line of a log is: MLIR, or something that a logger, a test runner or a CI system put there.
 
-use memchr::{memchr, memchr2};
+use memchr::{memchr, memchr2, memmem};
 
 const ESCAPE: u8 = 0x1B;
 /// No tag or timestamp is longer than this. MLIR that starts further to the right is quoted in some message.
@@ -22,6 +22,9 @@ impl Prefix {
             let (kept, len) = match byte {
                 _ if byte.is_ascii_whitespace() => (None, 1),
                 ESCAPE => (None, colour_len(text)),
+                b'1' | b'2' if is_epoch(text) && !pattern.last().is_some_and(u8::is_ascii_digit) => {
+                    (Some(CLOCK), clock)
+                }
                 b'0'..=b'9' if is_line_number || is_time(&text[..clock]) => (Some(CLOCK), clock),
                 _ => (Some(byte), 1),
             };
@@ -54,6 +57,11 @@ fn clock_len(text: &[u8]) -> usize {
 /// Whether digits are a time, which changes from line to line, and not a rank or a process's number.
 fn is_time(clock: &[u8]) -> bool {
     clock.windows(3).any(|it| matches!(it, [b'0'..=b'9', b':' | b'.' | b'-', b'0'..=b'9']))
+}
+
+/// Whether `text` starts with the seconds since 1970, or with their thousandths, millionths or billionths.
+fn is_epoch(text: &[u8]) -> bool {
+    matches!(text.iter().take_while(|byte| byte.is_ascii_digit()).count(), 10 | 13 | 16 | 19)
 }
 
 /// The length of the colour code that `text` starts with.
@@ -147,12 +155,31 @@ pub(super) fn is_logged(line: &[u8]) -> bool {
     let code = &line[blank_len(line)..];
     let is_indented = line.starts_with(b"  ") || line.starts_with(b"\t");
     match code {
-        _ if starts_with_date(code) => true,
+        _ if starts_with_date(code) || starts_with_python_file(code) => true,
         [b'A'..=b'Z', ..] => !is_indented || code.contains(&b'|'),
         [b'-', b'>', ..] => false,
         [b'0'..=b'9' | b'[' | b'-' | b'=' | b'`', ..] => !is_indented,
         _ => !is_indented && code.starts_with(b"loc("),
     }
+}
+
+/// As pytest's `tests/test_f.py::test_g PASSED` does, and a warning.
+fn starts_with_python_file(code: &[u8]) -> bool {
+    let is_in_path = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_./-+~".contains(byte);
+    code[..code.iter().take_while(is_in_path).count()].ends_with(b".py") && !code.starts_with(b"//")
+}
+
+/// `f.py:12: UserWarning: ...`
+pub(super) fn is_python_warning(code: &[u8]) -> bool {
+    starts_with_python_file(code) && memmem::find(code, b"Warning: ").is_some()
+}
+
+/// Whether the line after a warning is the code that it quotes. Python leaves that out if it has no source.
+pub(super) fn is_python_code(line: &[u8]) -> bool {
+    let names_a_value = |pair: &[u8]| matches!(pair, [b' ' | b'(', b'%' | b'@']);
+    matches!(line, [b' ', b' ', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..])
+        && Opening::of(&line[2..]).is_none()
+        && !line.windows(2).any(names_a_value)
 }
 
 /// `2026-03-04 09:15`, or the same with a `T`.

@@ -11,8 +11,8 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memmem, memrchr};
 
-use self::extract::{Extract, MOST_STRAY_LINES, extract, lines};
-use self::heading::{HEADING_WORDS, Heading};
+use self::extract::{END_OF_MODULE, Extract, MOST_STRAY_LINES, extract, lines};
+use self::heading::{HEADING_WORDS, Heading, Style};
 pub(crate) use self::line::Prefix;
 use self::line::{Opening, blank_len, is_logged};
 pub(crate) use self::outline::Outline;
@@ -36,6 +36,8 @@ pub(crate) struct Dump {
     pub(crate) is_cut_off: bool,
     /// Whether a pass printed it. A pass prints only the op that it runs on.
     pub(crate) is_of_a_pass: bool,
+    /// Whether it is the first, and the log starts with what is left of another.
+    pub(crate) follows_a_fragment: bool,
     bytes: Range<usize>,
     is_fenced: bool,
 }
@@ -58,7 +60,17 @@ impl Dump {
 
     fn new(name: String, start: usize, stream: Prefix, found: &Extract) -> Self {
         let (bytes, outline, is_cut_off) = (start..start + found.len, Outline::of(found), found.is_cut_off);
-        Self { name, line: 0, stream, outline, is_cut_off, is_of_a_pass: false, bytes, is_fenced: false }
+        Self {
+            name,
+            line: 0,
+            stream,
+            outline,
+            is_cut_off,
+            is_of_a_pass: false,
+            follows_a_fragment: false,
+            bytes,
+            is_fenced: false,
+        }
     }
 }
 
@@ -71,7 +83,9 @@ pub(crate) fn search(text: &[u8], release: Release<'_>) -> Contents {
     let mut dumps: Vec<_> = headings.into_iter().filter_map(|line| headed(text, line, release)).collect();
     let is_plain = |dump: &Dump| dump.is_of_a_pass && dump.stream.is_empty() && is_all_mlir(text, release);
     let is_plain = matches!(&dumps[..], [dump] if is_plain(dump));
-    if dumps.is_empty() {
+    if let Some(first) = dumps.first_mut() {
+        first.follows_a_fragment = starts_inside_a_module(&text[..first.bytes.start], &first.stream);
+    } else {
         dumps = fenced(text, &fences);
     }
     if dumps.is_empty() && !(starts_as_mlir(text) && ends_as_mlir(text)) {
@@ -120,14 +134,26 @@ fn lines_with<const N: usize>(text: &[u8], words: [&str; N], release: Release<'_
 /// The dump that follows `line`, if that is a heading.
 fn headed(text: &[u8], line: Range<usize>, release: Release<'_>) -> Option<Dump> {
     let (heading, rest) = (&text[line.clone()], &text[line.end..]);
-    let Heading { name, is_comment } = Heading::of(heading)?;
+    let Heading { name, style } = Heading::of(heading)?;
     // The heading has the stream's prefix too, and may have the logger's after it.
     let prefix = |line: &[u8]| Some(Prefix::of(&line[..Opening::find(line)?.0]));
     let mut prefixes = lines(rest).take(MOST_STRAY_LINES).filter_map(prefix);
     let stream = prefixes.find(|prefix| prefix.len_in(heading).is_some()).unwrap_or_default();
     let found = extract(rest, &stream, false);
     release(&text[line.start..line.end + found.len]);
-    Some(Dump { is_of_a_pass: is_comment, ..Dump::new(name, line.end, stream, &found) })
+    let first_line = lines(rest).map(<[u8]>::trim_ascii).find(|line| !line.is_empty());
+    let is_prose = found.op != Some(Opening::Module) || first_line.is_some_and(|it| it.starts_with(b"```"));
+    (style != Style::OlderStage || !is_prose)
+        .then(|| Dump { is_of_a_pass: style == Style::Pass, ..Dump::new(name, line.end, stream, &found) })
+}
+
+/// Whether the first lines of `text` are the last of a dump.
+fn starts_inside_a_module(text: &[u8], stream: &Prefix) -> bool {
+    lines(text).take(MOST_STRAY_LINES).any(|line| {
+        let code = &line[stream.len_in(line).unwrap_or(0)..];
+        matches!(Opening::of(&code[blank_len(code)..]), Some(Opening::Op | Opening::Alias))
+            || memmem::find(line, END_OF_MODULE).is_some()
+    })
 }
 
 /// The blocks of Markdown that hold a function, or if there are none, those that hold bare ops.

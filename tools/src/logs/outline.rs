@@ -24,6 +24,8 @@ pub(crate) struct Outline {
     pub(crate) signatures: Vec<[u64; 2]>,
     /// How far it has been lowered.
     pub(crate) level: usize,
+    /// Whether it is in VHLO, the versioned form of StableHLO.
+    pub(crate) is_vhlo: bool,
     /// A hash of its lines, whatever stood around them.
     pub(crate) text: u64,
 }
@@ -58,7 +60,7 @@ impl Outline {
             }
         }
         let level = LOWERINGS.iter().rposition(|dialect| has(&extract.text, dialect)).map_or(0, |at| at + 1);
-        Self { level, text: text.finish(), ..outline }
+        Self { level, is_vhlo: has(&extract.text, "vhlo.func_v"), text: text.finish(), ..outline }
     }
 }
 

@@ -51,7 +51,8 @@ fn a_dump_runs_from_its_heading_to_the_end_of_its_aliases() {
 
 #[test]
 fn what_stands_before_every_line_is_left_out() {
-    let prefixes: [fn(usize) -> String; 6] = [
+    let prefixes: [fn(usize) -> String; 7] = [
+        |line| format!("[{}] ", 1_767_225_598 + line),
         |line| format!("2026-03-04T09:15:{:02}.{}Z ", line, line * 977),
         |line| format!("build\tRun tests\t2026-03-04T09:15:{line:02}Z "),
         |line| format!("[{:8.3}] ", line as f64 * 7.5),
@@ -71,6 +72,26 @@ fn a_module_that_was_copied_with_the_logger_s_next_lines_needs_no_heading() {
 }
 
 #[test]
+fn a_heading_may_be_damaged_or_of_an_older_kind() {
+    for (heading, name) in [
+        ("1| MLIR Module ttnn:2026-03-04 09:15:10 | info | opened", "ttnn"),
+        ("1| MLIR\u{A0}Module\u{A0}ttnn:", "ttnn"),
+        ("// -----//\u{A0}IR\u{A0}Dump After\u{A0}CSE //----- //", "CSE"),
+        ("1| TTNN Module:", "ttnn"),
+        ("1| SHLO Module after frontend StableHLO pipeline:", "shlo_frontend"),
+    ] {
+        assert_holds(&format!("{heading}\n{MODULE}").repeat(2), &[name, name]);
+    }
+    assert_holds(&format!("TTIR Module:\n```\n{MODULE}```\n"), &["block 0"]);
+    assert_eq!(found(&format!("#c = loc(\"MLIR Module a: b\")\n// TTIR Module:\n{MODULE}")), []);
+}
+
+#[test]
+fn the_aliases_before_a_module_are_its_own() {
+    assert_holds(&format!("It printed:\n{MODULE}").repeat(2), &["module 0", "module 1"]);
+}
+
+#[test]
 fn the_lines_of_two_ranks_are_told_apart() {
     let [first, second] = [0, 1].map(|rank| prefixed(&two_dumps(), |_| format!("[1,{rank}]<stderr>:")));
     let log: String = first.lines().zip(second.lines()).map(|(a, b)| format!("{a}\n{b}\n")).collect();
@@ -80,7 +101,14 @@ fn the_lines_of_two_ranks_are_told_apart() {
 #[test]
 fn a_logger_may_write_between_the_lines_of_a_dump_and_into_them() {
     let message = "\x1b[0m\x1b[2m2026-03-04 09:15:10.125 (0.1s) buffer.cc:95 1| freed {\x1b[0m\n";
-    for noise in [message, "WARNING:root: slow (\n", "      Device | INFO | Opening {\n"] {
+    let python = [
+        "tests/test_f.py::test_g PASSED\n",
+        "/lib/f.py:1: UserWarning: slow\n  warnings.warn(\n",
+        "f.py:1: UserWarning: no source\n",
+    ];
+    for noise in
+        [message, "WARNING:root: slow (\n", "      Device | INFO | Opening {\n"].into_iter().chain(python)
+    {
         let module = MODULE.replace('\n', &format!("\n{noise}"));
         assert_holds(&format!("MLIR Module ttir:\n{noise}{module}"), &["ttir"]);
     }

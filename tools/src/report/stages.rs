@@ -39,6 +39,8 @@ pub(crate) struct StageRow {
 pub(crate) struct Bisection {
     pub(crate) stages: Vec<StageRow>,
     pub(crate) first_bad: Option<usize>,
+    /// For each program, the first stage and the latest that was compared with it, or the first that differs.
+    pub(crate) compared: Vec<Option<[usize; 2]>>,
     /// The answer, a sentence at a time.
     summary: Vec<String>,
     pub(crate) groups: Option<Groups>,
@@ -60,7 +62,14 @@ impl StageRow {
 
 impl Bisection {
     pub(crate) fn new(stages: Vec<StageRow>) -> Self {
-        Self { stages, first_bad: None, summary: Vec::new(), groups: None, reproducer: None }
+        Self {
+            stages,
+            first_bad: None,
+            compared: Vec::new(),
+            summary: Vec::new(),
+            groups: None,
+            reproducer: None,
+        }
     }
 
     /// Says which stages differ or give up precision, once all rows are filled in.
@@ -109,7 +118,19 @@ impl Bisection {
                 None => since.changed = since.changed.or(stage.note.is_none().then_some(number)),
             }
         }
-        self.summary = summary;
+        self.summary.splice(..0, summary);
+    }
+
+    /// Adds a sentence about a stage to the answer.
+    pub(crate) fn remark(&mut self, stage: usize, predicate: &str) {
+        self.summary.push(format!("{}, {}", self.title(stage), printable(predicate)));
+    }
+
+    /// What was compared of a program, as in ` (shlo to ttir)`.
+    pub(super) fn span(&self, program: usize) -> String {
+        let ends = self.compared.get(program).copied().flatten();
+        let names = ends.map(|ends| ends.map(|stage| printable(&self.stages[stage].name)));
+        names.map_or(" (no two stages were compared)".into(), |[from, to]| format!(" ({from} to {to})"))
     }
 
     fn title(&self, stage: usize) -> String {

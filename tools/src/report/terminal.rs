@@ -43,8 +43,8 @@ fn write_check(out: &mut dyn Write, session: &Session) -> io::Result<()> {
 /// The stages, and then the outcome for each program.
 fn write_bisection(out: &mut dyn Write, session: &Session, bisection: &Bisection) -> io::Result<()> {
     bisection.write(out)?;
-    for checked in &session.files {
-        let file = printable(&checked.file);
+    for (program, checked) in session.files.iter().enumerate() {
+        let (file, span) = (printable(&checked.file), bisection.span(program));
         match &checked.outcome {
             Ok(report) => {
                 write_lines(
@@ -52,9 +52,9 @@ fn write_bisection(out: &mut dyn Write, session: &Session, bisection: &Bisection
                     "differs:",
                     &report.failures().map(ToString::to_string).collect::<Vec<_>>(),
                 )?;
-                write_verdict(out, &file, report)?;
+                write_verdict(out, &file, report, &span)?;
             }
-            Err(why) => writeln!(out, "inconclusive: {why}")?,
+            Err(why) => writeln!(out, "inconclusive: {why}\n{file}: INCONCLUSIVE{span}")?,
         }
     }
     let count = |verdict| session.files.iter().filter(|checked| checked.verdict() == verdict).count();
@@ -98,18 +98,18 @@ pub(crate) fn write_outcome(out: &mut dyn Write, checked: &Checked, with_table: 
         write_lines(out, "result", &results.into_iter().map(line).collect::<Vec<_>>())?;
     }
     report.fitted.iter().filter(|_| with_table).try_for_each(|machine| writeln!(out, "fitted: {machine}"))?;
-    write_verdict(out, &file, report)
+    write_verdict(out, &file, report, "")
 }
 
-fn write_verdict(out: &mut dyn Write, file: &str, report: &Report) -> io::Result<()> {
+fn write_verdict(out: &mut dyn Write, file: &str, report: &Report, span: &str) -> io::Result<()> {
     write_lines(out, "unmatched:", &report.unmatched)?;
     write_lines(out, "ambiguous:", &report.ambiguous)?;
     write_lines(out, "inconclusive:", &report.open_questions().collect::<Vec<_>>())?;
     let values = counted(report.findings.len(), "value");
     match report.verdict() {
-        Verdict::Passed => writeln!(out, "{file}: passed, {values} compared"),
-        Verdict::Inconclusive => writeln!(out, "{file}: INCONCLUSIVE, {values} compared"),
-        Verdict::Failed => writeln!(out, "{file}: FAILED, {} of {values}", report.failures().count()),
+        Verdict::Passed => writeln!(out, "{file}: passed, {values} compared{span}"),
+        Verdict::Inconclusive => writeln!(out, "{file}: INCONCLUSIVE, {values} compared{span}"),
+        Verdict::Failed => writeln!(out, "{file}: FAILED, {} of {values}{span}", report.failures().count()),
     }
 }
 

@@ -45,6 +45,20 @@ impl Stage {
         self.name.contains(SIDE_BRANCH)
     }
 
+    pub(crate) fn is_vhlo(&self) -> bool {
+        self.outline.is_vhlo
+    }
+
+    /// Whether its log starts with what is left of an earlier stage.
+    pub(crate) fn follows_a_fragment(&self) -> bool {
+        self.dump.as_ref().is_some_and(|dump| dump.follows_a_fragment)
+    }
+
+    /// Whether MLIR dumped it because a pass failed.
+    pub(crate) fn is_of_a_failed_pass(&self) -> bool {
+        self.name.split(' ').skip(1).any(|word| word == "Failed")
+    }
+
     /// Whether both have the same text.
     pub(crate) fn repeats(&self, other: &Self) -> bool {
         self.outline.text == other.outline.text

@@ -17,3 +17,4 @@ pub use list::Stages;
 pub use reading::{ReadError, Reading};
 pub use several::SeveralStages;
 pub(crate) use several::{refuse_undumped, refuse_unpaired};
+pub(crate) use tt_xla::ends_before_ttnn;

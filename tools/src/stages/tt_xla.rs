@@ -22,6 +22,11 @@ pub(super) fn rank(name: &str) -> Option<usize> {
     STAGES.iter().position(|stage| *stage == name)
 }
 
+/// Whether stages of these names are tt-xla's, and end before its compiler does.
+pub(crate) fn ends_before_ttnn<'a>(names: impl Iterator<Item = &'a str>) -> bool {
+    names.filter_map(rank).max().is_some_and(|last| Some(last) < rank("ttnn"))
+}
+
 /// The stage that a file is named after, as `ttir_MODEL_TIME.mlir` is.
 pub(super) fn stage_of_file(stem: &str) -> Option<&'static str> {
     let stem = stem.to_ascii_lowercase();

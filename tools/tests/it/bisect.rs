@@ -62,11 +62,77 @@ fn the_first_stage_that_differs_is_named_and_no_unreadable_last_one_passes() {
     };
     let (good, bad, unknown) = (("a", "sin"), ("b", "cos"), ("c", "sine"));
     assert_eq!(run(&[good, good]), (0, None, false));
-    assert_eq!(run(&[unknown, good, ("shlo_compiler_cleaned", "cos"), good]), (0, None, false));
+    assert_eq!(run(&[good, ("shlo_compiler_cleaned", "cos"), good]), (0, None, false));
+    assert_eq!(run(&[unknown, good, good]), (2, None, false));
     assert_eq!(run(&[good, good, good, bad, bad, unknown]), (1, Some(3), false));
     assert_eq!(run(&[good, good, unknown, bad]), (1, Some(3), true));
     assert_eq!(run(&[good, good, unknown]), (2, None, false));
     assert_eq!(run(&[unknown, good]), (2, None, false));
+}
+
+#[test]
+fn what_was_not_compared_is_said() {
+    let sine = module("m", &chain("@f", &["sin"]));
+    let stage = |name: &str| format!("1| MLIR Module {name}:\n{sine}");
+    let whole = stage("ttir") + &stage("ttnn");
+    let vhlo = "1| MLIR Module vhlo:\nmodule {\n  vhlo.func_v1 @f() -> () {\n  }\n}\n";
+    let unknown = stage("shlo").replace("ttir.sin", "ttir.sine") + &whole;
+    for (log, flags, status, said) in [
+        (format!("{vhlo}{whole}"), "", 0, "the versioned form"),
+        (unknown.clone(), "", 2, "`--stage 1` would settle it"),
+        (unknown, "--stage 1", 0, "passed, 1 value compared (ttir to ttnn)"),
+        (stage("shlo") + &stage("ttir"), "", 0, "`ttnn` is missing"),
+        (format!("  %1 = x.y %0\n}}\n{whole}"), "", 0, "the log starts inside"),
+        (dump("A", &sine) + &dump("B Failed (b)", &sine), "", 0, "did not finish"),
+    ] {
+        let finished =
+            ttir(folder_with(&[("log", &log)]).path(), &format!("bisect log --backend cpu {flags}"));
+        assert!(finished.status == Some(status) && finished.stdout.contains(said), "{finished:?}");
+        assert_eq!(finished.stdout.contains("UNSURE"), status == 2, "{finished:?}");
+    }
+}
+
+#[test]
+fn a_compressed_log_is_refused_as_such() {
+    let folder = folder_with(&[]);
+    fs::write(folder.path().join("log"), b"\x1F\x8B\x08\0\0\0\0\0").unwrap();
+    assert!(ttir(folder.path(), "bisect log").stderr.contains("'log' is compressed"));
+}
+
+#[test]
+fn the_first_stage_that_has_lost_a_result_is_named() {
+    let stage = |number: usize| {
+        let (types, values) = if number < 11 { ("!S, !S", "%y, %y") } else { ("!S", "%y") };
+        let body = format!(
+            "func.func @f(%x: !S) -> ({types}) {{ // {number}\n%y = \"ttir.neg\"(%x) : (!S) -> !S\nreturn {values} : {types}\n}}\n"
+        );
+        dump(&format!("P{number}"), &module("m", &body))
+    };
+    let (status, report) =
+        bisect(folder_with(&[("log", &(0..40).map(stage).collect::<String>())]).path(), "log");
+    let summary = report["summary"][0].as_str().unwrap();
+    assert!(
+        status == 2 && summary.starts_with("stage 11, P11, is the first that has this error"),
+        "{report:#}"
+    );
+    let tried = report["stages"].as_array().unwrap().iter().filter(|stage| !stage["verdict"].is_null());
+    assert!(tried.count() < 12, "{report:#}");
+}
+
+#[test]
+fn a_boolean_is_not_paired_with_other_numbers_than_zero_and_one() {
+    let module = |compare: &str| {
+        format!(
+            r#"func.func @f(%x: !M) -> !M {{
+              %0 = "ttir.exp"(%x) : (!M) -> !M
+              %1 = "ttir.neg"(%0) : (!M) -> !M
+              %2 = "ttir.{compare}"(%1, %0) : (!M, !M) -> tensor<4x8xi1>
+              %3 = "ttir.where"(%2, %0, %1) : (tensor<4x8xi1>, !M, !M) -> !M
+              return %3 : !M
+            }}"#
+        )
+    };
+    assert_eq!(groups_of(&module("gt"), &module("lt")), ["gt", "lt"]);
 }
 
 #[test]

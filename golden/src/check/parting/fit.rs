@@ -6,7 +6,7 @@ use super::super::CheckError;
 use super::super::side::fetch;
 use super::sketch::{compressed, mixed};
 use crate::lazy::count;
-use crate::{Evaluator, Tensor, Tiling, Value};
+use crate::{DType, Evaluator, Tensor, Tiling, Value};
 
 /// The most axes whose orders are tried.
 const MOST_AXES: usize = 5;
@@ -20,6 +20,43 @@ pub enum Move {
     Reshape(Vec<usize>),
     /// Dimension `i` of the result is the operand's dimension at position `i` of this list.
     Permute(Vec<usize>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Numbers {
+    ZeroOrOne,
+    Whole,
+    Any,
+}
+
+/// The numbers that a value has, and those that its type could hold.
+#[derive(Clone, Copy)]
+pub(super) struct Range {
+    used: Numbers,
+    possible: Numbers,
+}
+
+impl Range {
+    pub(super) fn of(evaluator: &Evaluator, op: OpRef<'_>, value: &Value) -> Result<Self, CheckError> {
+        let shards = fetch(evaluator, value, op)?;
+        let elements = || shards.iter().flat_map(Tensor::values).map(|it| it.to_f64());
+        let used = match elements().all(|x| x == 0.0 || x == 1.0) {
+            true => Numbers::ZeroOrOne,
+            false if elements().all(|x| x.fract() == 0.0) => Numbers::Whole,
+            false => Numbers::Any,
+        };
+        let possible = match value.dtype() {
+            DType::Bool => Numbers::ZeroOrOne,
+            dtype if dtype.is_float() => Numbers::Any,
+            _ => Numbers::Whole,
+        };
+        Ok(Self { used, possible })
+    }
+
+    /// Whether either value could be held in the other's type. A compiler changes types only then.
+    pub(super) fn suits(self, other: Self) -> bool {
+        self.used <= other.possible && other.used <= self.possible
+    }
 }
 
 /// The first module's value, as the second would hold it.

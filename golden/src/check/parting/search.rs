@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::super::CheckError;
-use super::fit::Fit;
+use super::fit::{Fit, Range};
 use super::half::Half;
 use super::sketch::{Closeness, Sketch};
 use super::trace::{Cone, NodeId};
@@ -54,20 +54,24 @@ impl<'s, 'a, 'm> Search<'s, 'a, 'm> {
     pub(super) fn pair(&self) -> Result<[NodeId; 2], CheckError> {
         let windows = [self.window(0)?, self.window(1)?];
         let [ours, theirs] = [0, 1].map(|side| {
+            let half = &self.halves[side];
             let sized = |(&node, value): (&NodeId, &Value)| {
-                (self.cone(side, node).links.len(), node, count(value.shape()))
+                let range = Range::of(&half.run.evaluator, half.function(), value)?;
+                Ok((self.cone(side, node).links.len(), node, count(value.shape()), range))
             };
-            windows[side].values.iter().map(sized).collect::<Vec<_>>()
+            windows[side].values.iter().map(sized).collect::<Result<Vec<_>, CheckError>>()
         });
+        let (ours, theirs) = (ours?, theirs?);
         let devices = self.halves[1].run.evaluator.mesh_of(self.halves[1].function())?.device_count();
         let mut pairs = Vec::new();
-        for (&(our_ops, a, our_len), &(their_ops, b, len)) in
+        for (&(our_ops, a, our_len, our_range), &(their_ops, b, len, range)) in
             ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b)))
         {
             let [first, second] = self.halves;
             let fits = len > 0 && our_len % len == 0 && devices % (our_len / len).max(1) == 0;
             let is_constant = first.trace.nodes[a].is_constant || second.trace.nodes[b].is_constant;
             if fits
+                && our_range.suits(range)
                 && !is_constant
                 && our_ops + their_ops > 0
                 && !first.is_like(a, (second, b), self.closeness)

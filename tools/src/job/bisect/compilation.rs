@@ -17,7 +17,7 @@ use super::super::options::Options;
 use super::reproducer;
 use super::search::{Probe, excuses, search, steps};
 use crate::report::{Bisection, Checked, Groups, StageRow};
-use crate::stages::{Reading, Stage, Stages};
+use crate::stages::{Reading, Stage, Stages, ends_before_ttnn};
 
 /// The options of [`bisect`](super::bisect). All but `progress` are the flags of the same names.
 #[derive(Default)]
@@ -76,12 +76,30 @@ impl<'a> Compilation<'a> {
         } else {
             record(usize::MAX, &outcomes, &mut bisection.stages);
         }
+        remark_on_gaps(program, bisection);
+        if let Some((stage, why)) = first_with_last_error(&outcomes).filter(|_| bad.is_none()) {
+            bisection.remark(stage, &format!("is the first that has this error: {}", headline(why)));
+        }
+        let start = first.as_ref().map(|&(number, _)| number);
+        let end = bad.or(outcomes.iter().rfind(|(_, outcome)| outcome.is_ok()).map(|(&stage, _)| stage));
+        bisection.compared.push(start.zip(end).map(Into::into));
+        let unchecked =
+            outcomes.keys().next().filter(|&&stage| Some(stage) < start && self.reading.stage.is_none());
+        let doubt = unchecked.zip(start).filter(|_| bad.is_none()).map(|(stage, start)| {
+            format!(
+                "stage {stage} cannot be evaluated, so the steps up to stage {start} were not checked; \
+                 `--stage {start}` would settle it for the rest"
+            )
+        });
         let outcome = match bad.or(last).and_then(|stage| outcomes.remove(&stage)) {
-            Some(Ok(report)) => Ok(report),
+            Some(Ok(mut report)) => {
+                report.doubts.extend(doubt);
+                Ok(report)
+            }
             Some(Err(why)) => Err(format!("the last stage cannot be evaluated:\n{why}")),
             None => Err("fewer than two stages can be evaluated".into()),
         };
-        let file = self.stages.source(first.map_or(program[0].0, |(number, _)| number)).name();
+        let file = self.stages.source(start.unwrap_or(program[0].0)).name();
         Ok(Checked::new(file, outcome))
     }
 
@@ -114,7 +132,8 @@ impl<'a> Compilation<'a> {
             let outcome =
                 self.load(stage, Some(&comparison.first.elided)).and_then(|other| comparison.report(&other));
             let verdict = outcome.as_ref().map_or(Verdict::Inconclusive, Report::verdict);
-            let probe = Probe { verdict, rounding: outcome.as_ref().ok().and_then(rounding) };
+            let error = outcome.as_ref().err().map(kind);
+            let probe = Probe { verdict, rounding: outcome.as_ref().ok().and_then(rounding), error };
             (tried, _) = (tried + 1, outcomes.insert(stage, outcome));
             Ok(probe)
         })
@@ -152,6 +171,44 @@ impl<'a> Compilation<'a> {
     fn progress(&self, done: usize, total: usize, next: &str) {
         self.how.progress.inspect(|progress| progress(done, total, next));
     }
+}
+
+/// Says where a `program`'s stages show that they are not the whole compilation.
+fn remark_on_gaps(program: &[(usize, &Stage)], bisection: &mut Bisection) {
+    for &(number, stage) in program {
+        if stage.follows_a_fragment() {
+            bisection.remark(
+                number,
+                "is the first that is whole: the log starts inside an earlier one, which was not compared",
+            );
+        }
+        if stage.is_of_a_failed_pass() {
+            bisection.remark(number, "is what a pass left when it failed, so the compilation did not finish");
+        }
+    }
+    let ends_early = ends_before_ttnn(program.iter().map(|(_, stage)| &*stage.name));
+    if let Some(&(last, _)) = program.last().filter(|_| ends_early) {
+        bisection.remark(last, "is the last: tt-xla's stage `ttnn` is missing, and was not compared");
+    }
+}
+
+/// The first line of an error, without its place.
+fn headline(why: &Failure) -> String {
+    let text = why.to_string();
+    let line = text.lines().next().unwrap_or_default();
+    line.split_once("error: ").map_or(line, |(_, cause)| cause).into()
+}
+
+/// What an error has in common with the same in another stage, whose lines and values have other numbers.
+fn kind(why: &Failure) -> String {
+    headline(why).replace(|letter: char| letter.is_ascii_digit(), "")
+}
+
+/// If the last stage has an error, the stage from which on all that were tried have it.
+fn first_with_last_error(outcomes: &Outcomes) -> Option<(usize, &Failure)> {
+    let last = kind(outcomes.values().next_back()?.as_ref().err()?);
+    let errors = outcomes.iter().rev().map_while(|(&stage, outcome)| Some((stage, outcome.as_ref().err()?)));
+    errors.take_while(|(_, why)| kind(why) == last).last()
 }
 
 /// The most that rounding costs an output of each module.

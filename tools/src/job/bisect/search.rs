@@ -8,11 +8,12 @@ use crate::report::gives_up_precision;
 use crate::stages::Stage;
 
 /// What trying a stage showed.
-#[derive(Clone, Copy)]
 pub(super) struct Probe {
     pub(super) verdict: Verdict,
     /// What rounding costs the first stage's outputs, and this one's.
     pub(super) rounding: Option<[f64; 2]>,
+    /// Why it cannot be compared, in words that are the same for each stage with that fault.
+    pub(super) error: Option<String>,
 }
 
 /// For each of a program's `stages`, why it need not be tried, if it need not.
@@ -20,10 +21,12 @@ pub(super) fn excuses(stages: &[(usize, &Stage)]) -> Vec<Option<String>> {
     let last = stages.iter().rposition(|(_, stage)| !stage.is_side_branch());
     // The last stage that had new text: for the whole module, and for each part that has been dumped since.
     let mut latest = HashMap::<Option<&[String]>, (usize, &Stage)>::new();
-    let mut excuses = Vec::new();
+    let (mut excuses, versioned) =
+        (Vec::new(), stages.iter().take_while(|(_, stage)| stage.is_vhlo()).count());
     for (at, &(number, stage)) in stages.iter().enumerate() {
         let repeated = latest.get(&stage.part()).filter(|(_, earlier)| stage.repeats(earlier));
         excuses.push(match repeated {
+            _ if at < versioned => Some("the versioned form of the StableHLO that follows".into()),
             _ if stage.is_side_branch() => Some("a side branch".into()),
             // The last stage decides, so it is tried in any case.
             Some((earlier, _)) if Some(at) != last => Some(format!("the text of stage {earlier}")),
@@ -41,21 +44,36 @@ pub(super) fn excuses(stages: &[(usize, &Stage)]) -> Vec<Option<String>> {
 }
 
 /// Tries the last of the `open` stages that can be evaluated. If that differs, it halves the range before it, and
-/// otherwise it looks for the stages that give up precision.
+/// otherwise it looks for the stages that give up precision. Where the last stages have one error, it halves
+/// the range to find the first that has it.
 pub(super) fn search<E>(
     mut open: Vec<usize>,
     mut probe: impl FnMut(usize) -> Result<Probe, E>,
 ) -> Result<(), E> {
-    let mut has_bad = false;
-    while !open.is_empty() {
-        let at = if has_bad { open.len() / 2 } else { open.len() - 1 };
+    let (mut has_bad, mut errors) = (false, BTreeMap::<usize, String>::new());
+    while let Some(&top) = open.last() {
+        let mut later = errors.range(top..).map(|(_, error)| error);
+        let at = if has_bad {
+            open.len() / 2
+        } else if later.next().is_some_and(|error| later.next() == Some(error)) {
+            let earlier = errors.range(..top).next_back().map(|(&stage, _)| stage);
+            open.partition_point(|&stage| Some(stage) < earlier).midpoint(open.len())
+        } else {
+            open.len() - 1
+        };
         let stage = open.remove(at);
         match probe(stage)? {
-            Probe { verdict: Verdict::Passed, rounding } if !has_bad => {
+            Probe { verdict: Verdict::Passed, rounding, .. } if !has_bad && stage == top => {
                 return rounding.map_or(Ok(()), |rounding| trace_precision(open, (stage, rounding), probe));
             }
             Probe { verdict: Verdict::Passed, .. } => _ = open.drain(..at),
             Probe { verdict: Verdict::Failed, .. } => (has_bad, _) = (true, open.drain(at..)),
+            Probe { error: Some(error), .. } if !has_bad => {
+                if errors.range(stage..).next().is_some_and(|(_, next)| *next == error) {
+                    open.truncate(at);
+                }
+                errors.insert(stage, error);
+            }
             Probe { verdict: Verdict::Inconclusive, .. } => {}
         }
     }
@@ -77,7 +95,7 @@ fn trace_precision<E>(
         let worst = ranges.filter(|(range, _)| !range.is_empty()).max_by(|a, b| a.1.total_cmp(&b.1));
         let Some((range, _)) = worst else { break };
         let stage = open.remove(range.start.midpoint(range.end));
-        if let Probe { verdict: Verdict::Passed, rounding: Some([_, cost]) } = probe(stage)? {
+        if let Probe { verdict: Verdict::Passed, rounding: Some([_, cost]), .. } = probe(stage)? {
             costs.insert(Some(stage), cost);
         }
     }
@@ -93,7 +111,7 @@ pub(super) fn steps(count: usize) -> usize {
 mod tests {
     use super::*;
 
-    /// A digit is a stage that is right and whose rounding costs that much, `x` differs, and `?` cannot be read.
+    /// A digit is a stage that is right and whose rounding costs that much, `x` differs, and `?` and `!` are errors.
     /// The result shows the stages that were tried.
     fn tried(stages: &str) -> String {
         let mut shown = vec!['.'; stages.len()];
@@ -101,7 +119,8 @@ mod tests {
             shown[stage] = char::from(stages.as_bytes()[stage]);
             let rounding = shown[stage].to_digit(10).map(|cost| [1e-3, 1e-3 * f64::from(cost)]);
             let other = if shown[stage] == 'x' { Verdict::Failed } else { Verdict::Inconclusive };
-            Ok::<_, ()>(Probe { verdict: rounding.map_or(other, |_| Verdict::Passed), rounding })
+            let error = "?!".contains(shown[stage]).then(|| shown[stage].into());
+            Ok::<_, ()>(Probe { verdict: rounding.map_or(other, |_| Verdict::Passed), rounding, error })
         };
         search((0..stages.len()).collect(), probe).unwrap();
         shown.into_iter().collect()
@@ -113,6 +132,14 @@ mod tests {
         assert_eq!(tried("1111xxxxxxxxxxx"), "...1xx.x......x");
         assert_eq!(tried("1??xx?"), "1??xx?");
         assert_eq!(tried("??"), "??");
+    }
+
+    #[test]
+    fn the_first_stage_with_the_last_one_s_error_is_found_in_few_tries() {
+        for (before, edge) in [("1", "1?"), ("!", "!?"), ("x", "1x")] {
+            let shown = tried(&["1".repeat(70), before.repeat(50), "?".repeat(136)].concat());
+            assert!(shown.contains(edge) && shown.replace('.', "").len() < 32, "{shown}");
+        }
     }
 
     #[test]
