@@ -136,6 +136,24 @@ fn a_boolean_is_not_paired_with_other_numbers_than_zero_and_one() {
 }
 
 #[test]
+fn a_side_is_not_left_empty_because_an_earlier_value_would_do() {
+    // `where` takes the exponential, which is never zero, as it takes the comparison, which is always true.
+    let module = |compare: &str| {
+        format!(
+            r#"func.func @f(%x: !M) -> !M {{
+              %0 = "ttir.exp"(%x) : (!M) -> !M
+              %1 = "ttir.neg"(%0) : (!M) -> !M
+              %zero = "ttir.zeros"() <{{shape = array<i32: 4, 8>}}> : () -> !M
+              %2 = "ttir.{compare}"(%0, %zero) : (!M, !M) -> !M loc("sign")
+              %3 = "ttir.where"(%2, %x, %1) : (!M, !M, !M) -> !M
+              return %3 : !M
+            }}"#
+        )
+    };
+    assert_eq!(groups_of(&module("gt"), &module("lt")), ["zeros gt", "zeros lt"]);
+}
+
+#[test]
 fn the_groups_hold_only_the_ops_that_changed_wherever_those_lie() {
     let ops: Vec<_> = [&["sin"][..], &["add"; 101], &["cos", "neg"], &["add"; 96]].concat();
     let edited = |at: usize, removed: usize, new: &[&'static str]| {

@@ -9,7 +9,7 @@ use super::super::CheckError;
 use super::fit::{Fit, Range};
 use super::half::Half;
 use super::sketch::{Closeness, Sketch};
-use super::trace::{Cone, NodeId};
+use super::trace::{Cone, Node, NodeId};
 use crate::Value;
 use crate::lazy::count;
 
@@ -81,21 +81,54 @@ impl<'s, 'a, 'm> Search<'s, 'a, 'm> {
             }
         }
         pairs.sort_unstable();
-        pairs.truncate(MOST_TRIES);
-        for &(_, [a, b]) in &pairs {
-            let (second, values) = (&self.halves[1], [&windows[0].values[&a], &windows[1].values[&b]]);
-            for fit in Fit::all(&second.run.evaluator, second.function(), values)? {
-                // An op may refuse a value that it was not meant for.
-                if self.heals([a, b], fit.value, &windows).unwrap_or(false) {
-                    return Ok([a, b]);
-                }
-            }
+        let pairs: Vec<_> = pairs.into_iter().map(|(_, pair)| pair).collect();
+        if let Some(pair) = self.first_that_heals(&pairs, &windows)? {
+            // A value that merely came before may heal by accident. The ops of the same location are likelier.
+            let empty = (0..2).find(|&side| self.cone(side, pair[side]).links.is_empty());
+            return Ok(empty.and_then(|side| self.with_namesake(side, pair)).unwrap_or(pair));
         }
         // Nothing heals if the next ops are wrong too, as when a pass has broken every op of one kind.
         let is_long = windows.iter().map(|window| window.cone.links.len()).sum::<usize>() > MOST_COMPUTED;
-        let namesakes =
-            pairs.into_iter().map(|(_, pair)| pair).find(|&pair| is_long && self.are_namesakes(pair));
+        let namesakes = pairs.into_iter().take(MOST_TRIES).find(|&pair| is_long && self.are_namesakes(pair));
         Ok(namesakes.unwrap_or(self.halves.each_ref().map(|half| half.exit)))
+    }
+
+    fn first_that_heals(
+        &self,
+        pairs: &[[NodeId; 2]],
+        windows: &[Window; 2],
+    ) -> Result<Option<[NodeId; 2]>, CheckError> {
+        for &[a, b] in pairs.iter().take(MOST_TRIES) {
+            let (second, values) = (&self.halves[1], [&windows[0].values[&a], &windows[1].values[&b]]);
+            for fit in Fit::all(&second.run.evaluator, second.function(), values)? {
+                // An op may refuse a value that it was not meant for.
+                if self.heals([a, b], fit.value, windows).unwrap_or(false) {
+                    return Ok(Some([a, b]));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// `pair`, with the value on one `side` that has the location, the size and the sources of the other.
+    fn with_namesake(&self, side: usize, pair: [NodeId; 2]) -> Option<[NodeId; 2]> {
+        let (own, other, twin) = (&self.halves[side], &self.halves[1 - side], pair[1 - side]);
+        let mark = |side: usize, node: NodeId| {
+            let trace = &self.halves[side].trace;
+            let Node { declared, link, is_constant } = trace.nodes[node];
+            let op = trace.links[link.filter(|_| !is_constant)?].op;
+            Some((op.context().loc_name(op.loc())?, declared.tensor_type()?.element_count()))
+        };
+        let wanted = mark(1 - side, twin)?;
+        let differs = |&node: &NodeId| {
+            mark(side, node) == Some(wanted) && !own.is_like(node, (other, twin), self.closeness)
+        };
+        let paired = |node| if side == 0 { [node, twin] } else { [twin, node] };
+        (0..own.trace.nodes.len())
+            .filter(differs)
+            .take(MOST_TRIES)
+            .map(paired)
+            .find(|&it| self.are_namesakes(it))
     }
 
     /// Whether two values that only their own runs have come from the same values, under one location or name.
