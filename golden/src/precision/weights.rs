@@ -1,12 +1,12 @@
 //! The arguments whose format `ttcore.weight_dtype` can choose, and the marks that choose it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt;
 
 use serde::Serialize;
 use ttir_dialect::kinds::ArgumentType;
 use ttir_ir::dialects::Func;
-use ttir_ir::{AttrConstraint, Module, OpId, OpRef, ValueId, ValueRef, View};
+use ttir_ir::{AttrConstraint, Module, OpId, OpRef, Traits, ValueId, ValueRef, View};
 
 use crate::chip::weights::{
     FRONTEND_ATTRIBUTES, WEIGHT_DTYPE, asked_format, is_marked, origins, takes_weights,
@@ -98,6 +98,10 @@ type Reading<'m> = (OpRef<'m>, Vec<ValueRef<'m>>, Vec<ValueRef<'m>>);
 pub(super) fn find(function: Func<'_>) -> Vec<Group> {
     let weights: BTreeSet<_> = candidates(function).map(|argument| argument.id()).collect();
     let products = function.op().module().root().walk().filter(|&op| takes_weights(op));
+    // Beside floats, no integer result is measured, so a weight behind one alone would seem to need no precision.
+    let returned = || function.return_op().into_iter().flat_map(|exit| exit.operands());
+    let is_mixed = returned().any(is_float) && !returned().all(is_float);
+    let products = products.filter(|&product| !is_mixed || reaches_returned_float(product));
     let readings = products.filter_map(|product| {
         let mut marked = Vec::new();
         let arguments = origins(product.operands().get(1)?, |value| {
@@ -121,6 +125,23 @@ pub(super) fn find(function: Func<'_>) -> Vec<Group> {
     sets.iter().filter(|readings| !readings.is_empty()).map(|readings| group(readings)).collect()
 }
 
+fn is_float(value: ValueRef<'_>) -> bool {
+    stored_type(value).is_ok_and(|(dtype, _)| dtype.is_float())
+}
+
+/// Whether the result of `product` leads, through floats alone, to one that its block returns or that is written.
+fn reaches_returned_float(product: OpRef<'_>) -> bool {
+    let (mut pending, mut seen) = (vec![product], HashSet::new());
+    while let Some(op) = pending.pop() {
+        if op.has(Traits::TERMINATOR) || op.written_operands().next().is_some() {
+            return true;
+        }
+        let users = op.results().iter().filter(|&result| is_float(result)).flat_map(|result| result.users());
+        pending.extend(users.filter(|user| seen.insert(user.id())));
+    }
+    false
+}
+
 /// The float arguments that stay as they are. Where the module says which are parameters, its inputs are left out.
 fn candidates(function: Func<'_>) -> impl Iterator<Item = ValueRef<'_>> {
     let context = function.context();
@@ -133,7 +154,7 @@ fn candidates(function: Func<'_>) -> impl Iterator<Item = ValueRef<'_>> {
         let is_input = has_parameters && kind(index) == Some(ArgumentType::Input) && !is_marked(argument);
         let is_written =
             argument.users().any(|user| user.written_operands().any(|it| it.id() == argument.id()));
-        stored_type(argument).is_ok_and(|(dtype, _)| dtype.is_float()) && !is_input && !is_written
+        is_float(argument) && !is_input && !is_written
     };
     let arguments = function.body().into_iter().flat_map(|body| body.arguments());
     arguments.enumerate().filter(is_candidate).map(|(_, argument)| argument)

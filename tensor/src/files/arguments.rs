@@ -1,15 +1,18 @@
 //! Matching stored tensors to a function's arguments.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::key::ARGUMENT_PREFIXES;
 use super::matching::{How, Match, match_loosely};
-use super::names::{is_traced, parameter_pattern};
+use super::names::{Name, is_traced, parameter_pattern};
 use super::{FileError, Key, Parameter, Shards, Signature, TensorSet};
 
 /// Where checkpoints keep a model's parameters.
 const CHECKPOINT_SCOPES: [&str; 4] = ["state_dict/", "model_state_dict/", "model/", "model/state_dict/"];
+
+/// What quantizers call the scale beside a `weight`.
+const SCALES: [&str; 5] = ["weight_scale", "weight_scale_inv", "scale_weight", "scales", "SCB"];
 
 impl TensorSet {
     /// For each argument: nothing, one shared tensor, or a tensor for every device, in the declared type
@@ -59,10 +62,18 @@ impl TensorSet {
             }
         }
         let way = |(how, found): (&How, &Vec<(usize, &String)>)| {
-            let (index, key) = found[0];
-            let name = function.parameters[index].name.clone().unwrap_or_else(|| format!("arg{index}"));
-            let example =
-                if *how == How::Exact { String::new() } else { format!(", as `{key}` for `{name}`") };
+            const MOST_EXAMPLES: usize = 6;
+            let name = |index: usize| {
+                function.parameters[index].name.clone().unwrap_or_else(|| format!("arg{index}"))
+            };
+            // An ending that fits in another place than the others do is the likeliest to be wrong.
+            let mut places = HashSet::new();
+            let is_new = |&&(index, key): &&(usize, &String)| {
+                places.insert((*how == How::Ending).then(|| Name::new(key).surplus(&Name::new(&name(index)))))
+            };
+            let examples = found.iter().filter(|_| *how != How::Exact).filter(is_new).take(MOST_EXAMPLES);
+            let example: String =
+                examples.map(|&(index, key)| format!(", as `{key}` for `{}`", name(index))).collect();
             format!("{} {how}{example}", found.len())
         };
         let is_plain = self.parts.len() == 1 && self.parts[0].ties.is_none();
@@ -77,7 +88,7 @@ impl TensorSet {
             }
             ways => format!("{} gives arguments of @{}: {ways}", part.path.display(), function.name),
         });
-        told.chain(self.unused_scale(&matches)).collect()
+        told.collect()
     }
 
     /// The error for a set that lacks the arguments at `gaps`.
@@ -88,14 +99,45 @@ impl TensorSet {
     }
 
     /// A quantized checkpoint's weight means nothing without the scale beside it.
-    fn unused_scale(&self, matches: &[Option<Match>]) -> Option<String> {
-        let used: HashSet<_> = matches.iter().flatten().map(|found| &found.key).collect();
-        let scales =
-            matches.iter().flatten().flat_map(|it| ["_scale", "_scale_inv"].map(|end| it.key.clone() + end));
-        let scale = scales.into_iter().find(|scale| self.contains(scale) && !used.contains(scale))?;
-        Some(format!(
-            "no argument takes `{scale}`, so its weight is used as it is stored, without that scale"
-        ))
+    fn refuse_unused_scale(&self, function: &Signature, matches: &[Option<Match>]) -> Result<(), FileError> {
+        let used: HashSet<_> = matches.iter().flatten().map(|found| found.key.as_str()).collect();
+        for (index, found) in
+            matches.iter().enumerate().filter(|&(index, _)| function.parameters[index].dtype.is_float())
+        {
+            let Some(module) = found.as_ref().and_then(|found| found.key.strip_suffix("weight")) else {
+                continue;
+            };
+            let mut scales = SCALES.iter().map(|scale| format!("{module}{scale}"));
+            if let Some(scale) = scales.find(|scale| self.contains(scale) && !used.contains(scale.as_str())) {
+                let argument = function.describe(index);
+                return Err(self.error(format_args!(
+                    "`{module}weight` is quantized, but no argument takes `{scale}`; give {argument} its dequantized weight"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// A later file that spells a parameter in another way was most likely meant to replace it.
+    fn refuse_unused_update(&self, function: &Signature, matches: &[Option<Match>]) -> Result<(), FileError> {
+        let used: HashSet<_> = matches.iter().flatten().map(|found| found.key.as_str()).collect();
+        let unused = self.names().filter(|key| self.part_of(key) > 0 && !used.contains(key));
+        let unused: HashMap<_, _> = unused.map(|key| (Name::new(key).core().to_vec(), key)).collect();
+        for (index, Match { key, .. }) in
+            matches.iter().enumerate().filter_map(|(index, it)| Some((index, it.as_ref()?)))
+        {
+            let is_named = self.contains(key) && *key != Key::argument(&function.name, index).to_string();
+            if let Some(later) = unused
+                .get(Name::new(key).core())
+                .filter(|it| is_named && self.part_of(it) > self.part_of(key))
+            {
+                let (argument, certain) = (function.describe(index), Key::argument(&function.name, index));
+                return Err(self.error(format_args!(
+                    "both `{key}` and `{later}` of a later file fit {argument}; give the right one as `{certain}`"
+                )));
+            }
+        }
+        Ok(())
     }
 
     fn matches(&self, function: &Signature) -> Result<Vec<Option<Match>>, FileError> {
@@ -109,6 +151,8 @@ impl TensorSet {
         }
         let mut matches: Vec<_> = self.exact_keys(function)?.into_iter().map(exact).collect();
         match_loosely(self, function, &mut matches)?;
+        self.refuse_unused_scale(function, &matches)?;
+        self.refuse_unused_update(function, &matches)?;
         self.match_in_order(function, &mut matches).map(|()| matches)
     }
 
@@ -160,7 +204,14 @@ impl TensorSet {
         let used: HashSet<_> = matches.iter().flatten().map(|found| found.key.as_str()).collect();
         let is_spare = |name: &&str| self.parts[self.part_of(name)].is_list && !used.contains(name);
         let spare: Vec<_> = self.names().filter(is_spare).collect();
-        let gaps: Vec<_> = (0..matches.len()).filter(|&index| matches[index].is_none()).collect();
+        let mut gaps: Vec<_> = (0..matches.len()).filter(|&index| matches[index].is_none()).collect();
+        // tt-xla numbers a model's inputs, but lists them in any order.
+        let number = |&index: &usize| {
+            function.parameters[index].name.as_ref()?.strip_prefix("args_")?.parse::<usize>().ok()
+        };
+        if gaps.iter().all(|index| number(index).is_some()) {
+            gaps.sort_by_key(number);
+        }
         if !spare.is_empty() && spare.len() != gaps.len() {
             let (spare, gaps, name) = (spare.len(), gaps.len(), &function.name);
             let advice = "call each file after its argument, such as `arg0.npy`";

@@ -38,7 +38,8 @@ const EMBEDDINGS: &[&str] =
 
 /// The ends of names that a checkpoint may leave out, those that then stand in, and whether that is so only if the
 /// config ties the word embeddings.
-const TIES: [(&[&str], &[&str], bool); 5] = [
+const TIES: [(&[&str], &[&str], bool); 6] = [
+    (&["shared.weight"], &["embed_tokens.weight"], false),
     (&["embed_tokens.weight"], &["shared.weight"], false),
     (HEADS, EMBEDDINGS, true),
     (EMBEDDINGS, HEADS, true),
@@ -74,7 +75,9 @@ struct Index {
 #[derive(Deserialize)]
 struct Config {
     tie_word_embeddings: Option<bool>,
-    text_config: Option<Box<Config>>,
+    /// A model of several parts has a config for each.
+    #[serde(flatten)]
+    others: BTreeMap<String, serde_json::Value>,
 }
 
 impl Checkpoint {
@@ -112,8 +115,10 @@ impl Checkpoint {
         let Some(path) = &self.config else { return Ok(false) };
         // Python writes these two words for floats, although JSON lacks them. No number is read here.
         let standard = |text: String| text.replace("Infinity", "0").replace("NaN", "0");
-        let Config { tie_word_embeddings: stated, text_config } = read_json(path, standard)?;
-        Ok(stated.or(text_config.and_then(|text| text.tie_word_embeddings)).unwrap_or(true))
+        let Config { tie_word_embeddings: stated, others } = read_json(path, standard)?;
+        let parts = ["text_config", "llm_config", "language_config", "decoder"];
+        let nested = || parts.iter().find_map(|&part| others.get(part)?["tie_word_embeddings"].as_bool());
+        Ok(stated.or_else(nested).unwrap_or(true))
     }
 
     /// Every tensor. A shard that an index names and that is missing or damaged spoils only its own.
@@ -156,7 +161,18 @@ impl Checkpoint {
 impl Weights {
     fn among(files: &[PathBuf]) -> Option<Self> {
         let called = |name: String| files.iter().find(|file| lowercase_name(file) == name).cloned();
-        WEIGHTS.iter().find_map(|(stem, extension)| {
+        // Such as `model.fp16.safetensors`, or Mistral's `consolidated.safetensors`.
+        let sole = || {
+            let holds_tensors = |file: &&PathBuf| {
+                [".safetensors", ".npy", ".npz", ".pt", ".tensorbin"]
+                    .iter()
+                    .any(|end| lowercase_name(file).ends_with(end))
+            };
+            let all: Vec<_> = files.iter().filter(holds_tensors).cloned().collect();
+            let is_sole = matches!(&all[..], [file] if lowercase_name(file).ends_with(".safetensors"));
+            (is_sole && called(CONFIG.into()).is_some()).then_some(Self::Files(all))
+        };
+        let usual = WEIGHTS.iter().find_map(|(stem, extension)| {
             let is_shard = |file: &&PathBuf| {
                 let name = lowercase_name(file);
                 let numbers = || name.strip_prefix(stem)?.strip_prefix('-')?.strip_suffix(extension);
@@ -166,7 +182,8 @@ impl Weights {
             (called(format!("{stem}.{extension}")).map(|file| Self::Files(vec![file])))
                 .or_else(|| called(format!("{stem}.{extension}{INDEX_SUFFIX}")).map(Self::Index))
                 .or_else(|| shards().filter(|shards| !shards.is_empty()).map(Self::Files))
-        })
+        });
+        usual.or_else(sole)
     }
 }
 

@@ -55,14 +55,15 @@ fn convert(tensor: &Tensor, to: DType, rounds: bool) -> Parsed<Storage> {
             let index = block * BLOCK + slot;
             let value = Number::read(from, bytes, index);
             value.write(to, slots, slot);
-            let is_kept = rounds && are_floats || same_value(value, Number::read(to, slots, slot));
+            let kept = Number::read(to, slots, slot);
+            let is_kept = rounds && are_floats && kept.to_f64().is_finite() || same_value(value, kept);
             (!is_kept).then_some((index, value))
         })
     });
     match loss {
         None => Ok(storage),
         Some((index, value)) => {
-            let advice = if are_floats { "; --round-inputs rounds it to the nearest" } else { "" };
+            let advice = if are_floats && !rounds { "; --round-inputs rounds it to the nearest" } else { "" };
             Err(fault!("is {from}, but {to} is expected, which cannot hold element {index}, {value}{advice}"))
         }
     }

@@ -54,6 +54,20 @@ pub(super) fn match_loosely(
             _ => return Err(ambiguity(set, &function.describe(*argument), &found)),
         }
     }
+    // Where other names fit a file as they are, one name that merely ends in a key is another module's.
+    let is_shorter = |&(how, argument, key): &(How, usize, &str)| {
+        let name = function.parameters[argument].name.as_deref().unwrap_or_default();
+        how == How::Ending && Name::new(key).core().len() < Name::new(name).core().len()
+    };
+    let named = matches.iter().flatten().map(|found| found.key.as_str()).filter(|key| !is_positional(key));
+    let surer = fits.iter().filter(|fit| fit.0 < How::Ending).map(|fit| fit.2);
+    let sure_parts: BTreeSet<_> = named.chain(surer).map(|key| set.part_of(key)).collect();
+    let shorter: Vec<_> = fits.iter().copied().filter(is_shorter).collect();
+    if let [lone] = shorter[..]
+        && sure_parts.contains(&set.part_of(lone.2))
+    {
+        fits.retain(|fit| *fit != lone);
+    }
     fits.sort_unstable();
     let mut owners: HashMap<_, _> = (matches.iter().enumerate())
         .filter_map(|(argument, found)| Some((found.as_ref()?.key.clone(), (How::Exact, argument))))

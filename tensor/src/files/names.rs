@@ -22,6 +22,12 @@ impl Name {
         let traced = traced_prefix(&words);
         words.drain(..traced);
         words.retain(|(word, _)| traced == 0 || !CONTAINERS.contains(&word.as_str()));
+        // Libraries have moved a language model in and out of a `model` of its own.
+        let is_nested =
+            |three: &[(String, bool)]| three.iter().map(|(word, _)| word).eq(["language", "model", "model"]);
+        if let Some(start) = words.windows(3).position(is_nested) {
+            words.remove(start + 2);
+        }
         // Tracers write an underscore for a dot.
         let (mut words, starts): (Vec<_>, Vec<_>) =
             words.into_iter().map(|(word, starts)| (word, starts || traced > 0)).unzip();
@@ -61,6 +67,13 @@ impl Name {
         places.map(|place| self.core().split_at(place - self.wrapping))
     }
 
+    /// The first words of whichever name is longer, which the other lacks.
+    pub(super) fn surplus(&self, other: &Self) -> Vec<String> {
+        let (ours, theirs) = (self.core(), other.core());
+        let longer = if ours.len() > theirs.len() { ours } else { theirs };
+        longer[..ours.len().abs_diff(theirs.len())].to_vec()
+    }
+
     /// Whether the name is `tail`, or ends in it.
     pub(super) fn ends_in(&self, tail: &[String]) -> bool {
         self.words == tail || self.core() == tail || self.cuts().any(|(_, rest)| rest == tail)
@@ -72,7 +85,12 @@ impl Name {
 pub(super) fn parameter_pattern(name: &str) -> String {
     let literal = |text: &str| text.replace('[', "[[]").replace('*', "[*]").replace('?', "[?]");
     match tree_root(name) {
-        _ if is_traced(name) => Name::new(name).words.join("[._]"),
+        _ if is_traced(name) => {
+            let name = without_parametrization(name);
+            let parts = name.split(|letter: char| !letter.is_alphanumeric()).filter(|part| !part.is_empty());
+            let parts = parts.skip(traced_prefix(&split(&name))).filter(|part| !CONTAINERS.contains(part));
+            parts.collect::<Vec<_>>().join("[._]")
+        }
         Some(root) => {
             let parts = name[root.len()..].split(['[', ']']).map(|part| part.trim_matches(['\'', '"', '.']));
             literal(&parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("."))

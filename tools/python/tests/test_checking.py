@@ -181,3 +181,17 @@ def test_long_work_lets_another_thread_press_ctrl_c(job: str) -> None:
         timer.start()
         LONG_JOBS[job](b, module)
     assert not reached and b.golden(x).shape == (128, 128)
+
+
+def test_a_chip_is_chosen_by_keyword() -> None:
+    text = """func.func @main(%x: tensor<1x1xf32>) -> tensor<1x1xf32> {
+      %0 = "ttir.matmul"(%x, %x) : (tensor<1x1xf32>, tensor<1x1xf32>) -> tensor<1x1xf32>
+      return %0 : tensor<1x1xf32>
+    }"""
+    x = [np.full((1, 1), 33.0, np.float32)]
+    lofi = ttir.run(text, x, chip="wormhole", fidelity="lofi")
+    assert np.asarray(lofi[0]).item() == 33 * 32
+    assert ttir.check(text, x, actual=lofi, fidelity="lofi")
+    assert not ttir.check(text, x, actual=lofi, chip="ideal")
+    with pytest.raises(ValueError, match="blackhole"):
+        ttir.run(text, x, chip="grayskull")

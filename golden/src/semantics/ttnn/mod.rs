@@ -59,7 +59,7 @@ fn define_all(table: &mut SemanticsTable) {
         Add Subtract Multiply Remainder Maximum Minimum Where ClampScalar ClampTensor Typecast BitcastConvert
         Eq Ne Gt Ge Lt Le Isfinite LogicalNot LogicalAnd LogicalOr LogicalXor
         BitwiseNot BitwiseAnd BitwiseOr BitwiseXor LogicalLeftShift LogicalRightShift
-        Zeros Ones Full Empty Alloc Constant Rand Dropout
+        Zeros Ones Full Alloc Constant Rand Dropout
         Reshape Transpose Permute RepeatInterleave Concat Pad SliceStatic SliceDynamic
         Sum Mean Max Min Embedding GlobalAvgPool2d Adamw
         FillCache UpdateCache PagedUpdateCache PagedFillCache

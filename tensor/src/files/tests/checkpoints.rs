@@ -118,7 +118,7 @@ fn the_head_is_the_embedding_unless_the_config_unties_them() {
         notes[0].ends_with("1 by a tied weight, as `transformer.wte.weight` for `lm_head.weight`"),
         "{notes:?}"
     );
-    let untied = [r#"{"tie_word_embeddings": false}"#, r#"{"text_config": {"tie_word_embeddings": false}}"#];
+    let untied = [r#"{"tie_word_embeddings": false}"#, r#"{"decoder": {"tie_word_embeddings": false}}"#];
     assert_eq!(untied.map(head), [""; 2]);
 }
 
@@ -148,6 +148,9 @@ fn several_files_share_the_arguments_but_not_one_argument() {
     let error = keys(vec![named("a", "w"), named("b", "arg0")], &["w"]).unwrap_err();
     assert!(error.cause().starts_with("both `w` of a and `arg0` of b fit"), "{error}");
     assert!(keys(vec![named("a", "w"), alone("prompt.npy")], &["ids", "w", "mask"]).is_err());
+    assert!(keys(vec![named("a", "w"), named("b", "module.w")], &["w"]).is_err());
+    let numbered = keys(vec![alone("ids.npy"), alone("mask.npy")], &["args_1", "args_0"]);
+    assert_eq!(numbered.unwrap(), ["mask", "ids"]);
 }
 
 #[test]
@@ -161,14 +164,21 @@ fn only_floats_are_rounded_and_only_on_request() {
         assert_eq!(convert(from, BF16, true).unwrap(), [tensor(BF16, &[1, 3], [256, 260, 4096])]);
     }
     assert!(convert(F32, F16, false).unwrap_err().cause().contains("--round-inputs"));
+    let large = TensorSet::from_list("given", [vec![tensor(F32, &[], [1_000_000])]]).with_rounding(true);
+    assert!(loaded(&large.arguments(&signature([parameter(F16, &[])])).unwrap()[0]).is_err());
     assert!(!convert(I32, BF16, true).unwrap_err().cause().contains("--round-inputs"));
 }
 
 #[test]
-fn a_scale_that_is_left_over_is_noted() {
+fn a_quantized_weight_without_its_scale_is_refused() {
     let set = numbered(&["fc.weight", "fc.weight_scale_inv"]);
-    assert!(set.notes(&function(&["fc.weight"]))[0].contains("`fc.weight_scale_inv`"));
-    assert!(set.notes(&function(&["fc.weight", "fc.weight_scale_inv"])).is_empty());
+    let floats = |names: &[&str]| {
+        let mut function = function(names);
+        function.parameters.iter_mut().for_each(|parameter| parameter.dtype = F32);
+        set.arguments(&function)
+    };
+    assert!(floats(&["fc.weight"]).unwrap_err().cause().contains("`fc.weight_scale_inv`"));
+    assert!(floats(&["fc.weight", "fc.weight_scale_inv"]).is_ok());
 }
 
 #[test]
@@ -181,4 +191,22 @@ fn a_name_leads_back_to_its_parameter_in_the_model() {
     ];
     let patterns = numbered(&LLAMA).parameter_patterns(&function(&cases.map(|(name, _)| name)));
     assert_eq!(patterns, cases.map(|(_, pattern)| Some(pattern.to_owned())));
+}
+
+#[test]
+fn a_missing_weight_does_not_get_that_of_another_module() {
+    let set = numbered(&["fc.weight", "classifier.weight"]);
+    assert_eq!(keys(&set, &["fc.weight", "l__self___pre_classifier_weight"]).unwrap(), ["fc.weight", ""]);
+    let moved = numbered(&["language_model.model.fc.weight"]);
+    assert_eq!(
+        keys(&moved, &["model.language_model.fc.weight"]).unwrap(),
+        ["language_model.model.fc.weight"]
+    );
+}
+
+#[test]
+fn an_override_keeps_the_capitals_of_a_traced_name() {
+    let patterns =
+        numbered(&["x"]).parameter_patterns(&function(&["L__self___block_0_SelfAttention_q.weight"]));
+    assert_eq!(patterns, [Some("block[._]0[._]SelfAttention[._]q[._]weight".into())]);
 }

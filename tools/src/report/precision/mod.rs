@@ -30,10 +30,14 @@ pub struct PrecisionReport {
 impl PrecisionReport {
     /// `patterns` has the path in the model of each argument that has a name.
     pub(crate) fn new([file, function, chip]: [&str; 3], found: Report, patterns: &[Option<String>]) -> Self {
-        let planned = |weight: &Weight| {
-            Some((patterns[weight.argument].clone()?, weight.planned.filter(|&it| it != WeightFormat::F32)?))
-        };
-        let overrides = found.weights.iter().filter_map(planned).collect();
+        let planned = |weight: &Weight| Some((patterns[weight.argument].clone()?, weight.planned?));
+        // Arguments of one name are one parameter, which must be as wide as any of them needs.
+        let mut overrides = BTreeMap::new();
+        for (pattern, format) in found.weights.iter().filter_map(planned) {
+            let widest = overrides.entry(pattern).or_insert(format);
+            *widest = format.min(*widest);
+        }
+        overrides.retain(|_, format| *format != WeightFormat::F32);
         let [file, function, chip] = [file, function, chip].map(String::from);
         Self { format_version: FORMAT_VERSION, file, function, chip, found, overrides }
     }
