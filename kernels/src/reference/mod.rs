@@ -1,5 +1,22 @@
-//! The backend that others are judged by: each kernel as its plainest loop.
+//! The backend that others are judged by: each kernel as a plain loop, but for large float products.
 
+/// Compiles `$body` apart for each common type in `$dtype`, so that its loop need not ask for the type each time.
+macro_rules! with_constant {
+    ($dtype:ident, $body:expr) => {
+        with_constant!($dtype, $body, BF16 F32 F64)
+    };
+    ($dtype:ident, $body:expr, $($common:ident)*) => {
+        match $dtype {
+            $(DType::$common => {
+                let $dtype = DType::$common;
+                $body
+            })*
+            _ => $body,
+        }
+    };
+}
+
+mod dense;
 mod interpreter;
 pub(crate) mod products;
 pub(crate) mod scalar;
@@ -10,11 +27,12 @@ mod unit;
 use rayon::prelude::*;
 use ttir_tensor::{DType, Number, Scalar, Storage};
 
-use crate::kernel::{Kernel, Map, Matmul, Reduce, Reduction, Scan, Scatter, Sort, Store, unravel};
+use crate::kernel::{Conv, Kernel, Map, Matmul, Reduce, Reduction, Scan, Scatter, Sort, Store};
 use crate::{Backend, BackendError, Buffer, host};
-use interpreter::Interpreter;
+use dense::FEWEST_COLUMNS;
+use interpreter::{Interpreter, Line};
 
-/// Computes each op in `f64`, an element at a time. It shares no kernel with the other backends.
+/// Computes each op in `f64`. It shares no kernel with the other backends.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Reference;
 
@@ -52,6 +70,14 @@ impl Backend for Reference {
             Kernel::Scan(kernel) => scan(kernel, out),
             Kernel::Sort(kernel) => sort(kernel, out),
             Kernel::Matmul(kernel @ Matmul { unit: Some(unit), .. }) => unit::matmul(kernel, unit, out),
+            Kernel::Matmul(kernel @ Matmul { n: FEWEST_COLUMNS.., .. }) if kernel.accumulator.is_float() => {
+                dense::matmul(kernel, out)
+            }
+            Kernel::Conv(kernel @ Conv { group_outputs: FEWEST_COLUMNS.., .. })
+                if kernel.accumulator.is_float() =>
+            {
+                dense::conv(kernel, out)
+            }
             Kernel::Matmul(kernel) if kernel.accumulator.is_float() => products::matmul::<f64>(kernel, out),
             Kernel::Matmul(kernel) => products::matmul::<i64>(kernel, out),
             Kernel::Conv(kernel) if kernel.accumulator.is_float() => products::conv::<f64>(kernel, out),
@@ -60,30 +86,27 @@ impl Backend for Reference {
     }
 }
 
-/// Sets each element of `out` to `element` of its index, on all cores.
-fn fill(
-    out: &mut [u8],
-    dtype: DType,
-    interpreter: &Interpreter<'_>,
-    element: impl Fn(&mut Interpreter<'_>, usize) -> Number + Sync,
-) {
-    out.par_chunks_mut(dtype.size()).enumerate().with_min_len(64).for_each_init(
-        || interpreter.clone(),
-        |interpreter, (index, slot)| element(interpreter, index).write(dtype, slot, 0),
-    );
-}
-
 fn map(Map { shape, program, output }: &Map, out: &mut [u8]) -> Result<(), BackendError> {
-    fill(out, *output, &Interpreter::new(program)?, |interpreter, index| {
-        interpreter.run(&unravel(index, shape))
+    /// The elements that one core takes at a time.
+    const SHARE: usize = 4096;
+    let (interpreter, output) = (Interpreter::new(program)?, *output);
+    let shares = out.par_chunks_mut(SHARE * output.size()).enumerate();
+    shares.for_each_with(interpreter, |interpreter, (share, out)| {
+        let (first, mut done) = (share * SHARE, 0);
+        for line in Line::all(shape, first..first + out.len() / output.size()) {
+            let values = interpreter.run(&line);
+            with_constant!(output, (done..).zip(values).for_each(|(at, value)| value.write(output, out, at)));
+            done += values.len();
+        }
     });
     Ok(())
 }
 
 fn store(Store { shape, program, target, layout }: &Store, out: &mut [u8]) -> Result<(), BackendError> {
-    let mut interpreter = Interpreter::new(program)?;
-    for position in (0..shape.iter().product()).map(|index| unravel(index, shape)) {
-        interpreter.run(&position).write(target.dtype(), out, layout.at(&position) as usize);
+    let (mut interpreter, dtype) = (Interpreter::new(program)?, target.dtype());
+    for line in Line::all(shape, 0..shape.iter().product()) {
+        let writes = line.places(layout).zip(interpreter.run(&line));
+        with_constant!(dtype, writes.for_each(|(at, value)| value.write(dtype, out, at as usize)));
     }
     Ok(())
 }
@@ -91,14 +114,17 @@ fn store(Store { shape, program, target, layout }: &Store, out: &mut [u8]) -> Re
 fn scatter(kernel: &Scatter, out: &mut [u8]) -> Result<(), BackendError> {
     let Scatter { shape, serial: _, program, target, layout, index, combiner } = kernel;
     let mut interpreter = Interpreter::new(program)?;
-    for position in (0..shape.iter().product()).map(|index| unravel(index, shape)) {
-        let value = interpreter.run(&position);
-        let row = interpreter.value(index.node).to_i128();
-        if (0..index.size as i128).contains(&row) {
-            let at = (layout.at(&position) + row as i64 * index.stride) as usize;
-            let old = Number::read(target.dtype(), out, at);
-            let new = combiner.map_or(value, |with| scalar::binary(with.binary(value.scalar()), old, value));
-            new.write(target.dtype(), out, at);
+    for line in Line::all(shape, 0..shape.iter().product()) {
+        let values = interpreter.run(&line).to_vec();
+        let rows = interpreter.values(index.node).iter().map(|row| row.to_i128());
+        for ((place, value), row) in line.places(layout).zip(values).zip(rows) {
+            if (0..index.size as i128).contains(&row) {
+                let at = (place + row as i64 * index.stride) as usize;
+                let old = Number::read(target.dtype(), out, at);
+                let new =
+                    combiner.map_or(value, |with| scalar::binary(with.binary(value.scalar()), old, value));
+                new.write(target.dtype(), out, at);
+            }
         }
     }
     Ok(())
@@ -114,18 +140,26 @@ fn reduce(
     out: &mut [u8],
 ) -> Result<(), BackendError> {
     let count: usize = shape[*kept..].iter().product();
-    fill(out, *output, &Interpreter::new(program)?, |interpreter, index| {
-        let values = (0..count).map(|step| widened(interpreter.run(&unravel(index * count + step, shape))));
-        let found = match reduction {
-            Reduction::Combine(combiner) => values
-                .reduce(|total, value| scalar::binary(combiner.binary(value.scalar()), total, value))
-                .map(|total| total.cast(program.scalar().dtype())),
-            Reduction::ArgMax => {
-                let first_largest = values.enumerate().min_by(|a, b| scalar::rank_order(b.1, a.1));
-                first_largest.map(|(step, _)| Number::I32(step as i32))
-            }
-        };
-        found.expect("no axis is empty")
+    let slots = out.par_chunks_mut(output.size()).enumerate().with_min_len(1 + 1024 / count);
+    slots.for_each_with(Interpreter::new(program)?, |interpreter, (index, slot)| {
+        let (mut found, mut done) = (None, 0);
+        for line in Line::all(shape, index * count..(index + 1) * count) {
+            let new = interpreter.run(&line);
+            let values = found.into_iter().chain((done..).zip(new.iter().map(|&value| widened(value))));
+            done += new.len();
+            found = match reduction {
+                Reduction::Combine(combiner) => {
+                    let join = combiner.binary(program.scalar());
+                    values.reduce(|(at, total), (_, value)| (at, scalar::binary(join, total, value)))
+                }
+                Reduction::ArgMax => values.min_by(|a, b| scalar::rank_order(b.1, a.1)),
+            };
+        }
+        let (position, total) = found.expect("no axis is empty");
+        match reduction {
+            Reduction::Combine(_) => total.cast(program.scalar().dtype()).write(*output, slot, 0),
+            Reduction::ArgMax => Number::I32(position as i32).write(*output, slot, 0),
+        }
     });
     Ok(())
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use ttir_tensor::{DType, Number, Storage};
 
 use crate::BackendError;
-use crate::kernel::{Conv, Matmul, View, unravel};
+use crate::kernel::{Conv, Matmul, Shape, View, unravel};
 
 /// What sums are kept in: `f64` for floats, and the low 64 bits for integers of either sign.
 pub(crate) trait Term: Copy + Default + Send + Sync + Into<Number> {
@@ -71,6 +71,23 @@ impl<'v> Reader<'v> {
         (0..len as i64)
             .map(move |step| T::of(Number::read(dtype, self.bytes, (first + step * stride) as usize)))
     }
+
+    /// Appends a [`line`](Self::line) to `out`.
+    pub(super) fn extend<T: Term>(&self, out: &mut Vec<T>, start: &[usize], axis: usize, len: usize) {
+        let (first, stride, dtype) =
+            (self.view.layout.at(start), self.stride(axis), self.view.buffer.dtype());
+        if stride != 1 {
+            return out.extend(self.line::<T>(start, axis, len));
+        }
+        with_constant!(dtype, {
+            let elements = self.bytes[first as usize * dtype.size()..].chunks_exact(dtype.size()).take(len);
+            out.extend(elements.map(|element| T::of(Number::read(dtype, element, 0))));
+        });
+    }
+
+    pub(super) fn stride(&self, axis: usize) -> i64 {
+        self.view.layout.strides[axis]
+    }
 }
 
 fn write(sum: impl Into<Number>, accumulator: DType, output: DType, bytes: &mut [u8], index: usize) {
@@ -99,36 +116,64 @@ pub(crate) fn matmul<T: Term>(kernel: &Matmul, out: &mut [u8]) -> Result<(), Bac
     Ok(())
 }
 
+/// The operands of a convolution, as rows whose dot products are its sums.
+pub(super) struct Patches<'k> {
+    kernel: &'k Conv,
+    input: Reader<'k>,
+    weight: Reader<'k>,
+    taps: Vec<Shape>,
+}
+
+impl<'k> Patches<'k> {
+    pub(super) fn new(kernel: &'k Conv) -> Result<Self, BackendError> {
+        let window = kernel.windows.map(|window| window.taps);
+        let taps = (0..window.iter().product()).map(|tap| unravel(tap, &window)).collect();
+        Ok(Self { kernel, input: Reader::new(&kernel.input)?, weight: Reader::new(&kernel.weight)?, taps })
+    }
+
+    /// The length of a row.
+    pub(super) fn len(&self) -> usize {
+        self.taps.len() * self.kernel.group_inputs
+    }
+
+    /// The row of each output channel, one after another.
+    pub(super) fn filters<T: Term>(&self) -> Vec<T> {
+        let (&Conv { groups, group_inputs, group_outputs, .. }, mut filters) = (self.kernel, Vec::new());
+        for (channel, tap) in
+            (0..groups * group_outputs).flat_map(|it| self.taps.iter().map(move |tap| (it, tap)))
+        {
+            self.weight.extend(&mut filters, &[channel, tap[0], tap[1], tap[2], 0], 4, group_inputs);
+        }
+        filters
+    }
+
+    /// Appends what the output `pixel`, counted through all images, sees of a `group` of channels.
+    pub(super) fn extend<T: Term>(&self, out: &mut Vec<T>, pixel: usize, group: usize) {
+        let Conv { batch, windows, group_inputs, .. } = *self.kernel;
+        let at = unravel(pixel, &[batch, windows[0].output, windows[1].output, windows[2].output]);
+        for tap in &self.taps {
+            match [0, 1, 2].map(|axis| windows[axis].source(at[axis + 1], tap[axis])) {
+                [Some(z), Some(y), Some(x)] => {
+                    self.input.extend(out, &[at[0], z, y, x, group * group_inputs], 4, group_inputs);
+                }
+                _ => out.resize(out.len() + group_inputs, T::default()),
+            }
+        }
+    }
+}
+
 pub(crate) fn conv<T: Term>(kernel: &Conv, out: &mut [u8]) -> Result<(), BackendError> {
-    let Conv { batch, windows, groups, group_inputs, group_outputs, accumulator, output, .. } = *kernel;
-    let (input, weight) = (Reader::new(&kernel.input)?, Reader::new(&kernel.weight)?);
-    let window = windows.map(|window| window.taps);
-    let taps: Vec<_> = (0..window.iter().product()).map(|tap| unravel(tap, &window)).collect();
-    let filter = |channel| {
-        taps.iter()
-            .flat_map(|tap| weight.line(&[channel, tap[0], tap[1], tap[2], 0], 4, group_inputs))
-            .collect()
-    };
-    let filters: Vec<Vec<T>> = (0..groups * group_outputs).map(filter).collect();
-    let shape = [batch, windows[0].output, windows[1].output, windows[2].output, groups];
+    let Conv { groups, group_outputs, accumulator, output, .. } = *kernel;
+    let patches = Patches::new(kernel)?;
+    let filters: Vec<T> = patches.filters();
     out.par_chunks_mut(group_outputs * output.size()).enumerate().for_each_init(
         Vec::new,
         |patch, (index, out)| {
-            let at = unravel(index, &shape);
+            let group = index % groups;
             patch.clear();
-            for tap in &taps {
-                match [0, 1, 2].map(|axis| windows[axis].source(at[axis + 1], tap[axis])) {
-                    [Some(z), Some(y), Some(x)] => {
-                        patch.extend(input.line::<T>(
-                            &[at[0], z, y, x, at[4] * group_inputs],
-                            4,
-                            group_inputs,
-                        ));
-                    }
-                    _ => patch.resize(patch.len() + group_inputs, T::default()),
-                }
-            }
-            for (channel, filter) in filters[at[4] * group_outputs..][..group_outputs].iter().enumerate() {
+            patches.extend(patch, index / groups, group);
+            for channel in 0..group_outputs {
+                let filter = &filters[(group * group_outputs + channel) * patch.len()..][..patch.len()];
                 write(dot(patch, filter), accumulator.dtype(), output, out, channel);
             }
         },

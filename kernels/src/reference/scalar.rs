@@ -6,6 +6,7 @@ use ttir_tensor::Number;
 
 use crate::kernel::{Binary, Compare, Unary};
 
+#[inline]
 pub(crate) fn unary(op: Unary, x: Number) -> Number {
     match (op, x) {
         (_, Number::F32(_) | Number::F64(_)) => float_like(x, float_unary(op, x.to_f64())),
@@ -40,6 +41,7 @@ fn float_unary(op: Unary, x: f64) -> f64 {
     }
 }
 
+#[inline]
 pub(crate) fn binary(op: Binary, a: Number, b: Number) -> Number {
     if a.scalar().is_float() {
         float_like(a, float_binary(op, a.to_f64(), b.to_f64()))
@@ -49,6 +51,7 @@ pub(crate) fn binary(op: Binary, a: Number, b: Number) -> Number {
     }
 }
 
+#[inline]
 fn float_binary(op: Binary, a: f64, b: f64) -> f64 {
     match op {
         Binary::Add => a + b,
@@ -116,8 +119,9 @@ fn partial_order(a: Number, b: Number) -> Option<Ordering> {
     }
 }
 
+#[inline]
 fn float_like(model: Number, value: f64) -> Number {
-    Number::F64(value).cast(model.scalar().dtype())
+    if let Number::F32(_) = model { Number::F32(value as f32) } else { Number::F64(value) }
 }
 
 fn integer_like(model: Number, value: i128) -> Number {
