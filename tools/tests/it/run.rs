@@ -197,3 +197,21 @@ fn an_activation_that_an_op_is_not_known_to_have_is_refused_and_not_dropped() {
     let refused = crate::support::ttir(folder.path(), "run m.mlir --backend cpu");
     assert!(refused.status == Some(2) && refused.stderr.contains("fused activation"), "{refused:?}");
 }
+
+#[test]
+fn memory_that_nothing_has_written_does_not_pass_for_zeros() {
+    let folder = tempfile::tempdir().unwrap();
+    for op in ["zeros", "empty"] {
+        let text = format!(
+            r#"func.func @f(%x: tensor<2xf32>) -> tensor<2xf32> {{
+              %device = "ttnn.get_device"() : () -> !ttnn.device
+              %0 = "ttnn.{op}"(%device) <{{shape = #ttnn.shape<2>}}> : (!ttnn.device) -> tensor<2xf32>
+              %1 = "ttnn.add"(%x, %0) : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
+              return %1 : tensor<2xf32>
+            }}"#
+        );
+        std::fs::write(folder.path().join(op), text).unwrap();
+    }
+    let checked = crate::support::ttir(folder.path(), "check zeros --against empty --backend cpu");
+    assert_eq!(checked.status, Some(1), "{checked:?}");
+}
