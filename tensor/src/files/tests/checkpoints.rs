@@ -210,3 +210,11 @@ fn an_override_keeps_the_capitals_of_a_traced_name() {
         numbered(&["x"]).parameter_patterns(&function(&["L__self___block_0_SelfAttention_q.weight"]));
     assert_eq!(patterns, [Some("block[._]0[._]SelfAttention[._]q[._]weight".into())]);
 }
+
+#[test]
+fn a_models_only_safetensors_file_may_have_any_name() {
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path().join("consolidated.safetensors"), &["fc.weight"]);
+    fs::write(folder.path().join("config.json"), "{}").unwrap();
+    assert_eq!(keys(&TensorSet::open(folder.path()).unwrap(), &["fc.weight"]).unwrap(), ["fc.weight"]);
+}

@@ -114,3 +114,27 @@ fn the_page_draws_the_graph_the_rankings_and_the_plans() {
     let Some(answer) = super::browser::evaluate(&bench, script) else { return };
     assert_eq!(answer, json!(["MET", 6, plans + 1, true, "adapter.weight", 0, ["</script><b>down"], 1]));
 }
+
+#[test]
+fn overrides_keep_the_wider_format_of_one_name_and_leave_out_a_head_behind_an_argmax() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = r#"!t = tensor<32x32xbf16>
+    func.func @main(%x: !t, %a: !t {ttir.name = "fc.weight"}, %b: !t {ttir.name = "fc.weight"},
+        %head: !t {ttir.name = "head.weight"}) -> (!t, tensor<32xi32>) {
+      %0 = "ttir.matmul"(%x, %a) : (!t, !t) -> !t
+      %1 = "ttir.matmul"(%x, %b) : (!t, !t) -> !t
+      %2 = "ttir.full"() <{fill_value = 0.01 : f32, shape = array<i32: 32, 32>}> : () -> !t
+      %3 = "ttir.multiply"(%1, %2) : (!t, !t) -> !t
+      %4 = "ttir.add"(%0, %3) : (!t, !t) -> !t
+      %5 = "ttir.matmul"(%4, %head) : (!t, !t) -> !t
+      %6 = "ttir.argmax"(%5) <{dim_arg = [1 : i32], keep_dim = false}> : (!t) -> tensor<32xi32>
+      return %4, %6 : !t, tensor<32xi32>
+    }"#;
+    std::fs::write(folder.path().join("m.mlir"), text).unwrap();
+    let flags = "precision m.mlir --backend cpu --target-rel-l2 0.03 --overrides o.json";
+    let planned = crate::support::ttir(folder.path(), flags);
+    assert!(planned.status == Some(0) && planned.stdout.contains("1 in bfp_bf4"), "{planned:?}");
+    let overrides = std::fs::read(folder.path().join("o.json")).unwrap();
+    let overrides: serde_json::Value = serde_json::from_slice(&overrides).unwrap();
+    assert_eq!(overrides, serde_json::json!({"fc.weight": "bfp_bf8"}));
+}
