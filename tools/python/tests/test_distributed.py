@@ -146,3 +146,9 @@ def test_bad_usage_is_refused_at_once(model: Path) -> None:
         distributed.check(model, per_op=True, against=model)
     with pytest.raises(ttir.Error, match=r"no \.mlir file"):
         distributed.check("models/deep")
+
+
+def test_no_task_that_has_ended_is_cancelled(model: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    cancelled: list[object] = []
+    monkeypatch.setattr("ray.cancel", cancelled.append)
+    assert distributed.check([model, model], backend="cpu") and not cancelled

@@ -176,7 +176,9 @@ class _Cluster:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for task in self._pending:
+        # Cancelling a task whose reply is just being handled can abort Ray's driver, so those that ended are spared.
+        _, running = self._ray.wait(self._pending, num_returns=len(self._pending) or 1, timeout=0)
+        for task in running:
             self._ray.cancel(task)
 
     def share(self, tensors: Tensors | None) -> Any:
