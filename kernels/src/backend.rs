@@ -2,7 +2,7 @@
 
 use ttir_tensor::{DType, Scalar, Storage};
 
-use crate::kernel::Kernel;
+use crate::kernel::{AttentionSize, Kernel, RowsSize};
 use crate::{BackendError, Buffer};
 
 /// Runs [`Kernel`]s. A backend never sees an op.
@@ -29,6 +29,16 @@ pub trait Backend: Send + Sync {
 
     /// Whether a [`Matmul`](crate::kernel::Matmul) may have a [`unit`](crate::kernel::Matmul::unit).
     fn supports_matrix_unit(&self) -> bool {
+        false
+    }
+
+    /// Whether a softmax or a norm of this size is to come as one [`Rows`](crate::kernel::Rows) kernel.
+    fn supports_rows(&self, _size: RowsSize) -> bool {
+        false
+    }
+
+    /// Whether an attention of this size is to come as one [`Attention`](crate::kernel::Attention) kernel.
+    fn supports_attention(&self, _size: AttentionSize) -> bool {
         false
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use ttir_golden::kernel::Kernel;
+use ttir_golden::kernel::{AttentionSize, Kernel, RowsSize};
 use ttir_golden::{Backend, BackendError, Buffer, Cpu, DType, Scalar, Storage};
 
 use crate::BackendChoice;
@@ -111,6 +111,14 @@ impl Backend for Watched {
 
     fn supports_matrix_unit(&self) -> bool {
         self.backend.supports_matrix_unit()
+    }
+
+    fn supports_rows(&self, size: RowsSize) -> bool {
+        self.backend.supports_rows(size)
+    }
+
+    fn supports_attention(&self, size: AttentionSize) -> bool {
+        self.backend.supports_attention(size)
     }
 
     fn upload(&self, dtype: DType, elements: &Storage) -> Result<Buffer, BackendError> {

@@ -7,7 +7,7 @@ use ttir_ir::dialects::Func;
 use ttir_ir::{OpRef, View};
 
 use super::{Evaluator, Value};
-use crate::kernel::{Kernel, Scatter, Store};
+use crate::kernel::{AttentionSize, Kernel, RowsSize, Scatter, Store};
 use crate::lazy::{Engine, Launcher, Lazy, Source, count};
 use crate::{Backend, BackendError, Buffer, DType, EvalError, Scalar, Storage};
 
@@ -61,7 +61,7 @@ impl Evaluator {
     fn planner(&self, limit: u64) -> (Self, Arc<Usage>) {
         let usage = Arc::new(Usage { limit, live: 0.into(), peak: 0.into() });
         let counter: Arc<dyn Backend> =
-            Arc::new(Counter { usage: usage.clone(), precision: self.backend().precision() });
+            Arc::new(Counter { usage: usage.clone(), model: self.engine.backend.clone() });
         let engine = Engine { backend: counter.clone(), host: counter };
         let planner = Self { engine, is_planning: true, disagreements: None, ..self.clone() };
         (planner, usage)
@@ -87,7 +87,8 @@ struct Usage {
 
 struct Counter {
     usage: Arc<Usage>,
-    precision: Scalar,
+    /// The backend whose kernels are counted.
+    model: Arc<dyn Backend>,
 }
 
 /// Stands for a buffer's bytes.
@@ -108,7 +109,15 @@ impl Backend for Counter {
     }
 
     fn precision(&self) -> Scalar {
-        self.precision
+        self.model.precision()
+    }
+
+    fn supports_rows(&self, size: RowsSize) -> bool {
+        self.model.supports_rows(size)
+    }
+
+    fn supports_attention(&self, size: AttentionSize) -> bool {
+        self.model.supports_attention(size)
     }
 
     fn supports_matrix_unit(&self) -> bool {

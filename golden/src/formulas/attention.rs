@@ -1,4 +1,5 @@
-//! The one formula behind every attention op. It works through the scores a tile at a time.
+//! The one formula behind every attention op. It works through the scores a tile at a time, unless
+//! the backend has a kernel that never stores them.
 //!
 //! Tensors are seen as `[users, key heads, query heads for each, positions, width]`, so the query heads
 //! that share a key head are rows of one product, and no key is repeated.
@@ -6,7 +7,8 @@
 use std::array;
 use std::ops::Range;
 
-use crate::kernel::Combiner;
+use crate::kernel::{AttentionSize, Combiner};
+use crate::lazy::count;
 use crate::{DType, Expr, Scalar};
 
 /// The elements that a tile aims to hold at most. It always has one query, with all its keys.
@@ -14,6 +16,9 @@ const TILE_ELEMENTS: usize = 1 << 21;
 
 /// The queries of a tile that leaves out the keys that they cannot see. Fewer leave out more.
 const BAND_QUERIES: usize = 128;
+
+/// The most elements of a paged cache that are copied out for one kernel.
+const MOST_UNPAGED: usize = 1 << 26;
 
 /// Keys or values: `[users, heads, positions, width]` or, with a page table, `[blocks, heads, block size, width]`.
 #[derive(Clone, Copy)]
@@ -160,7 +165,7 @@ impl<'g> Attention<'g> {
     pub(crate) fn output(&self) -> Expr<'g> {
         match self.values.data.dim(3) {
             0 => self.blank_rows(0, self.query.graph().result_dtype(0)).flatten(1..3),
-            _ => self.forward(None),
+            _ => self.in_one_kernel().unwrap_or_else(|| self.forward(None)),
         }
     }
 
@@ -168,6 +173,38 @@ impl<'g> Attention<'g> {
     pub(crate) fn output_and_log_sum(&self) -> (Expr<'g>, Expr<'g>) {
         let log_sum = self.blank_rows(1, self.query.graph().float().dtype());
         (self.forward(Some(log_sum)), log_sum.flatten(1..3))
+    }
+
+    fn in_one_kernel(&self) -> Option<Expr<'g>> {
+        let (g, rows, keys) = (self.query.graph(), self.rows(), self.key_count());
+        let (width, value_width) = (self.query.dim(3), self.values.data.dim(3));
+        let size = AttentionSize { queries: rows[3], keys, width, value_width };
+        let copied = count(&[rows[0], rows[1], keys, self.keys.copied_width() + self.values.copied_width()]);
+        if rows.contains(&0) || copied > MOST_UNPAGED || keys > i32::MAX as usize || !g.fuses_attention(size)
+        {
+            return None;
+        }
+        let all = Tile { rows: rows.map(|len| 0..len), keys: 0..keys };
+        let for_each_head = |memory: Memory<'g>| {
+            let rows_of_keys = memory.read(&all).stored().unsqueeze(2);
+            rows_of_keys.broadcast(&[rows[0], rows[1], rows[2], keys, rows_of_keys.dim(4)])
+        };
+        let operands =
+            [self.per_query(self.query.float(), width), for_each_head(self.keys), for_each_head(self.values)];
+        let mask = self.mask.map(|mask| self.per_query(mask.float(), keys));
+        let sink = self.sink.map(|sink| self.per_query(sink.float(), 1).reshape(&rows));
+        let visible = (self.band.before.is_some() || self.band.after.is_some()).then(|| {
+            let reach = |side: Option<usize>| side.map_or(i64::from(i32::MAX) << 1, |side| side as i64);
+            let ends = g
+                .positions(&[2])
+                .eq(0)
+                .select(g.full(&[], -reach(self.band.before), Scalar::I64), reach(self.band.after) + 1);
+            (self.query_positions(&all) + ends).clamp(0, keys).cast(Scalar::I32).broadcast(&all.shape(2))
+        });
+        Some(
+            g.attend(operands, [mask, visible, sink], (size, self.scale as f32), g.result_dtype(0))
+                .flatten(1..3),
+        )
     }
 
     fn forward(&self, log_sum: Option<Expr<'g>>) -> Expr<'g> {
@@ -234,21 +271,25 @@ impl<'g> Attention<'g> {
 
     /// Which keys each query of the tile sees, unless that is all.
     fn visible(&self, tile: &Tile) -> Option<Expr<'g>> {
-        let (g, [users, .., queries]) = (self.query.graph(), &tile.rows);
-        let keys = g.positions(&[tile.keys.len()]);
+        let keys = self.query.graph().positions(&[tile.keys.len()]);
+        // Only one number for each query needs 64 bits, and not each score.
         let limit = |offset: i64| {
-            let own = g.positions(&[queries.len(), 1]).cast(Scalar::I64);
-            let mut limit = own + (offset + queries.start as i64 - tile.keys.start as i64);
-            if let Some(start) = self.band.start {
-                let start = start.broadcast(&[self.query.dim(0)]).slice(0, users.clone());
-                limit = limit + start.reshape(&[users.len(), 1, 1, 1, 1]).cast(Scalar::I64);
-            }
-            // Only one number for each query needs 64 bits, and not each score.
+            let limit = self.query_positions(tile) + (offset - tile.keys.start as i64);
             limit.clamp(-1, tile.keys.len()).cast(keys.scalar()).stored()
         };
         let first = self.band.before.map(|before| keys.ge(limit(-(before as i64))));
         let last = self.band.after.map(|after| keys.le(limit(after as i64)));
         first.into_iter().chain(last).reduce(|first, last| first & last)
+    }
+
+    /// The position among the keys of each query of the tile, as an `I64` that broadcasts to its scores.
+    fn query_positions(&self, tile: &Tile) -> Expr<'g> {
+        let [users, .., queries] = &tile.rows;
+        let own = self.query.graph().positions(&[queries.len(), 1]).cast(Scalar::I64) + queries.start as i64;
+        self.band.start.map_or(own, |start| {
+            let start = start.broadcast(&[self.query.dim(0)]).slice(0, users.clone());
+            own + start.reshape(&[users.len(), 1, 1, 1, 1]).cast(Scalar::I64)
+        })
     }
 
     fn rows(&self) -> [usize; 4] {

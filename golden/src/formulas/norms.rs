@@ -13,14 +13,14 @@ pub(crate) type Affine<'g> = [Option<Expr<'g>>; 2];
 
 /// Standardizes the last `dims` dimensions.
 pub(crate) fn layer_norm<'g>(x: Expr<'g>, dims: usize, epsilon: f64, parameters: Affine<'g>) -> Expr<'g> {
-    let x = x.stored().float();
-    affine(Moments::of(x, &trailing(x, dims)).standardize(x, epsilon), parameters)
+    affine(standardized(x, &trailing(x, dims), epsilon), parameters)
 }
 
 /// Divides by the root of the mean square over the last `dims` dimensions.
 pub(crate) fn rms_norm<'g>(x: Expr<'g>, dims: usize, epsilon: f64, parameters: Affine<'g>) -> Expr<'g> {
-    let x = x.stored().float();
-    affine(x * (x.square().mean(&trailing(x, dims)) + epsilon).rsqrt(), parameters)
+    let dims = trailing(x, dims);
+    let x = x.for_totals(&dims).float();
+    affine(x * (x.square().row_mean(&dims) + epsilon).rsqrt(), parameters)
 }
 
 /// Standardizes each of `groups` of the channels along `dim`, in each item of the batch.
@@ -30,10 +30,15 @@ pub(crate) fn group_norm<'g>(
     epsilon: f64,
     parameters: Affine<'g>,
 ) -> Expr<'g> {
-    let x = x.stored().float();
     let grouped = x.reshape_dims(dim..dim + 1, &[groups, x.dim(dim) / groups]);
-    let y = Moments::of(grouped, &all_but(grouped, &[0, dim])).standardize(grouped, epsilon);
+    let y = standardized(grouped, &all_but(grouped, &[0, dim]), epsilon);
     affine(y.reshape(&x.shape()), parameters.map(|parameter| parameter.map(|values| along(x, dim, values))))
+}
+
+fn standardized<'g>(x: Expr<'g>, dims: &[usize], epsilon: f64) -> Expr<'g> {
+    let x = x.for_totals(dims).float();
+    let mean = x.row_mean(dims);
+    Moments { mean, variance: (x - mean).square().row_mean(dims) }.standardize(x, epsilon)
 }
 
 /// Standardizes each channel along `dim` by given `moments`, and then scales and offsets it.
@@ -80,10 +85,7 @@ pub(crate) struct Moments<'g> {
 impl<'g> Moments<'g> {
     /// Those of each channel along `dim`.
     pub(crate) fn of_channels(x: Expr<'g>, dim: usize) -> Self {
-        Self::of(x.stored().float(), &all_but(x, &[dim]))
-    }
-
-    fn of(x: Expr<'g>, dims: &[usize]) -> Self {
+        let (x, dims) = (x.stored().float(), &all_but(x, &[dim]));
         let mean = x.mean(dims).stored();
         Self { mean, variance: (x - mean).square().mean(dims) }
     }

@@ -1,9 +1,30 @@
 //! Matrix products and convolutions. Sums are kept in the operands' promoted compute type.
 
-use super::Expr;
-use crate::kernel::{MatrixUnit, Window};
+use super::{Expr, Graph};
+use crate::kernel::{AttentionSize, MatrixUnit, Window};
 use crate::lazy::Lazy;
 use crate::{DType, Scalar};
+
+impl Graph {
+    /// Whether an attention of this size is to be [one kernel](Self::attend). A chip's is not: it has other products.
+    pub(crate) fn fuses_attention(&self, size: AttentionSize) -> bool {
+        let is_ideal = self.plan.is_none() && self.weights.is_none() && self.float == Scalar::F32;
+        let is_empty = [size.queries, size.keys, size.width, size.value_width].contains(&0);
+        is_ideal && !is_empty && self.launcher.engine.backend.supports_attention(size)
+    }
+
+    /// See [`Lazy::attention`].
+    pub(crate) fn attend<'g>(
+        &'g self,
+        operands: [Expr<'g>; 3],
+        options: [Option<Expr<'g>>; 3],
+        setting: (AttentionSize, f32),
+        output: DType,
+    ) -> Expr<'g> {
+        let (operands, options) = (operands.map(Expr::lazy), options.map(|option| option.map(Expr::lazy)));
+        self.add(Lazy::attention(operands, options, setting, output, &self.launcher))
+    }
+}
 
 impl Expr<'_> {
     /// `[.., m, k]` times `[.., k, n]`, unrounded. The leading dimensions broadcast.

@@ -3,6 +3,7 @@
 use super::Expr;
 use crate::Scalar;
 use crate::kernel::{Combiner, Reduction, Shape};
+use crate::lazy::Lazy;
 
 impl Expr<'_> {
     /// The sum over `dims`.
@@ -12,8 +13,7 @@ impl Expr<'_> {
 
     /// The mean over `dims`, as a float.
     pub fn mean(self, dims: &[usize]) -> Self {
-        self.float().sum(dims)
-            / (0..self.rank()).filter(|dim| dims.contains(dim)).map(|dim| self.dim(dim)).product::<usize>()
+        self.float().sum(dims) / self.count_over(dims)
     }
 
     /// The largest element over `dims`; on booleans, whether any is true.
@@ -39,13 +39,42 @@ impl Expr<'_> {
 
     /// `e^x` over its sum along `dim`, safe from overflow.
     pub fn softmax(self, dim: usize) -> Self {
-        let x = self.stored().float();
-        let powers = x.minus(x.max(&[dim])).weight().stored();
-        let total = powers.sum(&[dim]);
+        let x = self.for_totals(&[dim]).float();
+        let powers = x.minus(x.total(&[dim], Combiner::Max)).weight();
+        let powers = if powers.suits_totals(&[dim]) { powers } else { powers.stored() };
+        let total = powers.total(&[dim], Combiner::Sum);
         self.graph
             .plan
             .and_then(|plan| plan.invert(total))
             .map_or_else(|| powers / total, |share| powers * share)
+    }
+
+    /// This tensor, ready for [totals](Self::total) over `dims`: stored, unless one kernel can do it all.
+    pub(crate) fn for_totals(self, dims: &[usize]) -> Self {
+        let stays = self.suits_totals(dims) && self.read(Lazy::leaves_room_for_totals);
+        if stays { self } else { self.stored() }
+    }
+
+    /// A [`reduce`](Self::reduce) of floats that is only to be combined with this tensor's own elements. It may
+    /// have this tensor's shape, so that both happen in one kernel.
+    pub(crate) fn total(self, dims: &[usize], combiner: Combiner) -> Self {
+        match self.suits_totals(dims) {
+            true => self.map(|lazy, launcher| lazy.totalled(dims, combiner, launcher)),
+            false => self.reduce(dims, combiner),
+        }
+    }
+
+    /// The same for a [`mean`](Self::mean).
+    pub(crate) fn row_mean(self, dims: &[usize]) -> Self {
+        self.total(dims, Combiner::Sum) / self.count_over(dims)
+    }
+
+    fn suits_totals(self, dims: &[usize]) -> bool {
+        self.graph.float() == Scalar::F32 && self.read(|lazy| lazy.suits_totals(dims, &self.graph.launcher))
+    }
+
+    fn count_over(self, dims: &[usize]) -> usize {
+        (0..self.rank()).filter(|dim| dims.contains(dim)).map(|dim| self.dim(dim)).product()
     }
 
     /// The inclusive running total along `dim`.

@@ -203,7 +203,7 @@ fn an_empty_dimension_reads_as_zeros() {
     assert_eq!(read(empty.take(1, g.positions(&[3]))), Model { shape: vec![2, 3], values: vec![0; 6] });
 }
 
-/// [`Cpu`] as another crate would write it, which has not heard of the matrix unit.
+/// [`Cpu`] as another crate would write it, which has heard neither of the matrix unit nor of fused kernels.
 struct Unaware;
 
 impl Backend for Unaware {
@@ -244,5 +244,33 @@ fn the_matrix_unit_multiplies_batches_on_any_backend() {
             read(a.matmul_on(b, unit(2))),
             Model { shape: vec![2, 1, 2], values: vec![63, 5, -66, -254] }
         );
+    }
+}
+
+#[test]
+fn a_softmax_in_one_kernel_survives_every_op_that_can_follow() {
+    type Follower = for<'g> fn(Expr<'g>) -> Expr<'g>;
+    let followers: [Follower; 14] = [
+        |y| y.permute(&[2, 0, 1]) * 2.0,
+        |y| y.reshape(&[5, 96]).transpose(0, 1),
+        |y| y.slice(2, 3..9),
+        |y| y.at(0, 1),
+        |y| y.reverse(2),
+        |y| y.replicate(2, 3),
+        |y| y.windows(2, 4, 3, 5, 2),
+        |y| y.max(&[2]),
+        |y| y.softmax(2).softmax(2),
+        |y| y + y.reshape(&[12, 40]).softmax(1).reshape(&[4, 6, 20]),
+        |y| y.graph().concat(&[y, y * 3.0], 2),
+        |y| y.take(2, y.graph().positions(&[7]) * 2),
+        |y| (y.cast(Scalar::F64) / 3.0).cast(Scalar::F32),
+        |y| y.matmul(y.matrix_transpose()),
+    ];
+    let x = Model::new(&[4, 6, 20], |at| (at[0] * 7 + at[1] * at[2]) as i32 % 5);
+    for (index, follower) in followers.into_iter().enumerate() {
+        let [fused, plain] = [graph(Arc::new(Cpu)), graph(Arc::new(Unaware))]
+            .map(|g| read((follower(x.expr(&g).float().softmax(2)) * 1e5).cast(Scalar::I32)));
+        let is_near = fused.values.iter().zip(&plain.values).all(|(a, b)| a.abs_diff(*b) <= 1);
+        assert!(fused.shape == plain.shape && is_near, "follower {index}: {fused:?} is not {plain:?}");
     }
 }

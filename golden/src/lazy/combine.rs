@@ -101,7 +101,9 @@ fn share_axes(operands: &mut [Lazy], launcher: &Launcher) -> Shape {
 /// An operand that the joined program would compute many times over, or that makes it too large.
 fn worth_storing(operands: &[Lazy], joined: &Lazy) -> Option<usize> {
     let computed = || (0..operands.len()).filter(|&index| operands[index].is_computed());
-    let is_too_large = joined.program.nodes.len() >= MAX_NODES || joined.program.inputs.len() > MAX_INPUTS;
+    let is_too_large = joined.program.nodes.len() >= MAX_NODES
+        || joined.program.inputs.len() > MAX_INPUTS
+        || !joined.totals_fit();
     let repeated = computed().find(|&index| operands[index].distinct_count() < joined.distinct_count());
     repeated.or_else(|| {
         computed().filter(|_| is_too_large).max_by_key(|&index| operands[index].program.nodes.len())
@@ -109,7 +111,7 @@ fn worth_storing(operands: &[Lazy], joined: &Lazy) -> Option<usize> {
 }
 
 /// The place of `item` in `items`, to which it is added if no entry is the `same`.
-fn intern<T: Clone>(items: &mut Vec<T>, item: &T, same: impl Fn(&T, &T) -> bool) -> usize {
+pub(super) fn intern<T: Clone>(items: &mut Vec<T>, item: &T, same: impl Fn(&T, &T) -> bool) -> usize {
     items.iter().position(|known| same(known, item)).unwrap_or_else(|| {
         items.push(item.clone());
         items.len() - 1
@@ -127,7 +129,10 @@ fn append_some(formula: &mut Formula, other: &Formula, wanted: impl Fn(usize) ->
     let mut places = vec![0; other.nodes.len()];
     for (index, node) in other.nodes.iter().enumerate().filter(|&(index, _)| wanted(index)) {
         let mut step = node.step.map_nodes(|operand| places[operand]);
-        if let Step::Position { layout } | Step::Load { layout, .. } | Step::Gather { layout, .. } = &mut step
+        if let Step::Position { layout }
+        | Step::Load { layout, .. }
+        | Step::Gather { layout, .. }
+        | Step::Total { layout, .. } = &mut step
         {
             *layout = intern(&mut formula.layouts, &other.layouts[*layout], Layout::eq);
         }

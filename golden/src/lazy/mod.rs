@@ -13,6 +13,7 @@ mod combine;
 mod engine;
 mod movement;
 mod products;
+mod rows;
 mod source;
 mod store;
 mod write;

@@ -53,7 +53,7 @@ impl Lazy {
     /// The elements in row-major order, as vectors of about `len`, cut along the outermost axis.
     pub(crate) fn pieces(self, len: usize) -> impl ExactSizeIterator<Item = Self> {
         let (rows, row) = (self.axes[0], count(&self.axes[1..]));
-        let height = len.div_ceil(row);
+        let height = if self.has_totals() { rows } else { len.div_ceil(row) };
         (0..rows).step_by(height).map(move |first| {
             let mut piece = self.clone();
             piece.advance(0, first);
@@ -73,10 +73,10 @@ impl Lazy {
         }
     }
 
-    /// Aligns the axes with `dim` alone, and gives those that it spans.
+    /// Aligns the axes with `dim` alone, so that it can be cut, and gives those that it spans.
     pub(super) fn isolated(self, dim: usize, launcher: &Launcher) -> (Self, Range<usize>) {
         let dims = [count(&self.shape[..dim]), self.shape[dim], count(&self.shape[dim + 1..])];
-        let (lazy, spans) = self.aligned(&dims, launcher);
+        let (lazy, spans) = self.settled(launcher).aligned(&dims, launcher);
         (lazy, spans[1].clone())
     }
 
@@ -123,7 +123,7 @@ impl Lazy {
         }
         let mut dims = Shape::from_elem(1, shape.len() - self.shape.len());
         dims.extend_from_slice(&self.shape);
-        let (lazy, spans) = self.aligned(&dims, launcher);
+        let (lazy, spans) = self.settled(launcher).aligned(&dims, launcher);
         let mut walks = Walks::new();
         for (span, &size) in spans.into_iter().zip(shape) {
             if span.is_empty() {
@@ -187,7 +187,7 @@ impl Lazy {
             lines.len() == dims.len() && lines.iter().zip(&dims).all(is_inside),
             "the view leaves {dims:?}"
         );
-        let (mut lazy, spans) = match self.aligned(&dims, launcher) {
+        let (mut lazy, spans) = match self.settled(launcher).aligned(&dims, launcher) {
             (lazy, spans) if spans.iter().any(|span| span.len() > 1) => {
                 lazy.stored_in_order(launcher).aligned(&dims, launcher)
             }

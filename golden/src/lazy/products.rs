@@ -6,7 +6,9 @@ use super::axes::{common_axes, merge};
 use super::combine::broadcast_shape;
 use super::engine::Binder;
 use super::{Launcher, Lazy, Source, count};
-use crate::kernel::{Conv, Kernel, Layout, Matmul, MatrixUnit, Shape, View, Window};
+use crate::kernel::{
+    Attention, AttentionSize, Conv, Kernel, Layout, Matmul, MatrixUnit, Shape, View, Window,
+};
 use crate::{BackendError, DType, Scalar};
 
 /// An operand in memory, with one stride for each of its last dimensions.
@@ -49,6 +51,12 @@ impl Strided {
         let batch_layout = Layout { offset: layout.offset, strides: layout.strides[spans[0].clone()].into() };
         let batch = Lazy::view(&batch_shape, &view.axes[spans[0].clone()], batch_layout, source.clone());
         Self { source, batch, strides }
+    }
+
+    /// The view of an operand all of whose dimensions are last ones.
+    fn bind_whole(self, bind: &Binder<'_>) -> Result<View, BackendError> {
+        let origin = self.batch.program.layouts[0].clone();
+        self.bind(origin, bind)
     }
 
     fn bind(self, mut layout: Layout, bind: &Binder<'_>) -> Result<View, BackendError> {
@@ -118,6 +126,32 @@ impl Lazy {
         Self::whole(&shape, product)
     }
 
+    /// An [`Attention`] of a query, a key and a value, with its mask, its visible keys and its sink where there are any.
+    /// All have the shapes that the kernel reads, and none is empty.
+    pub(crate) fn attention(
+        operands: [Self; 3],
+        options: [Option<Self>; 3],
+        (size, scale): (AttentionSize, f32),
+        output: DType,
+        launcher: &Launcher,
+    ) -> Self {
+        let batch = Shape::from(&operands[0].shape[..operands[0].shape.len() - 2]);
+        let shape = [&batch[..], &[size.queries, size.value_width]].concat();
+        let strided = |operand: Self| {
+            let rank = operand.shape.len();
+            Strided::new(operand, rank, launcher)
+        };
+        let (operands, options) = (operands.map(strided), options.map(|option| option.map(strided)));
+        let result = launcher.launch((output, count(&shape)), false, |bind| {
+            let [query, key, value] = operands.map(|operand| operand.bind_whole(&bind));
+            let [mask, visible, sink] = options.map(|it| it.map(|it| it.bind_whole(&bind)).transpose());
+            let mut kernel = Attention::new(&batch, size, [query?, key?, value?], scale, output);
+            (kernel.mask, kernel.visible, kernel.sink) = (mask?, visible?, sink?);
+            Ok(Kernel::Attention(kernel))
+        });
+        Self::whole(&shape, result)
+    }
+
     /// Convolves `[batch, depth, height, width, channels]` with `[outputs, depth, height, width, inputs]`.
     pub(crate) fn conv(
         operands: [Self; 2],
@@ -145,10 +179,7 @@ impl Lazy {
         }
         let operands = operands.map(|operand| Strided::new(operand, 5, launcher));
         let result = launcher.launch((output, count(&shape)), accumulator == Scalar::F64, |bind| {
-            let [input, weight] = operands.map(|operand| {
-                let origin = operand.batch.program.layouts[0].clone();
-                operand.bind(origin, &bind)
-            });
+            let [input, weight] = operands.map(|operand| operand.bind_whole(&bind));
             let (input, weight, group_outputs) = (input?, weight?, outputs / groups);
             Ok(Kernel::Conv(Conv::new(
                 batch,

@@ -68,6 +68,9 @@ impl Lazy {
 
     fn mapped(mut self, output: DType, launcher: &Launcher) -> Arc<Source> {
         self.program.nodes.truncate(self.significant_node() + 1);
+        if self.has_totals() {
+            return self.mapped_by_rows(output, launcher);
+        }
         launcher.launch((output, count(&self.axes)), self.uses_f64(), |bind| {
             Ok(Kernel::Map(Map::new(&self.axes, bind.program(self.program)?, output)))
         })
@@ -107,7 +110,7 @@ impl Lazy {
             Reduction::Combine(Combiner::Max | Combiner::Min) => self.exact_dtype(),
             _ => scalar.dtype(),
         };
-        let (mut lazy, spans) = self.aligned(&[count(&shape), steps], launcher);
+        let (mut lazy, spans) = self.settled(launcher).aligned(&[count(&shape), steps], launcher);
         let axes = Shape::from(&lazy.axes[spans[0].clone()]);
         let (layout, kept) = lazy.compact(axes.len());
         let source = launcher.launch((output, count(&lazy.axes[..kept])), lazy.uses_f64(), |bind| {

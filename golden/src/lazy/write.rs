@@ -62,7 +62,7 @@ impl Lazy {
         let order: Shape = (0..space.len()).filter(|&other| other != dim).chain([dim]).collect();
         let lanes_and_steps = [count(&space) / space[dim], space[dim]];
         let operands = [Self::addresses(&space, origin), index, values].map(|operand| {
-            let operand = operand.broadcast(&space, launcher).permuted(&order, launcher);
+            let operand = operand.settled(launcher).broadcast(&space, launcher).permuted(&order, launcher);
             operand.aligned(&lanes_and_steps, launcher).0.merged()
         });
         let (joined, [_, mut node, value]) = Self::joined(operands, launcher);
@@ -102,7 +102,7 @@ impl Lazy {
         }
         let mut order: Shape = (0..self.shape.len()).collect();
         order.sort_by_key(|&dim| Reverse(layout.strides[dim]));
-        let operands = [Self::addresses(&self.shape, layout.clone()), self];
+        let operands = [Self::addresses(&self.shape, layout.clone()), self.settled(launcher)];
         let (mut joined, [_, value]) = Self::joined(operands.map(|x| x.permuted(&order, launcher)), launcher);
         let layout = joined.program.layouts[0].clone();
         joined.program.nodes.truncate(value + 1);

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use ttir_tensor::{DType, Number};
 
 use super::ahead::Ahead;
+use super::fold::fill;
 use super::lanes::Operands;
 use super::level::Level;
 use super::plan::{Instruction, Op, Plan, Rare, Value};
@@ -255,6 +256,10 @@ impl<'k> Evaluator<'k> {
             Op::LookUp(entries) => look_up(strips, entries, out, &operands),
             Op::Expand => walk.copy(size, operands[0], 0, out, 0),
             Op::Loop(step) => step(strips, out, &operands),
+            Op::Total { fold, identity } => {
+                by_size!(size, fill(out, identity));
+                fold(strips, out, operands[0], 1);
+            }
             Op::Rare { step, from, to } => run_rare(step, from, &operands, to, out),
         }
     }

@@ -1,6 +1,6 @@
 //! Loops that join the values of a block into running totals, in an order that no processor changes.
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use ttir_tensor::Scalar;
 
 use super::bf16::Operand;
@@ -152,4 +152,9 @@ fn halved<T: Lane, const N: usize, const TWICE: usize>(
 ) -> [T; N] {
     let (halves, _) = lanes.as_chunks();
     joined::<T, T, N>(halves[0], &[halves[1]], join)
+}
+
+/// Sets each lane to the low `bits`.
+pub(super) fn fill<T: Pod>(lanes: &mut [u8], bits: u64) {
+    cast_slice_mut(lanes).fill(bytemuck::pod_read_unaligned::<T>(&bits.to_le_bytes()[..size_of::<T>()]));
 }

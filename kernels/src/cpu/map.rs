@@ -1,6 +1,7 @@
-//! `Map` and `Store`.
+//! `Map`, `Store` and `Rows`.
 
 use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
 use ttir_tensor::DType;
 
@@ -9,11 +10,15 @@ use super::level::Level;
 use super::plan::Plan;
 use super::space::{BLOCK, Space};
 use super::table::Table;
-use crate::kernel::{Kernel, Layout, Map, Program, Shape, Step, Store};
+use crate::kernel::{Kernel, Layout, Map, Program, Rows, Shape, Step, Store};
 use crate::{BackendError, Buffer, host};
 
+/// The rows that are long enough to fill vectors, and short enough to stay in the cache between passes.
+pub(super) const FUSED_ROWS: RangeInclusive<usize> = 16..=16 * BLOCK;
+
 pub(super) fn map(level: Level, kernel: &Map, out: &mut [u8]) -> Result<(), BackendError> {
-    write(level, &kernel.shape, &kernel.program, &Layout::contiguous(&kernel.shape), kernel.output, out)
+    let space = tiled(&kernel.shape, &kernel.program, &Layout::contiguous(&kernel.shape));
+    write(level, &space, &kernel.program, kernel.output, out)
 }
 
 /// Runs `kernel` into a new buffer.
@@ -22,20 +27,26 @@ fn mapped(level: Level, kernel: Map) -> Result<Buffer, BackendError> {
 }
 
 pub(super) fn store(level: Level, kernel: &Store, out: &mut [u8]) -> Result<(), BackendError> {
-    write(level, &kernel.shape, &kernel.program, &kernel.layout, kernel.target.dtype(), out)
+    let space = tiled(&kernel.shape, &kernel.program, &kernel.layout);
+    write(level, &space, &kernel.program, kernel.target.dtype(), out)
+}
+
+pub(super) fn rows(level: Level, kernel: &Rows, out: &mut [u8]) -> Result<(), BackendError> {
+    let order: Shape = (0..kernel.shape.len()).collect();
+    let mut space = Space::new(&kernel.shape, &order, &kernel.program.layouts, &kernel.layout);
+    space.tile_rows(kernel.size().len);
+    write(level, &space, &kernel.program, kernel.output, out)
 }
 
 fn write(
     level: Level,
-    shape: &[usize],
+    space: &Space,
     program: &Program,
-    layout: &Layout,
     dtype: DType,
     out: &mut [u8],
 ) -> Result<(), BackendError> {
-    let space = tiled(shape, program, layout);
     let table = Table::of(program, space.whole().len(), |entries| mapped(level, entries))?;
-    let mut plan = Plan::with_table(&space, program, table.as_ref())?;
+    let mut plan = Plan::with_table(space, program, table.as_ref())?;
     let result = plan.stored_result(dtype);
     space.share(plan.instructions.len(), out, dtype.size(), &|region, mut out| {
         let mut evaluator = Evaluator::new(level, &plan, &[result]);

@@ -31,7 +31,7 @@ mod tests;
 
 use ttir_tensor::{DType, Storage};
 
-use crate::kernel::{Kernel, Matmul};
+use crate::kernel::{Kernel, Matmul, RowsSize};
 use crate::{Backend, BackendError, Buffer, host};
 use level::Level;
 
@@ -47,6 +47,10 @@ impl Backend for Cpu {
 
     fn supports_matrix_unit(&self) -> bool {
         true
+    }
+
+    fn supports_rows(&self, size: RowsSize) -> bool {
+        !size.are_interleaved && map::FUSED_ROWS.contains(&size.len)
     }
 
     fn upload(&self, dtype: DType, elements: &Storage) -> Result<Buffer, BackendError> {
@@ -70,6 +74,8 @@ fn run(level: Level, kernel: Kernel) -> Result<Buffer, BackendError> {
     host::run(kernel, |kernel, out| match kernel {
         Kernel::Map(kernel) => map::map(level, kernel, out),
         Kernel::Store(kernel) => map::store(level, kernel, out),
+        Kernel::Rows(kernel) => map::rows(level, kernel, out),
+        Kernel::Attention(_) => Err(BackendError::Unsupported("an attention as one kernel".into())),
         Kernel::Scatter(kernel) => scatter::scatter(level, kernel, out),
         Kernel::Reduce(kernel) => reduce::reduce(level, kernel, out),
         Kernel::Scan(kernel) => rows::scan(kernel, out),

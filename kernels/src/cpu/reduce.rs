@@ -4,12 +4,11 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use bytemuck::{Pod, cast_slice_mut};
 use ttir_tensor::Scalar;
 
 use super::convert;
 use super::evaluator::Evaluator;
-use super::fold::{Fold, fold, fold_bf16};
+use super::fold::{Fold, fill, fold, fold_bf16};
 use super::lanes::lane_size;
 use super::level::Level;
 use super::map::map;
@@ -180,8 +179,4 @@ impl<'k> Totals<'k> {
         }
         (self.fold)(&mut Strips::plain(self.level), totals, late_totals, late_totals.len() / size);
     }
-}
-
-fn fill<T: Pod>(lanes: &mut [u8], bits: u64) {
-    cast_slice_mut(lanes).fill(bytemuck::pod_read_unaligned::<T>(&bits.to_le_bytes()[..size_of::<T>()]));
 }

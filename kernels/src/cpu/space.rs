@@ -84,6 +84,12 @@ impl Space {
         }
     }
 
+    /// Makes each block whole rows of `len` positions, which some last axes hold exactly.
+    pub(super) fn tile_rows(&mut self, len: usize) {
+        self.tile.fill(1);
+        self.grow_tile(BLOCK.max(len));
+    }
+
     /// Makes the tile square if `layout` is contiguous along an outer axis, so that it uses whole
     /// cache lines. Blocks are then no longer runs of positions.
     pub(super) fn tile_transpose(&mut self, layout: usize) -> bool {

@@ -81,7 +81,7 @@ fn last_costly_function(program: &Program) -> Option<(usize, usize)> {
             Step::Load { input, .. } | Step::Gather { input, .. } => {
                 (Dependence::Other, program.inputs[input].dtype() == DType::BF16)
             }
-            Step::Position { .. } => (Dependence::Other, false),
+            Step::Position { .. } | Step::Total { .. } => (Dependence::Other, false),
             _ => (Dependence::Nothing, matches!(step, Step::Cast(DType::BF16, _))),
         };
         step.map_nodes(|operand| {

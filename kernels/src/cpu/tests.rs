@@ -10,7 +10,9 @@ use crate::kernel::conformance;
 use crate::kernel::conformance::case::{Case, check};
 use crate::kernel::conformance::values::{Random, buffer, bytes};
 use crate::kernel::draft::Draft;
-use crate::kernel::{Binary, Combiner, Compare, Index, Layout, Reduction, Scatter, Step, Store, Unary};
+use crate::kernel::{
+    Binary, Combiner, Compare, Index, Layout, Reduction, RowsSize, Scatter, Step, Store, Unary,
+};
 
 /// [`Cpu`], which also insists on the same bits from each level and from one thread and from five.
 struct Everywhere;
@@ -22,6 +24,11 @@ impl Backend for Everywhere {
 
     fn supports_matrix_unit(&self) -> bool {
         Cpu.supports_matrix_unit()
+    }
+
+    /// All sizes, since the CPU takes those in `f64` from a backend that asked for them.
+    fn supports_rows(&self, _: RowsSize) -> bool {
+        true
     }
 
     fn upload(&self, dtype: DType, elements: &Storage) -> Result<Buffer, BackendError> {
@@ -60,6 +67,11 @@ impl Backend for Everywhere {
 #[test]
 fn maps_conform() {
     conformance::map(&Everywhere).unwrap();
+}
+
+#[test]
+fn fused_rows_conform() {
+    conformance::fused_rows(&Everywhere).unwrap();
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use ttir_tensor::{DType, Number, Scalar};
 
 use crate::Buffer;
-use crate::kernel::{Binary, Index, Kernel, Layout, Map, Node, Program, Reduce, Reduction, Step};
+use crate::kernel::{Binary, Combiner, Index, Kernel, Layout, Map, Node, Program, Reduce, Reduction, Step};
 
 /// A program under construction. Each method adds a node and gives its index.
 pub(crate) struct Draft(pub(crate) Program);
@@ -29,7 +29,10 @@ impl Draft {
             Step::Const(value) => value.scalar(),
             Step::Position { .. } => Scalar::I32,
             Step::Load { input, .. } | Step::Gather { input, .. } => self.0.inputs[input].dtype().scalar(),
-            Step::Unary(_, x) | Step::Binary(_, x, _) | Step::Select(_, x, _) => self.0.nodes[x].scalar,
+            Step::Unary(_, x)
+            | Step::Binary(_, x, _)
+            | Step::Select(_, x, _)
+            | Step::Total { value: x, .. } => self.0.nodes[x].scalar,
             Step::Compare(..) => Scalar::Bool,
             Step::Cast(to, _) | Step::Bitcast { to, .. } => to.scalar(),
         };
@@ -52,6 +55,14 @@ impl Draft {
         let node = self.push(Step::Position { layout });
         self.0.nodes[node].scalar = scalar;
         node
+    }
+
+    /// The total of `value` over all axes of `shape` but the first `kept`.
+    pub(crate) fn total(&mut self, combiner: Combiner, value: usize, shape: &[usize], kept: usize) -> usize {
+        let mut numbers = Layout::contiguous(&shape[..kept]).strides;
+        numbers.resize(shape.len(), 0);
+        let layout = self.layout(0, &numbers);
+        self.push(Step::Total { combiner, value, layout })
     }
 
     /// `value` in the type of `model`.

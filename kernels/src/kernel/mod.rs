@@ -15,10 +15,12 @@
 pub mod conformance;
 mod constructors;
 pub(crate) mod draft;
+mod fused;
 mod layout;
 mod program;
 mod unit;
 
+pub use fused::{Attention, AttentionSize, Rows, RowsSize};
 pub use layout::{Layout, Shape, unravel};
 pub use program::{Binary, Compare, Index, MAX_INPUTS, Node, Program, Step, Unary};
 pub use unit::{MatrixUnit, Spill};
@@ -47,6 +49,10 @@ pub enum Kernel {
     Matmul(Matmul),
     /// Grouped convolutions.
     Conv(Conv),
+    /// A softmax or a norm in one pass, for a backend that asks for it.
+    Rows(Rows),
+    /// An attention in one pass, for a backend that asks for it.
+    Attention(Attention),
 }
 
 impl Kernel {
@@ -54,7 +60,12 @@ impl Kernel {
     #[inline]
     pub fn output(&self) -> (DType, usize) {
         match self {
-            Self::Map(map) => (map.output, map.shape.iter().product()),
+            Self::Map(Map { shape, output, .. }) | Self::Rows(Rows { shape, output, .. }) => {
+                (*output, shape.iter().product())
+            }
+            Self::Attention(Attention { batch, size, output, .. }) => {
+                (*output, batch.iter().product::<usize>() * size.queries * size.value_width)
+            }
             Self::Store(Store { target, .. }) | Self::Scatter(Scatter { target, .. }) => {
                 (target.dtype(), target.len())
             }

@@ -2,7 +2,7 @@
 
 use ttir_tensor::{DType, Number, Scalar};
 
-use super::Layout;
+use super::{Combiner, Layout};
 use crate::Buffer;
 
 /// A straight-line scalar program. Nodes refer to earlier ones, all are used, and the last is the result.
@@ -90,6 +90,16 @@ pub enum Step {
         /// The node that gives the value.
         value: usize,
     },
+    /// A node that is not `Bool`, joined over the whole row that this position is in, as by a
+    /// [`Reduce`](super::Reduce). Only in a [`Rows`](super::Rows) kernel.
+    Total {
+        /// Joins the values.
+        combiner: Combiner,
+        /// The node that gives the values.
+        value: usize,
+        /// A position in [`Program::layouts`], whose value is the row's row-major number.
+        layout: usize,
+    },
 }
 
 impl Step {
@@ -106,6 +116,9 @@ impl Step {
             Self::Select(condition, a, b) => Self::Select(renumber(condition), renumber(a), renumber(b)),
             Self::Cast(dtype, x) => Self::Cast(dtype, renumber(x)),
             Self::Bitcast { from, to, value } => Self::Bitcast { from, to, value: renumber(value) },
+            Self::Total { combiner, value, layout } => {
+                Self::Total { combiner, value: renumber(value), layout }
+            }
         }
     }
 }

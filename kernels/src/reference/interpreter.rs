@@ -82,6 +82,7 @@ impl<'p> Interpreter<'p> {
                     out.extend(choices.map(|(holds, (a, b))| if holds.is_true() { a } else { b }));
                 }
                 Step::Cast(dtype, x) => with_constant!(dtype, out.extend(of(x).map(|x| x.cast(dtype)))),
+                Step::Total { .. } => unreachable!("totals are found before a program runs"),
                 Step::Bitcast { from, to, value } => {
                     out.extend(of(value).map(|value| Number::from_bits(to, value.to_bits(from))));
                 }

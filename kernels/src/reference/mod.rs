@@ -17,6 +17,7 @@ macro_rules! with_constant {
 }
 
 mod dense;
+mod fused;
 mod interpreter;
 pub(crate) mod products;
 pub(crate) mod scalar;
@@ -67,6 +68,8 @@ impl Backend for Reference {
             Kernel::Store(kernel) => store(kernel, out),
             Kernel::Scatter(kernel) => scatter(kernel, out),
             Kernel::Reduce(kernel) => reduce(kernel, out),
+            Kernel::Rows(kernel) => fused::rows(kernel, out),
+            Kernel::Attention(kernel) => fused::attention(kernel, out),
             Kernel::Scan(kernel) => scan(kernel, out),
             Kernel::Sort(kernel) => sort(kernel, out),
             Kernel::Matmul(kernel @ Matmul { unit: Some(unit), .. }) => unit::matmul(kernel, unit, out),

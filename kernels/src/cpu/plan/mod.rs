@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use ttir_tensor::{DType, Number, Scalar, Storage};
 
 use super::bf16::{self, Form};
+use super::fold::{Fold, fold};
 use super::lanes::{Loop, lane_size};
 use super::loops;
 use super::space::{Axes, Space, axes_where, members};
@@ -40,6 +41,11 @@ pub(super) enum Op<'k> {
     /// Repeats a value along more axes.
     Expand,
     Loop(Loop),
+    /// Joins each row of a block, starting from the bits of `identity`.
+    Total {
+        fold: Fold,
+        identity: u64,
+    },
     /// A step without a loop, computed as the reference does.
     Rare {
         step: Rare,
@@ -196,6 +202,19 @@ impl<'k> Plan<'k> {
             Step::Bitcast { from, to, value } => {
                 let stored = self.store(self.nodes[value].0, self.nodes[value].1, from);
                 self.widen(stored, to)
+            }
+            Step::Total { combiner, value, layout } => {
+                let (values, kept) =
+                    (self.expand(self.nodes[value].0, self.block_axes), self.layout_axes(layout));
+                let identity = combiner.identity(scalar).to_bits(scalar.dtype());
+                let total = self.push(
+                    Op::Total { fold: fold(combiner, scalar), identity },
+                    &[values],
+                    lane_size(scalar),
+                );
+                self.instructions[total].axes &= kept;
+                self.instructions[total].depends &= kept;
+                total
             }
         })
     }

@@ -4,6 +4,7 @@
 //! of one operand are read where they lie, a word at a time, and multiplied by vectors of the other,
 //! which is packed into [`panels`] that fit the cache. A convolution's lines are its [`patches`],
 //! read in place or gathered a few at a time. Sums are `f32`, and are rounded once, as they are stored.
+//! Large 3x3 convolutions take fewer products by way of [`winograd`].
 //!
 //! Where the CPU multiplies pairs of `bf16`, it takes subnormal factors and sums for zero.
 
@@ -26,6 +27,7 @@ mod task;
 mod tests;
 mod transposition;
 pub(super) mod unit;
+mod winograd;
 
 use ttir_tensor::{DType, Scalar, Storage};
 
@@ -115,6 +117,9 @@ fn conv_with(routines: &Routines, kernel: &Conv, out: &mut [u8]) -> Result<(), B
         *kernel;
     let interleaved = planar::interleaved(routines, kernel)?;
     let input = interleaved.as_ref().unwrap_or(input);
+    if winograd::suits(routines, kernel) && winograd::convolve(routines, kernel, input, out)? {
+        return Ok(());
+    }
     let (pixels, weights) = (Elements::of(input)?, Elements::of(weight)?);
     let taps: usize = windows.iter().map(|window| window.taps).product();
     let whole = windows.map(|window| patches::whole(window.taps));

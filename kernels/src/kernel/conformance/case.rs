@@ -6,7 +6,7 @@ use ttir_tensor::{DType, Number, Storage};
 
 use super::values;
 use crate::kernel::draft::Draft;
-use crate::kernel::{Kernel, Matmul, Scatter, Store};
+use crate::kernel::{Attention, Kernel, Matmul, Scatter, Store};
 use crate::{Backend, BackendError, Buffer, Reference};
 
 /// The cases that a backend got wrong. It prints a line for each fault, through `unwrap` too.
@@ -171,6 +171,11 @@ fn buffers(kernel: &mut Kernel) -> Vec<&mut Buffer> {
         Kernel::Reduce(reduce) => reduce.program.inputs.iter_mut().collect(),
         Kernel::Store(Store { program, target, .. }) | Kernel::Scatter(Scatter { program, target, .. }) => {
             program.inputs.iter_mut().chain([target]).collect()
+        }
+        Kernel::Rows(rows) => rows.program.inputs.iter_mut().collect(),
+        Kernel::Attention(Attention { query, key, value, mask, visible, sink, .. }) => {
+            let views = [query, key, value].into_iter().chain([mask, visible, sink].into_iter().flatten());
+            views.map(|view| &mut view.buffer).collect()
         }
         Kernel::Scan(scan) => vec![&mut scan.input],
         Kernel::Sort(sort) => vec![&mut sort.input],

@@ -11,6 +11,7 @@
 //! and the bits of a NaN are not compared, and a subnormal result may be zero.
 
 pub(crate) mod case;
+mod fused;
 mod maps;
 mod products;
 mod rows;
@@ -68,6 +69,16 @@ pub fn matrix_unit(backend: &dyn Backend) -> Result<(), Failures> {
 /// Checks [`Conv`](super::Conv).
 pub fn conv(backend: &dyn Backend) -> Result<(), Failures> {
     check(backend, products::convolutions())
+}
+
+/// Checks [`Rows`](super::Rows), in the sizes that the backend asks for.
+pub fn fused_rows(backend: &dyn Backend) -> Result<(), Failures> {
+    check(backend, fused::rows(backend))
+}
+
+/// Checks [`Attention`](super::Attention), in the sizes that the backend asks for.
+pub fn attention(backend: &dyn Backend) -> Result<(), Failures> {
+    check(backend, fused::attentions(backend))
 }
 
 #[cfg(test)]
