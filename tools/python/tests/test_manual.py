@@ -12,7 +12,7 @@ OUT_OF_REACH = re.compile(r"^import ray", re.MULTILINE)
 """Such a block needs a cluster, so it is only compiled."""
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/logs.md", "docs/precision.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/bisect.md", "docs/precision.md"])
 def test_the_blocks_run(page: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
     (tmp_path / "examples").symlink_to(ROOT / "examples")

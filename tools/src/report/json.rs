@@ -1,4 +1,4 @@
-//! The JSON report. `docs/checking.md` describes its fields.
+//! The JSON report. `docs/reports.md` describes its fields.
 
 use serde::Serialize;
 use ttir_golden::check::{Finding, Site, Verdict};

@@ -1,4 +1,4 @@
-//! The outcome of `ttir precision`. `docs/precision.md` describes its fields.
+//! The outcome of `ttir precision`. `docs/reports.md` describes its fields.
 
 mod terminal;
 

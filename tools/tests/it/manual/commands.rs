@@ -30,6 +30,7 @@ const NOT_RUN: &[(&str, Excuse)] = &[
     ("python benches/", Excuse::Slow),
     ("python examples/jax/gpt2_precision.py", Excuse::Slow),
     ("pip install .", Excuse::InCi("maturin build")),
+    ("pip wheel --no-deps .", Excuse::InCi("maturin build")),
     ("pip install maturin pytest numpy && maturin develop", Excuse::InCi("maturin build")),
     ("pytest", Excuse::InCi("bin/pytest")),
     ("python -P tools/python/generate_stubs.py", Excuse::InCi("bin/pytest")),
@@ -41,6 +42,8 @@ const NOT_RUN: &[(&str, Excuse)] = &[
 
 /// The commands that do not exit with 0, by a part of their text, with their status and words.
 const FAILING: &[(&str, i32, &str)] = &[
+    ("bisect model.mlir wrong.mlir", 1, "is the first that is known to differ"),
+    ("--actual device.safetensors", 1, "first guilty op"),
     ("--actual results.safetensors", 1, "first guilty span"),
     ("--actual dump.safetensors --report", 1, "first guilty op"),
     ("--against unreduced.mlir", 1, "devices 0 and 1 to hold equal tensors"),
@@ -57,10 +60,12 @@ fn every_command_of_the_manual_works_as_shown() {
 
 /// Gives the number of commands that ran.
 fn run_page(page: &str) -> usize {
-    let (scratch, mut runs) = (std::cell::LazyCell::new(Scratch::new), Vec::new());
+    // The README's reader has installed the tools, and has none of our files.
+    let folder = if page == "README.md" { Scratch::empty } else { Scratch::new };
+    let (scratch, mut runs) = (std::cell::LazyCell::new(folder), Vec::new());
     for part in pages::parts(page) {
         let lines = match &part {
-            Part::Block { language, text } if language == "sh" => text.lines().collect(),
+            Part::Block { language, text } if language == "sh" => commands(text),
             Part::Block { language, text } if language == "output" => {
                 let last: &Finished =
                     runs.last().unwrap_or_else(|| panic!("{page}: no command gives\n{text}"));
@@ -91,6 +96,18 @@ fn run_page(page: &str) -> usize {
     runs.len()
 }
 
+/// The lines of a script. One that starts a here-document includes it.
+fn commands(mut script: &str) -> Vec<&str> {
+    let mut commands = Vec::new();
+    while let Some(line) = script.lines().next() {
+        let ending = if line.ends_with("<<'EOF'") { "\nEOF\n" } else { "\n" };
+        let end = script.find(ending).expect("the command ends") + ending.len();
+        commands.push(script[..end].trim_end());
+        script = &script[end..];
+    }
+    commands
+}
+
 /// `ttir check --against` only names a command; `flags.rs` tests those.
 fn is_command(span: &str) -> bool {
     match span.split_once(' ') {
@@ -110,7 +127,7 @@ fn is_excused(page: &str, line: &str) -> bool {
     let words: Vec<_> = line.split_whitespace().skip_while(|word| word.contains('=')).collect();
     let command = words.join(" ");
     let Some((_, excuse)) = NOT_RUN.iter().find(|(start, _)| command.starts_with(start)) else {
-        let can_run = words.first().is_none_or(|program| ["ttir", "ttir-opt", "sed", "#"].contains(program));
+        let can_run = words.first().is_none_or(|it| ["ttir", "ttir-opt", "sed", "cat", "#"].contains(it));
         assert!(can_run, "{page}: no test can run `{line}`; give the reason in NOT_RUN");
         return false;
     };

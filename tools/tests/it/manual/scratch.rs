@@ -27,8 +27,12 @@ const SET_UP: &str = "
 pub(super) struct Scratch(TempDir);
 
 impl Scratch {
+    pub(super) fn empty() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
     pub(super) fn new() -> Self {
-        let scratch = Self(tempfile::tempdir().unwrap());
+        let scratch = Self::empty();
         symlink(repository("examples"), scratch.path("examples")).unwrap();
         fs::copy(repository("tools/tests/upgrade/renames.mlir"), scratch.path("old.mlir")).unwrap();
         for (name, script) in SCRIPTS {
