@@ -8,6 +8,8 @@ use super::definition::Pass;
 use crate::rewrite::{Patterns, Writes};
 use crate::{InsertPoint, Module, OpRef, Traits};
 
+const UNHEEDED: &str = "Changes nothing. It is here so that a pipeline which mlir-opt printed can be read.";
+
 pub(super) fn pass() -> Pass {
     let summary =
         "Applies each op's own simplifications until none is left, folds constants, and erases dead ops.";
@@ -16,6 +18,11 @@ pub(super) fn pass() -> Pass {
         while Patterns::canonicalize(module)? && hoist_constants(module) {}
         Ok(())
     })
+    .text_option("max-iterations", "10", UNHEEDED)
+    .choice("max-num-rewrites", &["-1"], UNHEEDED)
+    .choice("region-simplify", &["normal", "disabled", "aggressive"], UNHEEDED)
+    .flag("test-convergence", false, UNHEEDED)
+    .flag("top-down", true, UNHEEDED)
 }
 
 /// Merges equal constants, and gathers them at the start of their block in the order that MLIR's

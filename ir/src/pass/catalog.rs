@@ -4,16 +4,25 @@ use super::definition::Pass;
 use super::options::PassOptions;
 use super::pipeline::{Invocation, Pipeline};
 use super::syntax::{self, PipelineError};
-use super::{canonicalize, cse, dead_values, inline, symbols};
+use super::{canonicalize, cse, dead_values, inline, locations, symbols};
 
 /// The passes that a tool knows by name.
 #[derive(Clone, Default)]
 pub struct Passes(Vec<Pass>);
 
 impl Passes {
-    /// `canonicalize`, `cse`, `inline`, `remove-dead-values` and `symbol-dce`.
+    /// `canonicalize`, `cse`, `inline`, `remove-dead-values`, `strip-debuginfo`, `symbol-dce` and
+    /// `symbol-privatize`.
     pub fn generic() -> Self {
-        Self(vec![canonicalize::pass(), cse::pass(), inline::pass(), dead_values::pass(), symbols::pass()])
+        Self(vec![
+            canonicalize::pass().titled("Canonicalizer"),
+            cse::pass().titled("CSE"),
+            inline::pass().titled("Inliner"),
+            dead_values::pass().titled("RemoveDeadValues"),
+            locations::pass().titled("StripDebugInfo"),
+            symbols::pass().titled("SymbolDCE"),
+            symbols::privatize_pass().titled("SymbolPrivatize"),
+        ])
     }
 
     /// Adds `pass`, in place of any that has its name.

@@ -15,7 +15,7 @@ pub enum Numerics {
     LowersPrecision,
 }
 
-type Run = dyn Fn(&mut Module, &PassOptions) -> Result<(), Diagnostic> + Send + Sync;
+type Run = dyn Fn(&mut Module, &PassOptions) -> Result<Vec<Diagnostic>, Diagnostic> + Send + Sync;
 
 /// A transformation, with its name and options.
 ///
@@ -24,6 +24,7 @@ type Run = dyn Fn(&mut Module, &PassOptions) -> Result<(), Diagnostic> + Send + 
 #[derive(Clone)]
 pub struct Pass {
     name: &'static str,
+    title: &'static str,
     summary: &'static str,
     options: Vec<PassOption>,
     numerics: Numerics,
@@ -38,14 +39,29 @@ impl Pass {
         summary: &'static str,
         run: impl Fn(&mut Module, &PassOptions) -> Result<(), Diagnostic> + Send + Sync + 'static,
     ) -> Self {
+        Self::with_warnings(name, summary, move |module, options| run(module, options).map(|()| Vec::new()))
+    }
+
+    /// As [`new`](Self::new), for a pass that returns warnings. A [`Runner`](super::Runner) collects them.
+    pub fn with_warnings(
+        name: &'static str,
+        summary: &'static str,
+        run: impl Fn(&mut Module, &PassOptions) -> Result<Vec<Diagnostic>, Diagnostic> + Send + Sync + 'static,
+    ) -> Self {
         Self {
             name,
+            title: name,
             summary,
             options: Vec::new(),
             numerics: Numerics::Kept,
             needs_module: false,
             run: Arc::new(run),
         }
+    }
+
+    /// Sets what the headings of dumps call the pass. MLIR has the name of a C++ class there.
+    pub fn titled(self, title: &'static str) -> Self {
+        Self { title, ..self }
     }
 
     /// Adds an option that is `true` or `false`.
@@ -81,6 +97,11 @@ impl Pass {
         self.name
     }
 
+    /// What the headings of dumps call it. By default that is its name.
+    pub fn title(&self) -> &'static str {
+        self.title
+    }
+
     /// What it does, in a sentence or two.
     pub fn summary(&self) -> &'static str {
         self.summary
@@ -96,8 +117,12 @@ impl Pass {
         self.numerics
     }
 
-    /// Runs it on the root.
-    pub(super) fn run(&self, module: &mut Module, options: &PassOptions) -> Result<(), Diagnostic> {
+    /// Runs it on the root, and gives its warnings.
+    pub(super) fn run(
+        &self,
+        module: &mut Module,
+        options: &PassOptions,
+    ) -> Result<Vec<Diagnostic>, Diagnostic> {
         if self.needs_module && !module.root().has(Traits::SYMBOL_TABLE) {
             return Err(module.root().error("cannot hold a pass that works on a whole module"));
         }

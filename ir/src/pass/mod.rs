@@ -24,8 +24,10 @@ mod cse;
 mod dead_values;
 mod definition;
 mod inline;
+mod locations;
 mod options;
 mod pipeline;
+mod runner;
 mod symbols;
 mod syntax;
 
@@ -34,4 +36,5 @@ pub use catalog::Passes;
 pub use definition::{Numerics, Pass};
 pub use options::{PassOption, PassOptions};
 pub use pipeline::{Invocation, Pipeline};
+pub use runner::{Moment, Runner};
 pub use syntax::PipelineError;

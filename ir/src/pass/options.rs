@@ -57,6 +57,18 @@ impl PassOptions {
     }
 }
 
+/// The text that gives these values.
+impl std::fmt::Display for PassOptions {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.iter().enumerate().try_for_each(|(index, (name, value))| {
+            let is_plain = !value.contains(|c: char| c.is_whitespace() || "\"'".contains(c));
+            let value =
+                if is_plain { value.clone() } else { format!("\"{}\"", value.replace('"', r#""'"'""#)) };
+            write!(f, "{}{name}={value}", if index == 0 { "" } else { " " })
+        })
+    }
+}
+
 /// Splits at spaces outside quotes, and drops the quotes.
 fn words(text: &str) -> Result<Vec<String>, String> {
     let (mut words, mut word, mut quote) = (Vec::new(), String::new(), None);

@@ -1,12 +1,12 @@
 //! Passes in order.
 
-use std::sync::Arc;
+use std::fmt;
 
-use super::anchors;
 use super::definition::Pass;
 use super::options::PassOptions;
-use crate::rewrite::Writes;
-use crate::{Diagnostic, Module};
+use super::runner::Runner;
+use crate::dialects::ModuleOp;
+use crate::{Diagnostic, Module, View};
 
 /// A pass with its options, and the ops that it runs on.
 #[derive(Clone)]
@@ -25,29 +25,17 @@ impl Invocation {
 
     /// Runs the pass on a verified module, or on each op that its anchors pick, and verifies what it leaves.
     pub fn run(&self, module: &mut Module) -> Result<(), Diagnostic> {
-        let name = self.pass.name();
-        self.run_on_anchors(module).map_err(|error| error.with_note(format!("in the pass '{name}'")))?;
-        module.verify().map_err(|error| error.with_note(format!("the pass '{name}' made the module invalid")))
+        Runner::new().run(std::slice::from_ref(self), module)
     }
 
-    fn run_on_anchors(&self, module: &mut Module) -> Result<(), Diagnostic> {
-        let run = |module: &mut Module| self.pass.run(module, &self.options);
-        if self.anchors.is_empty() {
-            return run(module);
-        }
-        // Found once for all the anchors, each of which would otherwise have to search its callees.
-        let written = Arc::new(Writes::of(module).written_arguments(module));
-        for op in anchors::resolve(module, &self.anchors)? {
-            if module.is_live(op) {
-                module.focused_on(op, &written, run)?;
-            }
-        }
-        Ok(())
+    /// Whether both have an anchor at `depth`, and the same one.
+    pub(super) fn shares_anchor(&self, other: &Self, depth: usize) -> bool {
+        self.anchors.get(depth).is_some_and(|anchor| other.anchors.get(depth) == Some(anchor))
     }
 }
 
-/// Passes to run in order. To time them, or to look at the module between them, run each of the
-/// [`steps`](Self::steps) yourself.
+/// Passes to run in order. To look at the module between them, or to hear their warnings, give the
+/// [`steps`](Self::steps) to a [`Runner`].
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub struct Pipeline {
@@ -58,6 +46,28 @@ pub struct Pipeline {
 impl Pipeline {
     /// Runs each pass, and verifies the module after each.
     pub fn run(&self, module: &mut Module) -> Result<(), Diagnostic> {
-        self.steps.iter().try_for_each(|step| step.run(module))
+        Runner::new().run(&self.steps, module)
     }
+}
+
+/// The text that [`Passes::pipeline`](super::Passes::pipeline) reads, with a pass on each line and all options.
+impl fmt::Display for Pipeline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_level(f, ModuleOp::NAME, &self.steps, 0)
+    }
+}
+
+/// Writes `steps`, which have the same anchors up to `depth`, inside the last of those.
+fn write_level(f: &mut fmt::Formatter<'_>, anchor: &str, steps: &[Invocation], depth: usize) -> fmt::Result {
+    let indent = "  ".repeat(depth);
+    write!(f, "{anchor}(")?;
+    for (index, group) in steps.chunk_by(|a, b| a.shares_anchor(b, depth)).enumerate() {
+        write!(f, "{}\n{indent}  ", if index == 0 { "" } else { "," })?;
+        match group[0].anchors.get(depth) {
+            Some(anchor) => write_level(f, anchor, group, depth + 1)?,
+            None if group[0].pass.options().is_empty() => f.write_str(group[0].pass.name())?,
+            None => write!(f, "{}{{{}}}", group[0].pass.name(), group[0].options)?,
+        }
+    }
+    write!(f, "\n{indent})")
 }

@@ -67,6 +67,12 @@ impl Registry {
         self.definitions().0.read().unwrap_or_else(PoisonError::into_inner).by_name.get(name).copied()
     }
 
+    /// The dialects that have declared a type or an attribute.
+    pub(super) fn declaring_dialects(&self) -> Vec<String> {
+        let table = self.definitions().0.read().unwrap_or_else(PoisonError::into_inner);
+        table.by_name.values().filter_map(|it| Some(it.name()[1..].split_once('.')?.0.to_owned())).collect()
+    }
+
     /// Whether a text that does not fit `definition` is kept as it is.
     pub(crate) fn keeps_misfits(&self, definition: Definition) -> bool {
         let dialect = definition.name()[1..].split('.').next().unwrap_or_default();

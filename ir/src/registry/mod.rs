@@ -199,6 +199,14 @@ impl Registry {
         self.read().attribute_aliases.clone()
     }
 
+    /// The dialects that have an op, a type or an attribute, in alphabetical order.
+    pub fn dialects(&self) -> Vec<String> {
+        let ops = self.op_names();
+        let mut dialects = std::collections::BTreeSet::from_iter(self.declaring_dialects());
+        dialects.extend(ops.iter().filter_map(|name| Some(name.split_once('.')?.0.to_owned())));
+        dialects.into_iter().collect()
+    }
+
     /// Whether the op name `name` belongs to a closed dialect.
     pub fn is_in_closed_dialect(&self, name: &str) -> bool {
         self.load_dialect_of(name.as_bytes());

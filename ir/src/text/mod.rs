@@ -27,7 +27,7 @@ pub use parse::{
     Argument, Operand, Operands, ParseError, ParseOptions, ParseResult, Types, UnknownOps, parse_module,
     parse_module_releasing,
 };
-pub use print::{PrintOptions, Printable, print_module, print_op, write_module};
+pub use print::{PrintOptions, Printable, print_module, print_op, value_names, write_module};
 pub(crate) use structs::OpDirective;
 pub use structs::{OpParser, OpPrinter, OpSyntax};
 pub use syntax::OP_SYNTAX;

@@ -52,8 +52,9 @@ impl Heading {
 
 /// From MLIR's `After PASS ('func.func' operation: @main) //----- //`.
 fn pass_name(rest: &str) -> Option<&str> {
-    let title = rest.split_once(" //----- //")?.0.split(" ('").next()?;
-    Some(title.strip_prefix("After ").unwrap_or(title))
+    let title = rest.split_once("//----- //")?.0.trim_end().split(" ('").next()?;
+    // That pass writes no title unless it is given a label.
+    Some(if title.is_empty() { "print-ir" } else { title.strip_prefix("After ").unwrap_or(title) })
 }
 
 /// Today's name for `SHLO Module:` or `SHLO Module after frontend StableHLO pipeline:`, from the text on either

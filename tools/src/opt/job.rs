@@ -5,13 +5,14 @@ use std::io::{self, Write};
 use ttir_dialect::upgrade::{is_outdated, parse_upgraded};
 use ttir_golden::files::InputFiles;
 use ttir_ir::text::{ParseOptions, check_expected, parse_module_releasing, write_module};
-use ttir_ir::{Diagnostic, Module, Position, Registry};
+use ttir_ir::{Diagnostic, Module, Position, Registry, Severity};
 
 use super::checking::Setup;
 use super::options::Options;
+use super::passes::Passing;
 use super::split::{self, Part};
 use super::timing::Timing;
-use super::{Outcome, passes};
+use super::{Outcome, round_trip};
 use crate::job::Failure;
 use crate::outdated;
 use crate::output::{Output, notice};
@@ -26,7 +27,13 @@ pub(super) fn run(registry: &Registry, options: &Options) -> Outcome {
     let source = options.specs.load(registry).and_then(|()| Source::read(&options.input));
     let Ok(source) = source.inspect_err(|error| notice(error)) else { return Ok(false) };
     let setup = options.checking.open()?;
-    let mut job = Job { registry, options, source, setup, timing: Timing::start(), has_passed: true };
+    if options.running.dump_pass_pipeline {
+        let pipeline = &options.running.pipeline;
+        _ = writeln!(io::stderr(), "Pass Manager with {} passes:\n{pipeline}\n", pipeline.steps.len());
+    }
+    let passing = Passing::new(options, source.name());
+    let mut job =
+        Job { registry, options, source, setup, passing, timing: Timing::start(), has_passed: true };
     let outcome = job.run();
     if options.running.mlir_timing {
         notice(&job.timing);
@@ -39,6 +46,7 @@ struct Job<'a> {
     options: &'a Options,
     source: Source,
     setup: Option<Setup>,
+    passing: Passing<'a>,
     timing: Timing,
     has_passed: bool,
 }
@@ -82,8 +90,12 @@ impl Job<'_> {
             Ok(module) => (Some(module), Vec::new()),
             Err(diagnostics) => (None, diagnostics),
         };
+        let mut warnings = std::mem::take(&mut self.passing.warnings);
+        warnings.retain(|warning| self.options.shows(warning.severity));
         if self.options.verify_diagnostics {
-            diagnostics = self.compare_with_expected(part, diagnostics);
+            diagnostics = self.compare_with_expected(part, warnings, diagnostics);
+        } else {
+            self.report(&warnings);
         }
         self.report(&diagnostics);
         module
@@ -127,25 +139,40 @@ impl Job<'_> {
         parsed: Result<Module, Diagnostic>,
         part: &Part,
     ) -> Result<Module, Vec<Diagnostic>> {
-        let mut module = parsed.map_err(|error| self.refusal(vec![error], part))?;
+        let module = parsed.map_err(|error| self.refusal(vec![error], part))?;
         let errors = module.verify_all();
         self.timing.lap("Verifier");
         if !errors.is_empty() {
             return Err(self.refusal(errors, part));
         }
-        if let Some(warning) = outdated::warning(&module) {
-            notice(self.source.render(&warning));
+        self.report(outdated::warning(&module).as_slice());
+        self.check_round_trip(&module)?;
+        let module = self.run_passes(module)?;
+        if !self.options.running.pipeline.steps.is_empty() {
+            self.check_round_trip(&module)?;
         }
+        Ok(module)
+    }
+
+    fn check_round_trip(&self, module: &Module) -> Result<(), Vec<Diagnostic>> {
+        if !self.options.verify_roundtrip {
+            return Ok(());
+        }
+        round_trip::check(module, self.options.unknown_ops()).map_err(|error| vec![error])
+    }
+
+    fn run_passes(&mut self, mut module: Module) -> Result<Module, Vec<Diagnostic>> {
         let Some(setup) = &self.setup else {
-            return passes::run(&mut module, self.source.name(), self.options, None, &mut self.timing)
+            return self
+                .passing
+                .run(&mut module, None, &mut self.timing)
                 .map(|()| module)
                 .map_err(|error| vec![error]);
         };
-        let checked = setup.run(&module, |module, check| {
-            passes::run(module, self.source.name(), self.options, Some(check), &mut self.timing)
-        });
+        let checked =
+            setup.run(&module, |module, check| self.passing.run(module, Some(check), &mut self.timing));
         let (outcome, warnings) = checked.map_err(|failure| vec![Diagnostic::error(failure.cause())])?;
-        warnings.iter().for_each(|warning| notice(self.source.render(warning)));
+        warnings.iter().for_each(|warning| self.show(warning));
         outcome.map_err(|error| vec![error])
     }
 
@@ -160,25 +187,40 @@ impl Job<'_> {
     }
 
     /// `mlir-opt` stops at its first error, so later ones are optional, as notes are.
-    fn compare_with_expected(&self, part: &Part, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        if diagnostics.len() > 1 {
-            let later = diagnostics.split_off(1);
-            diagnostics[0].notes.extend(later);
+    fn compare_with_expected(
+        &self,
+        part: &Part,
+        warnings: Vec<Diagnostic>,
+        mut errors: Vec<Diagnostic>,
+    ) -> Vec<Diagnostic> {
+        if errors.len() > 1 {
+            let later = errors.split_off(1);
+            errors[0].notes.extend(later);
         }
+        let diagnostics = [warnings, errors].concat();
         check_expected(&self.source.text()[part.bytes.clone()], part.first_line, &diagnostics)
     }
 
     fn report(&mut self, diagnostics: &[Diagnostic]) {
         for diagnostic in diagnostics.iter().take(MOST_SHOWN) {
-            notice(self.source.render(diagnostic));
-            self.has_passed = false;
+            self.show(diagnostic);
+            self.has_passed &= diagnostic.severity != Severity::Error;
         }
         if diagnostics.len() > MOST_SHOWN {
             notice(format_args!(
-                "{}: note: {} more errors are not shown",
+                "{}: note: {} more {}s are not shown",
                 self.source.name(),
-                diagnostics.len() - MOST_SHOWN
+                diagnostics.len() - MOST_SHOWN,
+                diagnostics[0].severity
             ));
+        }
+    }
+
+    fn show(&self, diagnostic: &Diagnostic) {
+        if self.options.shows(diagnostic.severity) {
+            let mut shown = diagnostic.clone();
+            shown.notes.retain(|_| !self.options.mlir_disable_diagnostic_notes);
+            notice(self.source.render(&shown));
         }
     }
 

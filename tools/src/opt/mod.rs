@@ -1,14 +1,20 @@
 //! `ttir-opt`, which stands in for `mlir-opt`.
 
 mod checking;
+mod dumps;
+mod graph;
 mod job;
 mod numerics;
 mod options;
 mod passes;
+mod reports;
+mod round_trip;
 mod split;
 mod timing;
+mod tree;
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
@@ -38,11 +44,16 @@ pub fn main(
     arguments: impl IntoIterator<Item = impl Into<OsString>>,
 ) -> ExitCode {
     exit_if_an_input_shrinks(1);
+    let print = reports::LatePrintOptions::default();
+    let passes = &reports::added_to(passes, &print);
     let has_passed = match Options::from_args(arguments.into_iter().map(Into::into), passes) {
-        Ok(options) => dispatch(registry, passes, &options).unwrap_or_else(|error| {
-            notice(format_args!("error: {error}"));
-            false
-        }),
+        Ok(options) => {
+            print.get_or_init(|| options.print_options());
+            dispatch(registry, passes, &options).unwrap_or_else(|error| {
+                notice(format_args!("error: {error}"));
+                false
+            })
+        }
         Err(usage) => print_usage(&usage),
     };
     if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
@@ -59,6 +70,12 @@ fn dispatch(registry: &Registry, passes: &Passes, options: &Options) -> Outcome 
     match options.completions {
         Some(shell) => completions::write(shell, options::command(passes), &mut out)?,
         None if options.running.list_passes => passes::list(passes, &mut out)?,
+        None if options.show_dialects => {
+            if options.specs.load(registry).inspect_err(|error| notice(error)).is_err() {
+                return Ok(false);
+            }
+            writeln!(out, "Available Dialects: {}", registry.dialects().join(","))?;
+        }
         None if options.running.mlir_disable_threading => {
             return thread_pool(NonZeroUsize::MIN)?.install(|| job::run(registry, options));
         }

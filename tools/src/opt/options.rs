@@ -5,11 +5,13 @@ use std::path::PathBuf;
 
 use clap::builder::BoolishValueParser;
 use clap::error::ErrorKind;
-use clap::{Arg, ArgAction, Args, Command, CommandFactory, FromArgMatches, Parser};
+use clap::{Arg, ArgAction, Args, Command, CommandFactory, FromArgMatches, Parser, ValueEnum};
+use ttir_ir::Severity;
 use ttir_ir::pass::{Passes, Pipeline};
 use ttir_ir::text::{PrintOptions, UnknownOps};
 
 use super::checking::Checking;
+use super::dumps::Dumping;
 use crate::completions::Shell;
 use crate::specs::Specs;
 
@@ -43,6 +45,18 @@ pub(super) struct Options {
     /// Succeed only if the diagnostics are those of the `expected-error {{...}}` comments
     #[arg(long)]
     pub(super) verify_diagnostics: bool,
+    /// Print the input and the output, read them back, and fail unless they are the same
+    #[arg(long)]
+    pub(super) verify_roundtrip: bool,
+    /// The least serious diagnostics that are shown
+    #[arg(long, value_name = "LEVEL", default_value = "remarks")]
+    mlir_diagnostic_verbosity_level: Verbosity,
+    /// Show no notes under diagnostics
+    #[arg(long)]
+    pub(super) mlir_disable_diagnostic_notes: bool,
+    /// List the registered dialects
+    #[arg(long)]
+    pub(super) show_dialects: bool,
     #[command(flatten)]
     pub(super) specs: Specs,
     /// Print the script that completes this command in a shell
@@ -50,10 +64,19 @@ pub(super) struct Options {
     pub(super) completions: Option<Shell>,
     #[command(flatten, next_help_heading = "Running passes")]
     pub(super) running: Running,
+    #[command(flatten, next_help_heading = "Dumping the module around passes")]
+    pub(super) dumping: Dumping,
     #[command(flatten, next_help_heading = "Checking passes")]
     pub(super) checking: Checking,
     #[command(flatten, next_help_heading = "Printing")]
     printing: Printing,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd, ValueEnum)]
+enum Verbosity {
+    Errors,
+    Warnings,
+    Remarks,
 }
 
 #[derive(Args)]
@@ -67,12 +90,12 @@ pub(super) struct Running {
     /// Print to stderr why patterns left ops as they were
     #[arg(long)]
     pub(super) explain_patterns: bool,
-    /// Print the module to stderr before each pass
+    /// Print the passes to stderr as a pipeline, with all their options
     #[arg(long)]
-    pub(super) mlir_print_ir_before_all: bool,
-    /// Print the module to stderr after each pass
-    #[arg(long)]
-    pub(super) mlir_print_ir_after_all: bool,
+    pub(super) dump_pass_pipeline: bool,
+    /// Verify the module after each pass; if false, only after the last
+    #[arg(long, default_value_t = true, default_missing_value = "true", action = ArgAction::SetTrue)]
+    pub(super) verify_each: bool,
     /// Print the time that each step took to stderr
     #[arg(long)]
     pub(super) mlir_timing: bool,
@@ -98,6 +121,9 @@ struct Printing {
     /// Give no two values the same name
     #[arg(long)]
     mlir_print_unique_ssa_ids: bool,
+    /// Changes nothing, since only verified modules are written
+    #[arg(long, hide = true)]
+    mlir_print_assume_verified: bool,
     /// Print regions as {...}
     #[arg(long)]
     mlir_print_skip_regions: bool,
@@ -140,11 +166,24 @@ impl Options {
                 steps.map_err(|error| clap::Error::raw(ErrorKind::InvalidValue, format!("{error}\n")))?;
             options.running.pipeline.steps.extend(steps);
         }
+        options
+            .dumping
+            .check_names(passes)
+            .map_err(|error| clap::Error::raw(ErrorKind::InvalidValue, format!("{error}\n")))?;
         if options.checking.check_numerics && options.running.pipeline.steps.is_empty() {
             let message = "--check-numerics has nothing to compare, since no pass is given\n";
             return Err(clap::Error::raw(ErrorKind::MissingRequiredArgument, message));
         }
         Ok(options)
+    }
+
+    /// Whether diagnostics of `severity` are shown.
+    pub(super) fn shows(&self, severity: Severity) -> bool {
+        match severity {
+            Severity::Error => true,
+            Severity::Warning => self.mlir_diagnostic_verbosity_level >= Verbosity::Warnings,
+            _ => self.mlir_diagnostic_verbosity_level == Verbosity::Remarks,
+        }
     }
 
     pub(super) fn unknown_ops(&self) -> UnknownOps {

@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use ttir_ir::pass::{Invocation, Numerics, Passes};
+use ttir_ir::pass::{Invocation, Numerics, Passes, Runner};
 use ttir_ir::rewrite::explain;
-use ttir_ir::text::write_module;
-use ttir_ir::{Diagnostic, Module};
+use ttir_ir::{Diagnostic, Module, Severity};
 
 use super::NumericCheck;
+use super::dumps::Dumps;
 use super::options::Options;
 use super::timing::Timing;
 use crate::output::notice;
@@ -15,51 +15,79 @@ use crate::output::notice;
 /// The name under which `--mlir-timing` counts all evaluation.
 const CHECK: &str = "Numerics";
 
-pub(super) fn run(
-    module: &mut Module,
-    file: &str,
-    options: &Options,
-    mut check: Option<&mut NumericCheck<'_>>,
-    timing: &mut Timing,
-) -> Result<(), Diagnostic> {
-    let running = &options.running;
-    if check.is_some() {
-        timing.lap(CHECK);
-    }
-    for step in &running.pipeline.steps {
-        let name = step.pass().name();
-        // A closed stderr should not stop the passes.
-        let dump = |module: &Module, moment: &str| {
-            let mut out = io::stderr().lock();
-            let _ = writeln!(out, "// -----// IR Dump {moment} {name} //----- //")
-                .and_then(|()| write_module(module, &options.print_options(), &mut out))
-                .and_then(|()| writeln!(out, "\n"));
-        };
-        if running.mlir_print_ir_before_all {
-            dump(module, "Before");
-        }
-        if running.explain_patterns { run_explained(step, module, file) } else { step.run(module) }?;
-        timing.lap(name);
-        if running.mlir_print_ir_after_all {
-            dump(module, "After");
-        }
-        if let Some(check) = &mut check {
-            let verdict = check.after(step.pass(), module);
-            timing.lap(CHECK);
-            verdict?;
-        }
-    }
-    Ok(())
+/// What runs the passes on each part of a file.
+pub(super) struct Passing<'a> {
+    options: &'a Options,
+    file: String,
+    dumps: Option<Dumps<'a>>,
+    /// Those of the last run.
+    pub(super) warnings: Vec<Diagnostic>,
 }
 
-/// `--explain-patterns`. A model can get thousands of remarks, so none quotes its line.
-fn run_explained(step: &Invocation, module: &mut Module, file: &str) -> Result<(), Diagnostic> {
-    let (outcome, remarks) = explain(module, |module| step.run(module));
-    for mut remark in remarks {
-        remark.message += &format!(" [{}]", step.pass().name());
-        notice(remark.render(file, b""));
+impl<'a> Passing<'a> {
+    pub(super) fn new(options: &'a Options, file: &str) -> Self {
+        let dumps = Dumps::new(&options.dumping, options.print_options());
+        Self { options, file: file.into(), dumps, warnings: Vec::new() }
     }
-    outcome
+
+    pub(super) fn run(
+        &mut self,
+        module: &mut Module,
+        mut check: Option<&mut NumericCheck<'_>>,
+        timing: &mut Timing,
+    ) -> Result<(), Diagnostic> {
+        let running = &self.options.running;
+        let steps = &running.pipeline.steps;
+        self.warnings.clear();
+        self.dumps.iter_mut().for_each(Dumps::start_module);
+        if check.is_some() {
+            timing.lap(CHECK);
+        }
+        // Only what is told pass by pass needs each pass to be done with all functions before the next starts.
+        let goes_singly = check.is_some() || running.explain_patterns || running.mlir_timing;
+        // A module that is not verified cannot be evaluated.
+        let verifies_each = running.verify_each || check.is_some();
+        for group in steps.chunk_by(|_, _| !goes_singly) {
+            let pass = group[0].pass();
+            if running.explain_patterns {
+                let (outcome, remarks) =
+                    explain(module, |module| self.run_steps(group, module, verifies_each));
+                // A model can get thousands of remarks, so none quotes its line.
+                for mut remark in remarks.into_iter().filter(|_| self.options.shows(Severity::Remark)) {
+                    remark.message += &format!(" [{}]", pass.name());
+                    notice(remark.render(&self.file, b""));
+                }
+                outcome?;
+            } else {
+                self.run_steps(group, module, verifies_each)?;
+            }
+            timing.lap(pass.name());
+            if let Some(check) = &mut check {
+                let verdict = check.after(pass, module);
+                timing.lap(CHECK);
+                verdict?;
+            }
+        }
+        if verifies_each || steps.is_empty() {
+            return Ok(());
+        }
+        module.verify().map_err(|error| error.with_note("the passes made the module invalid"))
+    }
+
+    fn run_steps(
+        &mut self,
+        steps: &[Invocation],
+        module: &mut Module,
+        verifies_each: bool,
+    ) -> Result<(), Diagnostic> {
+        let mut runner = Runner::new().verifying_each(verifies_each);
+        if let Some(dumps) = &mut self.dumps {
+            runner = runner.watched_by(|moment, step, op| dumps.see(moment, step.pass(), op));
+        }
+        let outcome = runner.run(steps, module);
+        self.warnings.extend(runner.take_warnings());
+        outcome
+    }
 }
 
 /// `--list-passes`.

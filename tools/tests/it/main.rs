@@ -13,7 +13,9 @@ mod opt;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod packages;
+mod pass_dumps;
 mod pass_flags;
+mod pass_reports;
 mod passes;
 mod pastes;
 mod planted;

@@ -27,7 +27,7 @@ pub use self::options::PrintOptions;
 use self::output::Output;
 pub use self::spell::Printable;
 use self::writer::Writer;
-use crate::{Module, OpRef, Traits};
+use crate::{Module, OpRef, Traits, ValueId};
 
 /// Writes the text of `module` to `stream` in large pieces, so the stream needs no buffer.
 pub fn write_module(module: &Module, options: &PrintOptions, stream: &mut dyn io::Write) -> io::Result<()> {
@@ -69,6 +69,16 @@ pub fn print_op(op: OpRef<'_>, options: &PrintOptions) -> String {
     let (forms, aliases, arena) = (Forms::new(op.module(), options), Aliases::default(), Bump::new());
     let writer = Writer::new(op.context(), options, &aliases, Output::default());
     Printer::new(writer, &forms, Names::new(scope, options), &arena).print(op).out.into_string()
+}
+
+/// Gives each value within `root` the name, such as `%3#1`, that it has in the text of `root`.
+pub fn value_names(root: OpRef<'_>) -> impl Fn(ValueId) -> String + use<> {
+    let names = Names::new(root, &PrintOptions::default());
+    move |value| {
+        let mut out = Output::default();
+        names.write_use(&mut out, value);
+        out.into_string()
+    }
 }
 
 impl fmt::Display for Module {

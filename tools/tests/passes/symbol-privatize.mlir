@@ -1,0 +1,10 @@
+// RUN: --symbol-privatize="exclude=main,other"
+// CHECK: func.func @main
+// CHECK: func.func private @helper
+func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %0 = call @helper(%x) : (tensor<2xf32>) -> tensor<2xf32>
+  return %0 : tensor<2xf32>
+}
+func.func @helper(%x: tensor<2xf32>) -> tensor<2xf32> {
+  return %x : tensor<2xf32>
+}
