@@ -14,7 +14,8 @@ fn passes_run_in_order_and_each_is_dumped() {
     let text = chain("@f", &["@g"]) + &chain("private @g", &["sin"]);
     let flags = ["--cse", "-pass-pipeline=inline", "--mlir-print-ir-before-all", "--mlir-print-ir-after-all"];
     let (status, stdout, stderr) = opt(&flags, &text);
-    let moments = ["Before cse", "After cse", "Before inline", "After inline"];
+    let moments =
+        ["Before CSE (cse)", "After CSE (cse)", "Before Inliner (inline)", "After Inliner (inline)"];
     assert_eq!(after("// -----// IR Dump ", &stderr), moments.map(|moment| format!("{moment} //----- //")));
     assert_eq!((status, stderr.matches("call @g").count(), stdout.contains("@g")), (Some(0), 3, false));
 }
@@ -43,20 +44,19 @@ fn mistakes_are_named() {
 
 #[test]
 fn patterns_say_why_only_when_asked() {
-    let text = r#"!t = tensor<2x4xf32> func.func @f(%x: !t) -> (!t, !t) {
+    let text = r#"!t = tensor<2x4xf32> !h = tensor<1x1x2x2xf32> func.func @f(%x: !t, %q: !h) -> (!t, !t, !h) {
   %0 = "ttir.exp"(%x) : (!t) -> !t
   %1 = "ttir.sum"(%0) <{dim_arg = [1 : i32], keep_dim = true}> : (!t) -> tensor<2x1xf32>
   %2 = "ttir.div"(%0, %1) : (!t, tensor<2x1xf32>) -> !t
-  %3 = "ttir.matmul"(%x, %x) <{transpose_b = true}> : (!t, !t) -> tensor<2x2xf32>
-  %4 = "ttir.softmax"(%3) <{dimension = 1 : si32}> : (tensor<2x2xf32>) -> tensor<2x2xf32>
-  %5 = "ttir.matmul"(%4, %0) : (tensor<2x2xf32>, !t) -> !t
-  return %2, %5 : !t, !t
+  %3 = "ttir.matmul"(%q, %q) <{transpose_b = true}> : (!h, !h) -> !h
+  %4 = "ttir.softmax"(%3) <{dimension = 2 : si32}> : (!h) -> !h
+  %5 = "ttir.matmul"(%4, %q) : (!h, !h) -> !h
+  return %0, %2, %5 : !t, !t, !h
 }"#;
     let (status, stdout, stderr) = opt(&["--ttir-fusing", "--explain-patterns"], text);
     let remarks = [
         "4:8: remark: 'ttir.div' op was not rewritten by fuse_softmax: another op uses the exponentials",
-        "7:8: remark: 'ttir.matmul' op was not rewritten by fuse_attention: the softmax gives NaN for a query \
-         that sees no key, where the fused op gives zeros",
+        "7:8: remark: 'ttir.matmul' op was not rewritten by fuse_attention: the softmax is not along the keys",
     ];
     assert_eq!(after("<stdin>:", &stderr), remarks.map(|remark| format!("{remark} [ttir-fusing]")));
     assert_eq!(opt(&["--ttir-fusing"], text), (status, stdout, String::new()));
@@ -81,11 +81,61 @@ fn the_list_describes_options_and_lowered_precision() {
 #[test]
 fn the_manual_has_a_row_for_each_pass() {
     let manual = std::fs::read_to_string(repository("docs/passes.md")).unwrap();
-    let table = manual.split("\n## ").next().unwrap();
+    let table = manual.split("\n## ").find(|section| section.starts_with("The passes\n")).unwrap();
     let mut rows: Vec<_> = after("| `--", table).iter().map(|row| row.split('`').next().unwrap()).collect();
     let passes = ttir_dialect::passes();
     let mut names: Vec<_> = passes.iter().map(|pass| pass.name()).collect();
     rows.sort_unstable();
     names.sort_unstable();
     assert_eq!(rows, names, "the table in docs/passes.md is stale");
+}
+
+#[test]
+fn a_pass_warns_without_failing_and_a_test_can_expect_that() {
+    let text = r#"!t = tensor<2x2xf32>
+func.func @f(%x: tensor<2x4xf32>, %a: !t {ttcore.weight_dtype = "bfp_bf4"}, %b: !t) -> !t {
+  %0 = "ttir.concat"(%a, %b) <{dim = 0 : si32}> : (!t, !t) -> tensor<4x2xf32>
+  // expected-warning @+1 {{differing weight dtype}}
+  %1 = "ttir.matmul"(%x, %0) : (tensor<2x4xf32>, tensor<4x2xf32>) -> !t
+  return %1 : !t
+}"#;
+    let run = |flag| opt(&["--ttir-propagate-weight-dtype", flag], text);
+    let (status, stdout, stderr) = run("--verify-each");
+    assert!(status == Some(0) && stderr.starts_with("<stdin>:5:8: warning: "), "{stderr}");
+    for flag in ["--verify-diagnostics", "--mlir-diagnostic-verbosity-level=errors"] {
+        assert_eq!(run(flag), (status, stdout.clone(), String::new()));
+    }
+}
+
+#[test]
+fn a_printed_pipeline_can_be_read_again() {
+    let pipeline =
+        "--pass-pipeline=builtin.module(cse, func.func(canonicalize, print-ir{label='a b'}), inline)";
+    let (_, _, printed) = opt(&[pipeline, "--dump-pass-pipeline"], "");
+    let text = printed.split_once('\n').unwrap().1;
+    assert!(text.starts_with("builtin.module(\n  cse,\n  func.func(\n    canonicalize{"), "{text}");
+    assert_eq!(opt(&["-p", text, "--dump-pass-pipeline"], "").2, printed);
+}
+
+#[test]
+fn flags_that_only_check_change_no_output() {
+    let text = chain("@f", &["neg", "neg", "sin"]);
+    for flag in ["--verify-roundtrip", "--verify-each", "--verify-each=false", "--verify-roundtrip=0"] {
+        assert_eq!(opt(&["--canonicalize", flag], &text), opt(&["--canonicalize"], &text));
+    }
+}
+
+#[test]
+fn dialects_are_listed_whether_or_not_they_are_loaded() {
+    let (status, list, _) = opt(&["--show-dialects"], "");
+    let dialects: Vec<_> = list.trim_end().strip_prefix("Available Dialects: ").unwrap().split(',').collect();
+    let has_all = ["builtin", "func", "stablehlo", "ttir", "ttnn"].iter().all(|name| dialects.contains(name));
+    assert!(status == Some(0) && has_all && dialects.is_sorted(), "{list}");
+}
+
+#[test]
+fn no_location_outlives_strip_debuginfo() {
+    let text = r#"func.func @f(%x: f32 loc("secret")) { return loc("secret") } loc("secret")"#;
+    let (_, stripped, _) = opt(&["--strip-debuginfo", "--mlir-print-debuginfo"], text);
+    assert!(stripped.contains("loc(unknown)") && !stripped.contains("secret") && !stripped.contains("stdin"));
 }

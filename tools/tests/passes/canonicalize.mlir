@@ -113,7 +113,7 @@ func.func @algebra(%x: tensor<4xf32>, %n: tensor<4xi32>) -> (tensor<4xf32>, tens
 // CHECK: ttir.reciprocal
 // CHECK: ttir.reciprocal
 // CHECK: ttir.eq
-// CHECK: ttir.logical_and
+// CHECK: ttir.ne
 // CHECK: ttir.bitwise_or
 func.func @algebra_that_fails_for_some_numbers(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xi1>, tensor<4xf32>, tensor<4xf32>) {
   %a = "ttir.reciprocal"(%x) : (tensor<4xf32>) -> tensor<4xf32>
@@ -298,4 +298,140 @@ func.func @layout_casts(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
   %a = ttir.ttnn_metal_layout_cast %x : tensor<2x2xf32> -> !metal
   %b = ttir.ttnn_metal_layout_cast %a : !metal -> tensor<2x2xf32>
   return %b : tensor<2x2xf32>
+}
+
+// -----
+// RUN: --canonicalize
+// CHECK: @repeats_and_slices
+// CHECK: "ttir.repeat"(%arg0) <{repeat_dimensions = array<i64: 6, 2>}>
+// CHECK-NOT: ttir.repeat
+// CHECK: ends = [2 : i32, 8 : i32], step = [1 : i32, 6 : i32]
+// CHECK-NOT: ttir.slice
+// CHECK: return
+func.func @repeats_and_slices(%x: tensor<2x9xf32>) -> (tensor<12x18xf32>, tensor<2x2xf32>) {
+  %0 = "ttir.repeat"(%x) <{repeat_dimensions = array<i64: 2, 1>}> : (tensor<2x9xf32>) -> tensor<4x9xf32>
+  %1 = "ttir.repeat"(%0) <{repeat_dimensions = array<i64: 3, 2>}> : (tensor<4x9xf32>) -> tensor<12x18xf32>
+  %2 = "ttir.slice_static"(%x) <{begins = [0 : i32, 1 : i32], ends = [2 : i32, 9 : i32], step = [1 : i32, 2 : i32]}> : (tensor<2x9xf32>) -> tensor<2x4xf32>
+  %3 = "ttir.slice_static"(%2) <{begins = [0 : i32, 0 : i32], ends = [2 : i32, 4 : i32], step = [1 : i32, 3 : i32]}> : (tensor<2x4xf32>) -> tensor<2x2xf32>
+  return %1, %3 : tensor<12x18xf32>, tensor<2x2xf32>
+}
+
+// Only dimensions of size 1 may change places unseen.
+// CHECK: @permute_of_ones
+// CHECK: "ttir.permute"(%arg1)
+// CHECK: return %arg0
+func.func @permute_of_ones(%x: tensor<1x3x1xf32>, %y: tensor<2x2x1xf32>) -> (tensor<1x3x1xf32>, tensor<2x2x1xf32>) {
+  %0 = "ttir.permute"(%x) <{permutation = array<i64: 2, 1, 0>}> : (tensor<1x3x1xf32>) -> tensor<1x3x1xf32>
+  %1 = "ttir.permute"(%y) <{permutation = array<i64: 1, 0, 2>}> : (tensor<2x2x1xf32>) -> tensor<2x2x1xf32>
+  return %0, %1 : tensor<1x3x1xf32>, tensor<2x2x1xf32>
+}
+
+// CHECK: @permute_at_lower_rank
+// CHECK: shape = [2 : i32, 3 : i32]
+// CHECK: array<i64: 1, 0>
+// CHECK-NOT: ttir.reshape
+// CHECK: return
+func.func @permute_at_lower_rank(%x: tensor<6xf32>) -> tensor<3x2xf32> {
+  %0 = "ttir.reshape"(%x) <{shape = [1 : i32, 1 : i32, 2 : i32, 3 : i32]}> : (tensor<6xf32>) -> tensor<1x1x2x3xf32>
+  %1 = "ttir.permute"(%0) <{permutation = array<i64: 1, 0, 3, 2>}> : (tensor<1x1x2x3xf32>) -> tensor<1x1x3x2xf32>
+  %2 = "ttir.reshape"(%1) <{shape = [3 : i32, 2 : i32]}> : (tensor<1x1x3x2xf32>) -> tensor<3x2xf32>
+  return %2 : tensor<3x2xf32>
+}
+
+// The third would lose its broadcast.
+// CHECK: @known_choices
+// CHECK: ttir.where
+// CHECK-NOT: ttir.where
+// CHECK: return %arg0, %arg1, %
+func.func @known_choices(%x: tensor<2x3xf32>, %y: tensor<2x3xf32>, %row: tensor<1x3xf32>) -> (tensor<2x3xf32>, tensor<2x3xf32>, tensor<2x3xf32>) {
+  %0 = "ttir.constant"() <{value = dense<-2.0> : tensor<1xf32>}> : () -> tensor<1xf32>
+  %1 = "ttir.constant"() <{value = dense<false> : tensor<2x3xi1>}> : () -> tensor<2x3xi1>
+  %2 = "ttir.where"(%0, %x, %y) : (tensor<1xf32>, tensor<2x3xf32>, tensor<2x3xf32>) -> tensor<2x3xf32>
+  %3 = "ttir.where"(%1, %x, %y) : (tensor<2x3xi1>, tensor<2x3xf32>, tensor<2x3xf32>) -> tensor<2x3xf32>
+  %4 = "ttir.where"(%0, %row, %y) : (tensor<1xf32>, tensor<1x3xf32>, tensor<2x3xf32>) -> tensor<2x3xf32>
+  return %2, %3, %4 : tensor<2x3xf32>, tensor<2x3xf32>, tensor<2x3xf32>
+}
+
+// CHECK: @truth_of_a_number
+// CHECK-NOT: ttir.logical
+// CHECK: "ttir.ne"(%arg0
+func.func @truth_of_a_number(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
+  %0 = "ttir.logical_and"(%x, %x) : (tensor<2x3xf32>, tensor<2x3xf32>) -> tensor<2x3xf32>
+  return %0 : tensor<2x3xf32>
+}
+
+// CHECK: @nothing_to_do
+// CHECK-NOT: ttir.
+// CHECK: return %arg0, %arg0
+func.func @nothing_to_do(%x: tensor<1x3xf32>, %at: tensor<0x3xi32>, %new: tensor<0x3xf32>) -> (tensor<1x3xf32>, tensor<1x3xf32>) {
+  %0 = "ttir.scatter"(%x, %at, %new) <{dim = 0 : i32, scatter_reduce_type = #ttcore.reduce_type<sum>}> : (tensor<1x3xf32>, tensor<0x3xi32>, tensor<0x3xf32>) -> tensor<1x3xf32>
+  %1 = "ttir.cumsum"(%x) <{dim = 0 : i64}> : (tensor<1x3xf32>) -> tensor<1x3xf32>
+  return %0, %1 : tensor<1x3xf32>, tensor<1x3xf32>
+}
+
+// CHECK: @converting_on_the_way
+// CHECK: ttir.neg
+func.func @converting_on_the_way(%x: tensor<2xf32>) -> tensor<2xi32> {
+  %0 = "ttir.constant"() <{value = dense<1.5> : tensor<2xf32>}> : () -> tensor<2xf32>
+  %1 = "ttir.neg"(%0) : (tensor<2xf32>) -> tensor<2xi32>
+  return %1 : tensor<2xi32>
+}
+
+// CHECK: @one_over_zero
+// CHECK: ttir.reciprocal
+func.func @one_over_zero() -> tensor<2xf32> {
+  %0 = "ttir.constant"() <{value = dense<[2.0, 0.0]> : tensor<2xf32>}> : () -> tensor<2xf32>
+  %1 = "ttir.reciprocal"(%0) : (tensor<2xf32>) -> tensor<2xf32>
+  return %1 : tensor<2xf32>
+}
+
+// CHECK: @integer_clamps
+// CHECK: "ttir.clamp_scalar"(%arg0) <{max = 5 : i32, min = 1 : i32}>
+// CHECK-NOT: clamp
+// CHECK: return
+func.func @integer_clamps(%x: tensor<8xi32>) -> tensor<8xi32> {
+  %0 = "ttir.clamp_scalar"(%x) <{min = -3 : i32, max = 5 : i32}> : (tensor<8xi32>) -> tensor<8xi32>
+  %1 = "ttir.clamp_scalar"(%0) <{min = 1 : i32, max = 9 : i32}> : (tensor<8xi32>) -> tensor<8xi32>
+  return %1 : tensor<8xi32>
+}
+
+// The last has a stride.
+// CHECK: @pointwise_convolutions
+// CHECK: ttir.linear
+// CHECK: ttir.matmul
+// CHECK: ttir.conv3d
+// CHECK-NOT: ttir.conv3d
+// CHECK: return
+func.func @pointwise_convolutions(%x: tensor<1x2x1x2x3xf32>, %w: tensor<4x3x1x1x1xf32>, %b: tensor<1x1x1x1x4xf32>) -> (tensor<1x2x1x2x4xf32>, tensor<1x2x1x2x4xf32>, tensor<1x1x1x1x4xf32>) {
+  %0 = "ttir.conv3d"(%x, %w, %b) <{stride = 1 : i32, padding = 0 : i32, groups = 1 : i32}> : (tensor<1x2x1x2x3xf32>, tensor<4x3x1x1x1xf32>, tensor<1x1x1x1x4xf32>) -> tensor<1x2x1x2x4xf32>
+  %1 = "ttir.conv3d"(%x, %w) <{stride = 1 : i32, padding = 0 : i32, groups = 1 : i32}> : (tensor<1x2x1x2x3xf32>, tensor<4x3x1x1x1xf32>) -> tensor<1x2x1x2x4xf32>
+  %2 = "ttir.conv3d"(%x, %w) <{stride = 2 : i32, padding = 0 : i32, groups = 1 : i32}> : (tensor<1x2x1x2x3xf32>, tensor<4x3x1x1x1xf32>) -> tensor<1x1x1x1x4xf32>
+  return %0, %1, %2 : tensor<1x2x1x2x4xf32>, tensor<1x2x1x2x4xf32>, tensor<1x1x1x1x4xf32>
+}
+
+// CHECK: @lookup_between_reshapes
+// CHECK: (tensor<4xi32>, tensor<5x2xf32>) -> tensor<4x2xf32>
+func.func @lookup_between_reshapes(%at: tensor<2x2xi32>, %table: tensor<5x2xf32>) -> tensor<8xf32> {
+  %0 = "ttir.reshape"(%at) <{shape = [4 : i32, 1 : i32]}> : (tensor<2x2xi32>) -> tensor<4x1xi32>
+  %1 = "ttir.embedding"(%0, %table) : (tensor<4x1xi32>, tensor<5x2xf32>) -> tensor<4x1x2xf32>
+  %2 = "ttir.reshape"(%1) <{shape = [8 : i32]}> : (tensor<4x1x2xf32>) -> tensor<8xf32>
+  return %2 : tensor<8xf32>
+}
+
+// The stop at bf16 rounds, and stays.
+// CHECK: @layouts
+// CHECK: ttir.to_layout %arg0
+// CHECK: -> tensor<4xbf16>
+// CHECK: -> tensor<4xf32>
+// CHECK-NOT: f64
+// CHECK: return %arg0, %
+func.func @layouts(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>) {
+  %wide = ttir.empty() : tensor<4xf64>
+  %narrow = ttir.empty() : tensor<4xbf16>
+  %same = ttir.empty() : tensor<4xf32>
+  %0 = ttir.to_layout %x, %wide : tensor<4xf32> into tensor<4xf64> -> tensor<4xf64>
+  %1 = ttir.to_layout %0, %same : tensor<4xf64> into tensor<4xf32> -> tensor<4xf32>
+  %2 = ttir.to_layout %x, %narrow : tensor<4xf32> into tensor<4xbf16> -> tensor<4xbf16>
+  %3 = ttir.to_layout %2, %same : tensor<4xbf16> into tensor<4xf32> -> tensor<4xf32>
+  return %1, %3 : tensor<4xf32>, tensor<4xf32>
 }

@@ -152,10 +152,10 @@ func.func @attention(%q: tensor<1x4x2x3xf32>, %k: tensor<1x2x5x3xf32>, %v: tenso
   return %y : tensor<1x4x2x3xf32>
 }
 
-// A row of -inf gives NaN here, and zeros in the fused op.
-// CHECK: @unguarded_attention
+// A key that nothing transposes is no sign of attention.
+// CHECK: @two_products
 // CHECK: ttir.softmax
-func.func @unguarded_attention(%q: tensor<1x1x2x3xf32>, %k: tensor<1x1x3x5xf32>, %v: tensor<1x1x5x3xf32>) -> tensor<1x1x2x3xf32> {
+func.func @two_products(%q: tensor<1x1x2x3xf32>, %k: tensor<1x1x3x5xf32>, %v: tensor<1x1x5x3xf32>) -> tensor<1x1x2x3xf32> {
   %scores = "ttir.matmul"(%q, %k) : (tensor<1x1x2x3xf32>, tensor<1x1x3x5xf32>) -> tensor<1x1x2x5xf32>
   %weights = "ttir.softmax"(%scores) <{dimension = 3 : si32}> : (tensor<1x1x2x5xf32>) -> tensor<1x1x2x5xf32>
   %y = "ttir.matmul"(%weights, %v) : (tensor<1x1x2x5xf32>, tensor<1x1x5x3xf32>) -> tensor<1x1x2x3xf32>
@@ -232,8 +232,8 @@ func.func @convolution(%x: tensor<1x3x3x2xf32>, %w: tensor<2x2x2x2xf32>, %bias: 
 
 // CHECK: @branches
 // CHECK: "ttir.pad"(%arg2)
-// CHECK: ttir.conv2d
-// CHECK-NOT: ttir.conv2d
+// CHECK: "ttir.conv2d"
+// CHECK-NOT: "ttir.conv2d"
 // CHECK: return
 func.func @branches(%x: tensor<1x3x3x2xf32>, %v: tensor<2x2x3x3xf32>, %w: tensor<2x2x1x1xf32>, %bias: tensor<1x1x1x2xf32>) -> tensor<1x3x3x2xf32> {
   %large = "ttir.conv2d"(%x, %v) <{dilation = 1 : i32, groups = 1 : i32, padding = 1 : i32, stride = 1 : i32}> : (tensor<1x3x3x2xf32>, tensor<2x2x3x3xf32>) -> tensor<1x3x3x2xf32>
@@ -258,7 +258,7 @@ func.func @sorts(%x: tensor<2x5xf32>) -> (tensor<2x2xf32>, tensor<2x2xf32>) {
 // -----
 // RUN: --ttir-fusing="ttnn-enable-conv2d-with-multiply-pattern=true enable-permute-matmul-fusion=true"
 // CHECK: @batch_norm
-// CHECK: ttir.conv2d
+// CHECK: "ttir.conv2d"
 // CHECK-NOT: ttir.batch_norm
 // CHECK-NOT: ttir.multiply
 // CHECK-NOT: ttir.add
@@ -271,7 +271,7 @@ func.func @batch_norm(%x: tensor<1x3x3x2xf32>, %w: tensor<2x2x1x1xf32> {ttcore.a
 }
 
 // CHECK: @scale_of_each_run
-// CHECK: ttir.conv2d
+// CHECK: "ttir.conv2d"
 // CHECK: ttir.multiply
 func.func @scale_of_each_run(%x: tensor<1x3x3x2xf32>, %w: tensor<2x2x1x1xf32> {ttcore.argument_type = #ttcore.argument_type<parameter>}, %scale: tensor<2xf32>) -> tensor<1x3x3x2xf32> {
   %conv = "ttir.conv2d"(%x, %w) <{dilation = 1 : i32, groups = 1 : i32, padding = 0 : i32, stride = 1 : i32}> : (tensor<1x3x3x2xf32>, tensor<2x2x1x1xf32>) -> tensor<1x3x3x2xf32>
@@ -286,4 +286,229 @@ func.func @transposes(%a: tensor<3x2xf32>, %b: tensor<3x4xf32>) -> tensor<2x4xf3
   %bt = "ttir.permute"(%b) <{permutation = array<i64: 1, 0>}> : (tensor<3x4xf32>) -> tensor<4x3xf32>
   %y = "ttir.matmul"(%at, %bt) <{transpose_b = true}> : (tensor<2x3xf32>, tensor<4x3xf32>) -> tensor<2x4xf32>
   return %y : tensor<2x4xf32>
+}
+
+// -----
+// RUN: --ttir-fusing
+// The second query sees no key. Its NaNs must outlive the fusion.
+// CHECK: @blind_query
+// CHECK: ttir.scaled_dot_product_attention
+// CHECK: ttir.where
+// CHECK-NOT: ttir.matmul
+// CHECK: return
+func.func @blind_query(%q: tensor<1x2x2x3xf32>, %k: tensor<1x2x4x3xf32>, %v: tensor<1x2x4x3xf32>) -> tensor<1x2x2x3xf32> {
+  %0 = "ttir.matmul"(%q, %k) <{transpose_b = true}> : (tensor<1x2x2x3xf32>, tensor<1x2x4x3xf32>) -> tensor<1x2x2x4xf32>
+  %1 = "ttir.constant"() <{value = dense<[[0.0, 0xFF800000, 1.0, 0.0], [0xFF800000, 0xFF800000, 0xFF800000, 0xFF800000]]> : tensor<2x4xf32>}> : () -> tensor<2x4xf32>
+  %2 = "ttir.add"(%0, %1) : (tensor<1x2x2x4xf32>, tensor<2x4xf32>) -> tensor<1x2x2x4xf32>
+  %3 = "ttir.softmax"(%2) <{dimension = -1 : si32}> : (tensor<1x2x2x4xf32>) -> tensor<1x2x2x4xf32>
+  %4 = "ttir.matmul"(%3, %v) : (tensor<1x2x2x4xf32>, tensor<1x2x4x3xf32>) -> tensor<1x2x2x3xf32>
+  return %4 : tensor<1x2x2x3xf32>
+}
+
+// CHECK: @all_hidden_guard
+// CHECK: ttir.scaled_dot_product_attention
+// CHECK-NOT: ttir.where
+// CHECK: return
+func.func @all_hidden_guard(%q: tensor<1x2x2x3xf32>, %k: tensor<1x2x4x3xf32>, %v: tensor<1x2x4x3xf32>) -> tensor<1x2x2x3xf32> {
+  %0 = "ttir.matmul"(%q, %k) <{transpose_b = true}> : (tensor<1x2x2x3xf32>, tensor<1x2x4x3xf32>) -> tensor<1x2x2x4xf32>
+  %1 = "ttir.constant"() <{value = dense<[[0.0, 0xFF800000, 1.0, 0.0], [0xFF800000, 0xFF800000, 0xFF800000, 0xFF800000]]> : tensor<2x4xf32>}> : () -> tensor<2x4xf32>
+  %2 = "ttir.add"(%0, %1) : (tensor<1x2x2x4xf32>, tensor<2x4xf32>) -> tensor<1x2x2x4xf32>
+  %3 = "ttir.constant"() <{value = dense<0xFF800000> : tensor<1xf32>}> : () -> tensor<1xf32>
+  %4 = "ttir.eq"(%2, %3) : (tensor<1x2x2x4xf32>, tensor<1xf32>) -> tensor<1x2x2x4xi1>
+  %5 = "ttir.min"(%4) <{dim_arg = [3 : i32], keep_dim = true}> : (tensor<1x2x2x4xi1>) -> tensor<1x2x2x1xi1>
+  %6 = "ttir.constant"() <{value = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
+  %7 = "ttir.softmax"(%2) <{dimension = -1 : si32}> : (tensor<1x2x2x4xf32>) -> tensor<1x2x2x4xf32>
+  %8 = "ttir.where"(%5, %6, %7) : (tensor<1x2x2x1xi1>, tensor<1xf32>, tensor<1x2x2x4xf32>) -> tensor<1x2x2x4xf32>
+  %9 = "ttir.matmul"(%8, %v) : (tensor<1x2x2x4xf32>, tensor<1x2x4x3xf32>) -> tensor<1x2x2x3xf32>
+  return %9 : tensor<1x2x2x3xf32>
+}
+
+// This zeroes a query that still sees some keys.
+// CHECK: @any_hidden_guard
+// CHECK-NOT: ttir.scaled_dot_product_attention
+// CHECK: ttir.softmax
+func.func @any_hidden_guard(%q: tensor<1x2x2x3xf32>, %k: tensor<1x2x4x3xf32>, %v: tensor<1x2x4x3xf32>) -> tensor<1x2x2x3xf32> {
+  %0 = "ttir.matmul"(%q, %k) <{transpose_b = true}> : (tensor<1x2x2x3xf32>, tensor<1x2x4x3xf32>) -> tensor<1x2x2x4xf32>
+  %1 = "ttir.constant"() <{value = dense<[[0.0, 0xFF800000, 1.0, 0.0], [0xFF800000, 0xFF800000, 0xFF800000, 0xFF800000]]> : tensor<2x4xf32>}> : () -> tensor<2x4xf32>
+  %2 = "ttir.add"(%0, %1) : (tensor<1x2x2x4xf32>, tensor<2x4xf32>) -> tensor<1x2x2x4xf32>
+  %3 = "ttir.constant"() <{value = dense<0xFF800000> : tensor<1xf32>}> : () -> tensor<1xf32>
+  %4 = "ttir.eq"(%2, %3) : (tensor<1x2x2x4xf32>, tensor<1xf32>) -> tensor<1x2x2x4xi1>
+  %5 = "ttir.max"(%4) <{dim_arg = [3 : i32], keep_dim = true}> : (tensor<1x2x2x4xi1>) -> tensor<1x2x2x1xi1>
+  %6 = "ttir.constant"() <{value = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
+  %7 = "ttir.softmax"(%2) <{dimension = -1 : si32}> : (tensor<1x2x2x4xf32>) -> tensor<1x2x2x4xf32>
+  %8 = "ttir.where"(%5, %6, %7) : (tensor<1x2x2x1xi1>, tensor<1xf32>, tensor<1x2x2x4xf32>) -> tensor<1x2x2x4xf32>
+  %9 = "ttir.matmul"(%8, %v) : (tensor<1x2x2x4xf32>, tensor<1x2x4x3xf32>) -> tensor<1x2x2x3xf32>
+  return %9 : tensor<1x2x2x3xf32>
+}
+
+// CHECK: @zeroed_rows_and_one_key_head
+// CHECK: "ttir.scaled_dot_product_attention"(%arg0, %arg1, %arg2)
+// CHECK: scale = 2.500000e-01
+// CHECK: ttir.where
+// CHECK-NOT: ttir.matmul
+// CHECK: return
+func.func @zeroed_rows_and_one_key_head(%q: tensor<1x2x2x3xf32>, %k: tensor<1x1x4x3xf32>, %v: tensor<1x1x4x3xf32>) -> tensor<1x2x2x3xf32> {
+  %0 = "ttir.constant"() <{value = dense<0.25> : tensor<1xf32>}> : () -> tensor<1xf32>
+  %1 = "ttir.multiply"(%k, %0) : (tensor<1x1x4x3xf32>, tensor<1xf32>) -> tensor<1x1x4x3xf32>
+  %2 = "ttir.permute"(%1) <{permutation = array<i64: 0, 1, 3, 2>}> : (tensor<1x1x4x3xf32>) -> tensor<1x1x3x4xf32>
+  %3 = "ttir.matmul"(%q, %2) : (tensor<1x2x2x3xf32>, tensor<1x1x3x4xf32>) -> tensor<1x2x2x4xf32>
+  %4 = "ttir.typecast"(%3) : (tensor<1x2x2x4xf32>) -> tensor<1x2x2x4xf64>
+  %5 = "ttir.softmax"(%4) <{dimension = -1 : si32}> : (tensor<1x2x2x4xf64>) -> tensor<1x2x2x4xf64>
+  %6 = "ttir.typecast"(%5) : (tensor<1x2x2x4xf64>) -> tensor<1x2x2x4xf32>
+  %7 = "ttir.constant"() <{value = dense<[[true], [false]]> : tensor<2x1xi1>}> : () -> tensor<2x1xi1>
+  %8 = "ttir.constant"() <{value = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
+  %9 = "ttir.where"(%7, %6, %8) : (tensor<2x1xi1>, tensor<1x2x2x4xf32>, tensor<1xf32>) -> tensor<1x2x2x4xf32>
+  %10 = "ttir.matmul"(%9, %v) : (tensor<1x2x2x4xf32>, tensor<1x1x4x3xf32>) -> tensor<1x2x2x3xf32>
+  return %10 : tensor<1x2x2x3xf32>
+}
+
+// CHECK: @sink
+// CHECK: "ttir.scaled_dot_product_attention"(%arg0, %arg1, %arg2, %arg3)
+// CHECK: array<i32: 1, 1, 1, 0, 1>
+// CHECK-NOT: ttir.concat
+// CHECK: return
+func.func @sink(%q: tensor<1x2x2x3xf32>, %k: tensor<1x2x4x3xf32>, %v: tensor<1x2x4x3xf32>, %sink: tensor<1x2x1x1xf32>) -> tensor<1x2x2x3xf32> {
+  %0 = "ttir.matmul"(%q, %k) <{transpose_b = true}> : (tensor<1x2x2x3xf32>, tensor<1x2x4x3xf32>) -> tensor<1x2x2x4xf32>
+  %1 = "ttir.broadcast"(%sink) <{broadcast_dimensions = array<i64: 1, 1, 2, 1>}> : (tensor<1x2x1x1xf32>) -> tensor<1x2x2x1xf32>
+  %2 = "ttir.concat"(%0, %1) <{dim = -1 : si32}> : (tensor<1x2x2x4xf32>, tensor<1x2x2x1xf32>) -> tensor<1x2x2x5xf32>
+  %3 = "ttir.softmax"(%2) <{dimension = -1 : si32}> : (tensor<1x2x2x5xf32>) -> tensor<1x2x2x5xf32>
+  %4 = "ttir.slice_static"(%3) <{begins = [0 : i32, 0 : i32, 0 : i32, 0 : i32], ends = [1 : i32, 2 : i32, 2 : i32, 4 : i32], step = [1 : i32, 1 : i32, 1 : i32, 1 : i32]}> : (tensor<1x2x2x5xf32>) -> tensor<1x2x2x4xf32>
+  %5 = "ttir.matmul"(%4, %v) : (tensor<1x2x2x4xf32>, tensor<1x2x4x3xf32>) -> tensor<1x2x2x3xf32>
+  return %5 : tensor<1x2x2x3xf32>
+}
+
+// CHECK: @heads
+// CHECK: ttir.concatenate_heads
+// CHECK: tensor<6x8xf32>
+// CHECK: ttir.permute
+func.func @heads(%x: tensor<2x4x3x2xf32>) -> (tensor<6x8xf32>, tensor<2x12x2xf32>) {
+  %0 = "ttir.permute"(%x) <{permutation = array<i64: 0, 2, 1, 3>}> : (tensor<2x4x3x2xf32>) -> tensor<2x3x4x2xf32>
+  %1 = "ttir.reshape"(%0) <{shape = [6 : i32, 8 : i32]}> : (tensor<2x3x4x2xf32>) -> tensor<6x8xf32>
+  %2 = "ttir.permute"(%x) <{permutation = array<i64: 0, 2, 1, 3>}> : (tensor<2x4x3x2xf32>) -> tensor<2x3x4x2xf32>
+  %3 = "ttir.reshape"(%2) <{shape = [2 : i32, 12 : i32, 2 : i32]}> : (tensor<2x3x4x2xf32>) -> tensor<2x12x2xf32>
+  return %1, %3 : tensor<6x8xf32>, tensor<2x12x2xf32>
+}
+
+// CHECK: @repeats
+// CHECK: "ttir.repeat"(%arg0) <{repeat_dimensions = array<i64: 1, 4>}>
+// CHECK: "ttir.repeat_interleave"(%arg1) <{dim = 0 : si32, repeats = 4 : ui32}>
+func.func @repeats(%x: tensor<2x3xf32>, %y: tensor<1x3xf32>) -> (tensor<2x12xf32>, tensor<4x3xf32>) {
+  %0 = "ttir.reshape"(%x) <{shape = [2 : i32, 1 : i32, 3 : i32]}> : (tensor<2x3xf32>) -> tensor<2x1x3xf32>
+  %1 = "ttir.broadcast"(%0) <{broadcast_dimensions = array<i64: 1, 4, 1>}> : (tensor<2x1x3xf32>) -> tensor<2x4x3xf32>
+  %2 = "ttir.reshape"(%1) <{shape = [2 : i32, 12 : i32]}> : (tensor<2x4x3xf32>) -> tensor<2x12xf32>
+  %3 = "ttir.reshape"(%y) <{shape = [1 : i32, 1 : i32, 3 : i32]}> : (tensor<1x3xf32>) -> tensor<1x1x3xf32>
+  %4 = "ttir.broadcast"(%3) <{broadcast_dimensions = array<i64: 1, 4, 1>}> : (tensor<1x1x3xf32>) -> tensor<1x4x3xf32>
+  %5 = "ttir.reshape"(%4) <{shape = [4 : i32, 3 : i32]}> : (tensor<1x4x3xf32>) -> tensor<4x3xf32>
+  return %2, %5 : tensor<2x12xf32>, tensor<4x3xf32>
+}
+
+// A bias that enlarges the product, one behind a reshape that keeps its dimensions, and one behind a reshape that does not.
+// CHECK: @wide_biases
+// CHECK: "ttir.linear"(%arg0, %arg1, %arg2)
+// CHECK: tensor<2x3x3xf32>, tensor<3x3xf32>, tensor<3x3xf32>) -> tensor<2x3x3xf32>
+// CHECK: ttir.matmul
+// CHECK: ttir.add
+func.func @wide_biases(%x: tensor<2x3x3xf32>, %w: tensor<3x3xf32>, %big: tensor<2x2x3x3xf32>, %row: tensor<9xf32>) -> (tensor<2x2x3x3xf32>, tensor<1x2x3x3xf32>, tensor<2x9xf32>) {
+  %0 = "ttir.matmul"(%x, %w) : (tensor<2x3x3xf32>, tensor<3x3xf32>) -> tensor<2x3x3xf32>
+  %1 = "ttir.add"(%0, %big) : (tensor<2x3x3xf32>, tensor<2x2x3x3xf32>) -> tensor<2x2x3x3xf32>
+  %2 = "ttir.matmul"(%x, %w) <{transpose_b = true}> : (tensor<2x3x3xf32>, tensor<3x3xf32>) -> tensor<2x3x3xf32>
+  %3 = "ttir.reshape"(%2) <{shape = [1 : i32, 2 : i32, 3 : i32, 3 : i32]}> : (tensor<2x3x3xf32>) -> tensor<1x2x3x3xf32>
+  %4 = "ttir.add"(%3, %w) : (tensor<1x2x3x3xf32>, tensor<3x3xf32>) -> tensor<1x2x3x3xf32>
+  %5 = "ttir.neg"(%w) : (tensor<3x3xf32>) -> tensor<3x3xf32>
+  %6 = "ttir.matmul"(%x, %5) : (tensor<2x3x3xf32>, tensor<3x3xf32>) -> tensor<2x3x3xf32>
+  %7 = "ttir.reshape"(%6) <{shape = [2 : i32, 9 : i32]}> : (tensor<2x3x3xf32>) -> tensor<2x9xf32>
+  %8 = "ttir.add"(%7, %row) : (tensor<2x9xf32>, tensor<9xf32>) -> tensor<2x9xf32>
+  return %1, %4, %8 : tensor<2x2x3x3xf32>, tensor<1x2x3x3xf32>, tensor<2x9xf32>
+}
+
+// CHECK: @batched_projections
+// CHECK: (tensor<2x1x3xf32>, tensor<2x3x6xf32>, tensor<1x6xf32>) -> tensor<2x1x6xf32>
+// CHECK-NOT: ttir.linear
+// CHECK: return
+func.func @batched_projections(%x: tensor<2x1x3xf32>, %u: tensor<2x3x2xf32>, %v: tensor<2x3x2xf32>, %a: tensor<1x2xf32>, %b: tensor<1x2xf32>) -> (tensor<2x1x2xf32>, tensor<2x1x2xf32>, tensor<2x1x2xf32>) {
+  %0 = "ttir.linear"(%x, %u, %a) : (tensor<2x1x3xf32>, tensor<2x3x2xf32>, tensor<1x2xf32>) -> tensor<2x1x2xf32>
+  %1 = "ttir.linear"(%x, %v, %a) : (tensor<2x1x3xf32>, tensor<2x3x2xf32>, tensor<1x2xf32>) -> tensor<2x1x2xf32>
+  %2 = "ttir.linear"(%x, %v, %b) : (tensor<2x1x3xf32>, tensor<2x3x2xf32>, tensor<1x2xf32>) -> tensor<2x1x2xf32>
+  return %0, %1, %2 : tensor<2x1x2xf32>, tensor<2x1x2xf32>, tensor<2x1x2xf32>
+}
+
+// CHECK: @convolution_weight(%arg0: tensor<1x2x2x1xf32>, %arg1: tensor<1x1x2x2xf32> {ttir.conv2d_weight})
+func.func @convolution_weight(%x: tensor<1x2x2x1xf32>, %w: tensor<1x1x2x2xf32>) -> tensor<1x1x1x1xf32> {
+  %0 = "ttir.conv2d"(%x, %w) <{stride = 1 : i32, padding = 0 : i32, dilation = 1 : i32, groups = 1 : i32}> : (tensor<1x2x2x1xf32>, tensor<1x1x2x2xf32>) -> tensor<1x1x1x1xf32>
+  return %0 : tensor<1x1x1x1xf32>
+}
+
+// -----
+// A second run leaves the functions that the first added as they are.
+// RUN: --ttir-fusing --ttir-fusing
+// Its positions come before its heads.
+// CHECK: @rotated_half
+// CHECK: array<i64: 0, 2, 1, 3>
+// CHECK: composite_name = "rotary_embedding"
+// CHECK-NOT: ttir.add
+// CHECK: func.func private @rotary_embedding_decomp_1
+// CHECK-NOT: composite
+// CHECK: return
+func.func @rotated_half(%x: tensor<1x3x2x4xf32>, %cos: tensor<1x3x1x4xf32>, %sin: tensor<3x1x4xf32>) -> tensor<1x3x2x4xf32> {
+  %0 = "ttir.slice_static"(%x) <{begins = [0 : i32, 0 : i32, 0 : i32, 2 : i32], ends = [1 : i32, 3 : i32, 2 : i32, 4 : i32], step = [1 : i32, 1 : i32, 1 : i32, 1 : i32]}> : (tensor<1x3x2x4xf32>) -> tensor<1x3x2x2xf32>
+  %1 = "ttir.neg"(%0) : (tensor<1x3x2x2xf32>) -> tensor<1x3x2x2xf32>
+  %2 = "ttir.slice_static"(%x) <{begins = [0 : i32, 0 : i32, 0 : i32, 0 : i32], ends = [1 : i32, 3 : i32, 2 : i32, 2 : i32], step = [1 : i32, 1 : i32, 1 : i32, 1 : i32]}> : (tensor<1x3x2x4xf32>) -> tensor<1x3x2x2xf32>
+  %3 = "ttir.concat"(%1, %2) <{dim = -1 : si32}> : (tensor<1x3x2x2xf32>, tensor<1x3x2x2xf32>) -> tensor<1x3x2x4xf32>
+  %4 = "ttir.multiply"(%3, %sin) : (tensor<1x3x2x4xf32>, tensor<3x1x4xf32>) -> tensor<1x3x2x4xf32>
+  %5 = "ttir.multiply"(%cos, %x) : (tensor<1x3x1x4xf32>, tensor<1x3x2x4xf32>) -> tensor<1x3x2x4xf32>
+  %6 = "ttir.add"(%4, %5) : (tensor<1x3x2x4xf32>, tensor<1x3x2x4xf32>) -> tensor<1x3x2x4xf32>
+  return %6 : tensor<1x3x2x4xf32>
+}
+
+// CHECK: @halves_in_their_old_order
+// CHECK-NOT: composite
+// CHECK: return
+func.func @halves_in_their_old_order(%x: tensor<1x2x3x4xf32>, %cos: tensor<3x4xf32>, %sin: tensor<3x4xf32>) -> tensor<1x2x3x4xf32> {
+  %0 = "ttir.slice_static"(%x) <{begins = [0 : i32, 0 : i32, 0 : i32, 0 : i32], ends = [1 : i32, 2 : i32, 3 : i32, 2 : i32], step = [1 : i32, 1 : i32, 1 : i32, 1 : i32]}> : (tensor<1x2x3x4xf32>) -> tensor<1x2x3x2xf32>
+  %1 = "ttir.neg"(%0) : (tensor<1x2x3x2xf32>) -> tensor<1x2x3x2xf32>
+  %2 = "ttir.slice_static"(%x) <{begins = [0 : i32, 0 : i32, 0 : i32, 2 : i32], ends = [1 : i32, 2 : i32, 3 : i32, 4 : i32], step = [1 : i32, 1 : i32, 1 : i32, 1 : i32]}> : (tensor<1x2x3x4xf32>) -> tensor<1x2x3x2xf32>
+  %3 = "ttir.concat"(%1, %2) <{dim = -1 : si32}> : (tensor<1x2x3x2xf32>, tensor<1x2x3x2xf32>) -> tensor<1x2x3x4xf32>
+  %4 = "ttir.multiply"(%3, %sin) : (tensor<1x2x3x4xf32>, tensor<3x4xf32>) -> tensor<1x2x3x4xf32>
+  %5 = "ttir.multiply"(%cos, %x) : (tensor<3x4xf32>, tensor<1x2x3x4xf32>) -> tensor<1x2x3x4xf32>
+  %6 = "ttir.add"(%4, %5) : (tensor<1x2x3x4xf32>, tensor<1x2x3x4xf32>) -> tensor<1x2x3x4xf32>
+  return %6 : tensor<1x2x3x4xf32>
+}
+
+// CHECK: @pairs_of_halves
+// CHECK: composite_name = "rotary_embedding"
+// CHECK-NOT: ttir.subtract
+// CHECK: @rotary_embedding_decomp_2(
+func.func @pairs_of_halves(%x: tensor<2x3x4xf32>, %cos: tensor<3x2xf32>, %sin: tensor<3x2xf32>) -> tensor<2x3x4xf32> {
+  %0 = "ttir.slice_static"(%x) <{begins = [0 : i32, 0 : i32, 0 : i32], ends = [2 : i32, 3 : i32, 2 : i32], step = [1 : i32, 1 : i32, 1 : i32]}> : (tensor<2x3x4xf32>) -> tensor<2x3x2xf32>
+  %1 = "ttir.slice_static"(%x) <{begins = [0 : i32, 0 : i32, 2 : i32], ends = [2 : i32, 3 : i32, 4 : i32], step = [1 : i32, 1 : i32, 1 : i32]}> : (tensor<2x3x4xf32>) -> tensor<2x3x2xf32>
+  %2 = "ttir.multiply"(%0, %cos) : (tensor<2x3x2xf32>, tensor<3x2xf32>) -> tensor<2x3x2xf32>
+  %3 = "ttir.multiply"(%1, %sin) : (tensor<2x3x2xf32>, tensor<3x2xf32>) -> tensor<2x3x2xf32>
+  %4 = "ttir.subtract"(%2, %3) : (tensor<2x3x2xf32>, tensor<2x3x2xf32>) -> tensor<2x3x2xf32>
+  %5 = "ttir.multiply"(%0, %sin) : (tensor<2x3x2xf32>, tensor<3x2xf32>) -> tensor<2x3x2xf32>
+  %6 = "ttir.multiply"(%cos, %1) : (tensor<3x2xf32>, tensor<2x3x2xf32>) -> tensor<2x3x2xf32>
+  %7 = "ttir.add"(%5, %6) : (tensor<2x3x2xf32>, tensor<2x3x2xf32>) -> tensor<2x3x2xf32>
+  %8 = "ttir.concat"(%4, %7) <{dim = -1 : si32}> : (tensor<2x3x2xf32>, tensor<2x3x2xf32>) -> tensor<2x3x4xf32>
+  return %8 : tensor<2x3x4xf32>
+}
+
+// The table holds any 2x2 matrices, not only rotations.
+// CHECK: @neighbours
+// CHECK: composite_name = "rotary_embedding"
+// CHECK-NOT: ttir.add
+// CHECK: @rotary_embedding_decomp_3(
+func.func @neighbours(%x: tensor<1x3x2x6xf32>, %table: tensor<1x3x1x3x2x2xf32>) -> tensor<1x3x2x6xf32> {
+  %0 = "ttir.reshape"(%x) <{shape = [1 : i32, 3 : i32, 2 : i32, 3 : i32, 2 : i32]}> : (tensor<1x3x2x6xf32>) -> tensor<1x3x2x3x2xf32>
+  %1 = "ttir.slice_static"(%table) <{begins = [0 : i32, 0 : i32, 0 : i32, 0 : i32, 0 : i32, 0 : i32], ends = [1 : i32, 3 : i32, 1 : i32, 3 : i32, 2 : i32, 1 : i32], step = [1 : i32, 1 : i32, 1 : i32, 1 : i32, 1 : i32, 1 : i32]}> : (tensor<1x3x1x3x2x2xf32>) -> tensor<1x3x1x3x2x1xf32>
+  %2 = "ttir.reshape"(%1) <{shape = [1 : i32, 3 : i32, 1 : i32, 3 : i32, 2 : i32]}> : (tensor<1x3x1x3x2x1xf32>) -> tensor<1x3x1x3x2xf32>
+  %3 = "ttir.slice_static"(%0) <{begins = [0 : i32, 0 : i32, 0 : i32, 0 : i32, 0 : i32], ends = [1 : i32, 3 : i32, 2 : i32, 3 : i32, 1 : i32], step = [1 : i32, 1 : i32, 1 : i32, 1 : i32, 1 : i32]}> : (tensor<1x3x2x3x2xf32>) -> tensor<1x3x2x3x1xf32>
+  %4 = "ttir.broadcast"(%3) <{broadcast_dimensions = array<i64: 1, 1, 1, 1, 2>}> : (tensor<1x3x2x3x1xf32>) -> tensor<1x3x2x3x2xf32>
+  %5 = "ttir.multiply"(%2, %4) : (tensor<1x3x1x3x2xf32>, tensor<1x3x2x3x2xf32>) -> tensor<1x3x2x3x2xf32>
+  %6 = "ttir.slice_static"(%table) <{begins = [0 : i32, 0 : i32, 0 : i32, 0 : i32, 0 : i32, 1 : i32], ends = [1 : i32, 3 : i32, 1 : i32, 3 : i32, 2 : i32, 2 : i32], step = [1 : i32, 1 : i32, 1 : i32, 1 : i32, 1 : i32, 1 : i32]}> : (tensor<1x3x1x3x2x2xf32>) -> tensor<1x3x1x3x2x1xf32>
+  %7 = "ttir.reshape"(%6) <{shape = [1 : i32, 3 : i32, 1 : i32, 3 : i32, 2 : i32]}> : (tensor<1x3x1x3x2x1xf32>) -> tensor<1x3x1x3x2xf32>
+  %8 = "ttir.slice_static"(%0) <{begins = [0 : i32, 0 : i32, 0 : i32, 0 : i32, 1 : i32], ends = [1 : i32, 3 : i32, 2 : i32, 3 : i32, 2 : i32], step = [1 : i32, 1 : i32, 1 : i32, 1 : i32, 1 : i32]}> : (tensor<1x3x2x3x2xf32>) -> tensor<1x3x2x3x1xf32>
+  %9 = "ttir.broadcast"(%8) <{broadcast_dimensions = array<i64: 1, 1, 1, 1, 2>}> : (tensor<1x3x2x3x1xf32>) -> tensor<1x3x2x3x2xf32>
+  %10 = "ttir.multiply"(%7, %9) : (tensor<1x3x1x3x2xf32>, tensor<1x3x2x3x2xf32>) -> tensor<1x3x2x3x2xf32>
+  %11 = "ttir.add"(%10, %5) : (tensor<1x3x2x3x2xf32>, tensor<1x3x2x3x2xf32>) -> tensor<1x3x2x3x2xf32>
+  %12 = "ttir.reshape"(%11) <{shape = [1 : i32, 3 : i32, 2 : i32, 6 : i32]}> : (tensor<1x3x2x3x2xf32>) -> tensor<1x3x2x6xf32>
+  return %12 : tensor<1x3x2x6xf32>
 }

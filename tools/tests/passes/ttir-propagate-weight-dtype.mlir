@@ -11,7 +11,7 @@ func.func @joined_weights(%x: tensor<2x3xf32>, %y: tensor<2x3xf32> {ttcore.weigh
 
 // CHECK: @weights_that_disagree
 // CHECK: ttir.matmul
-// CHECK-NOT: weight_dtype
+// CHECK: weight_dtype = "bfp_bf8"
 // CHECK: return
 func.func @weights_that_disagree(%x: tensor<2x3xf32>, %y: tensor<2x3xf32> {ttcore.weight_dtype = "bfp_bf8"}, %z: tensor<3x2xf32> {ttcore.weight_dtype = "bfp_bf4"}) -> tensor<2x4xf32> {
   %0 = "ttir.permute"(%y) <{permutation = array<i64: 1, 0>}> : (tensor<2x3xf32>) -> tensor<3x2xf32>

@@ -16,7 +16,7 @@ func.func @dot_of_vectors(%a: tensor<3xi32>, %b: tensor<3xi32>) -> tensor<i32> {
 }
 
 // CHECK: @outer_product
-// CHECK: ttir.matmul
+// CHECK: ttir.multiply
 func.func @outer_product(%a: tensor<3xf32>, %b: tensor<2xf32>) -> tensor<3x2xf32> {
   %0 = "ttir.dot_general"(%a, %b) <{batch_dims_lhs = array<i64>, contract_dims_lhs = array<i64>, batch_dims_rhs = array<i64>, contract_dims_rhs = array<i64>}> : (tensor<3xf32>, tensor<2xf32>) -> tensor<3x2xf32>
   return %0 : tensor<3x2xf32>
@@ -256,4 +256,31 @@ func.func @separate_keys(%a: tensor<1x3x4xf32>, %b: tensor<1x3x4xf32>) -> (tenso
 func.func @reverse_stays(%a: tensor<3xf32>) -> tensor<3xf32> {
   %0 = "ttir.reverse"(%a) <{dimensions = array<i64: 0>}> : (tensor<3xf32>) -> tensor<3xf32>
   return %0 : tensor<3xf32>
+}
+
+// -----
+// RUN: --ttir-to-ttir-decomposition
+// With a batch, with nothing to contract, and of integers whose product needs the wider type.
+// CHECK: @outer_products
+// CHECK-NOT: ttir.matmul
+// CHECK: ttir.multiply
+// CHECK-NOT: ttir.matmul
+// CHECK: ttir.multiply
+// CHECK-NOT: ttir.matmul
+// CHECK: (tensor<3x1xi32>, tensor<1x3xi32>) -> tensor<3x3xi32>
+// CHECK: return
+func.func @outer_products(%x: tensor<1x2x3xf32>, %y: tensor<4x2x1xf32>, %v: tensor<3xbf16>, %n: tensor<3xi8>) -> (tensor<2x3x4xf32>, tensor<3x3xf32>, tensor<3x3xi32>) {
+  %0 = "ttir.dot_general"(%x, %y) <{batch_dims_lhs = array<i64: 1>, batch_dims_rhs = array<i64: 1>, contract_dims_lhs = array<i64: 0>, contract_dims_rhs = array<i64: 2>}> : (tensor<1x2x3xf32>, tensor<4x2x1xf32>) -> tensor<2x3x4xf32>
+  %1 = "ttir.dot_general"(%v, %v) <{batch_dims_lhs = array<i64>, batch_dims_rhs = array<i64>, contract_dims_lhs = array<i64>, contract_dims_rhs = array<i64>}> : (tensor<3xbf16>, tensor<3xbf16>) -> tensor<3x3xf32>
+  %2 = "ttir.dot_general"(%n, %n) <{batch_dims_lhs = array<i64>, batch_dims_rhs = array<i64>, contract_dims_lhs = array<i64>, contract_dims_rhs = array<i64>}> : (tensor<3xi8>, tensor<3xi8>) -> tensor<3x3xi32>
+  return %0, %1, %2 : tensor<2x3x4xf32>, tensor<3x3xf32>, tensor<3x3xi32>
+}
+
+// CHECK: @optimizer_step
+// CHECK: ttir.adamw
+// CHECK: -> (tensor<6x1x2x2xf32>, tensor<6x1x2x2xf32>, tensor<6x1x2x2xf32>)
+func.func @optimizer_step(%p: tensor<2x3x1x2x2xf32>, %g: tensor<2x3x1x2x2xf32>) -> tensor<2x3x1x2x2xf32> {
+  %v = "ttir.abs"(%g) : (tensor<2x3x1x2x2xf32>) -> tensor<2x3x1x2x2xf32>
+  %0:3 = "ttir.adamw"(%p, %g, %g, %v) <{lr = 0.5 : f32, beta1 = 0.5 : f32, beta2 = 0.75 : f32, beta1_pow = 0.25 : f32, beta2_pow = 0.5 : f32, epsilon = 0.125 : f32, weight_decay = 0.25 : f32}> : (tensor<2x3x1x2x2xf32>, tensor<2x3x1x2x2xf32>, tensor<2x3x1x2x2xf32>, tensor<2x3x1x2x2xf32>) -> (tensor<2x3x1x2x2xf32>, tensor<2x3x1x2x2xf32>, tensor<2x3x1x2x2xf32>)
+  return %0#0 : tensor<2x3x1x2x2xf32>
 }

@@ -1,7 +1,7 @@
 //! The plainest spelling of a clamp.
 
 use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
-use ttir_ir::{Dims, TensorRef};
+use ttir_ir::{DenseElements, Dims, TensorRef, TensorType};
 
 use crate::kinds::Number;
 use crate::ops::{ClampScalar, ClampTensor};
@@ -34,14 +34,23 @@ fn broadcast_bounds(op: ClampTensor<'_>) -> Option<impl Edit + use<>> {
     })
 }
 
-/// clamp(clamp(x, a, b), c, d) = clamp(x, max(a, c), min(b, d)), for floats and ranges that overlap
+/// clamp(clamp(x, a, b), c, d) = clamp(x, max(a, c), min(b, d)), for ranges that overlap
 fn merge_clamps(outer: ClampScalar<'_>) -> Option<impl Edit + use<>> {
     let inner: ClampScalar<'_> = outer.input().producer().filter(|_| outer.input().has_one_use())?;
     let ([a, b], [c, d], x) = (bounds(inner), bounds(outer), inner.input().id());
     let overlap = a <= b && c <= d && a <= d && c <= b;
-    let are_floats = outer.input().element().is_float() && keeps_element(*inner) && keeps_element(*outer);
-    let [min, max] = [a.max(c), b.min(d)].map(Number::Float);
-    (overlap && are_floats).then_some(move |b: &mut Rewriter<'_>| b.clamp_scalar(x, min, max))
+    let element = outer.input().element();
+    // A bound that an integer type cannot hold has no agreed meaning.
+    let is_held = |bound: f64| {
+        element.is_float()
+            || DenseElements::from_f64s(TensorType::new([], element), [bound])
+                .is_some_and(|it| it.f64_at(0) == bound)
+    };
+    let is_exact = keeps_element(*inner) && keeps_element(*outer) && [a, b, c, d].into_iter().all(is_held);
+    let as_number =
+        |bound: f64| if element.is_float() { Number::Float(bound) } else { Number::Int(bound as i64) };
+    let [min, max] = [a.max(c), b.min(d)].map(as_number);
+    (overlap && is_exact).then_some(move |b: &mut Rewriter<'_>| b.clamp_scalar(x, min, max))
 }
 
 /// clamp(x, 0, 6) = relu6(x)

@@ -5,7 +5,7 @@ use ttir_ir::{DenseElements, OpRef, Traits};
 
 use crate::ops::*;
 use crate::passes::support::{
-    constant, fill_value, is_reduction, is_static, keeps_element, materialize, only_moves,
+    constant, fill_value, gives_truths, is_reduction, is_static, keeps_element, materialize, only_moves,
 };
 use crate::prelude::*;
 
@@ -28,11 +28,13 @@ fn evaluate(op: OpRef<'_>) -> Option<impl Edit + use<>> {
     if !(has_constant_operands && op.results().len() == 1 && is_static(op) && is_cheap()) {
         return None;
     }
+    // Hardware may convert before it computes or after, so only what gives a truth may change type on the way.
+    let converts = op.has(Traits::ELEMENTWISE) && op.operands().len() == 1 && !keeps_element(op);
+    (!converts || op.is::<Typecast<'_>>() || gives_truths(op)).then_some(())?;
     let operands: Vec<_> = op.operands().iter().map(constant).collect::<Option<_>>()?;
     let is_wanted = operands.iter().all(DenseElements::is_splat) || is_worth_listing(op, &operands);
     let result = is_wanted.then(|| op.fold(&operands))??.pop()?;
-    let is_portable = !op.is::<Typecast<'_>>() || is_in_range(&operands[0], &result);
-    (is_portable && result.ty().encoding().is_none())
+    (is_portable(op, &operands[0], &result) && result.ty().encoding().is_none())
         .then_some(move |b: &mut Rewriter<'_>| materialize(b, &result))
 }
 
@@ -46,12 +48,16 @@ fn is_worth_listing(op: OpRef<'_>, operands: &[DenseElements]) -> bool {
     !repeats && !is_reduction(op) && (keeps_element(op) || op.is::<Typecast<'_>>())
 }
 
-/// Whether a cast lost at most fractions. Hardware differs in what an integer that overflows becomes.
-fn is_in_range(before: &DenseElements, after: &DenseElements) -> bool {
+/// Whether all hardware gives `after`. It differs in what an integer that overflows becomes, and in 1 / 0.
+fn is_portable(op: OpRef<'_>, before: &DenseElements, after: &DenseElements) -> bool {
     let element = after.ty().element();
     let distinct = if before.is_splat() { 1 } else { before.len() };
     let mut pairs = before.f64s().zip(after.f64s()).take(distinct);
-    !element.is_int() || element.is_bool() || pairs.all(|(before, after)| before.trunc() == after)
+    if op.is::<Reciprocal<'_>>() || op.is::<Rsqrt<'_>>() {
+        return pairs.all(|(before, _)| before != 0.0);
+    }
+    let may_overflow = op.is::<Typecast<'_>>() && element.is_int() && !element.is_bool();
+    !may_overflow || pairs.all(|(before, after)| before.trunc() == after)
 }
 
 /// get_dimension_size(x, d) = a constant, where the size is static

@@ -4,7 +4,7 @@ use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
 use ttir_ir::{OpRef, Traits, ValueRef};
 
 use crate::ops::*;
-use crate::passes::support::{filled, is_predicate, is_zero_or_one, splat};
+use crate::passes::support::{constant, filled, is_plain, is_predicate, is_zero_or_one, splat};
 use crate::prelude::*;
 
 pub(super) fn folds() -> Patterns {
@@ -15,11 +15,12 @@ pub(super) fn folds() -> Patterns {
         .add(settle_op_with_itself)
         .add(drop_neutral_truth)
         .add(settle_by_truth)
+        .add(settle_choice)
         .add(settle_long_shift)
 }
 
 pub(super) fn rewrites() -> Patterns {
-    Patterns::new().add(flip_less_than).add(flip_less_or_equal)
+    Patterns::new().add(flip_less_than).add(flip_less_or_equal).add(test_truth_once)
 }
 
 /// Replaces the result of `op` by a constant.
@@ -100,10 +101,30 @@ fn settle_by_truth(op: OpRef<'_>) -> Option<impl Edit + use<>> {
         .then(|| settle(op, f64::from(deciding)))
 }
 
+/// where(true, x, y) = x, and where(false, x, y) = y
+fn settle_choice(op: Where<'_>) -> Option<impl Edit + use<>> {
+    let chosen = if truth(*op.first())? { op.second() } else { op.third() };
+    // With another type on the other side, the choice is made in a type that holds both.
+    (chosen.type_id() == op.result(0).type_id() && op.second().element() == op.third().element())
+        .then(|| chosen.id())
+}
+
+/// and(x, x) = or(x, x) = (x != 0). It is x itself only where x is 0 or 1.
+fn test_truth_once(op: OpRef<'_>) -> Option<impl Edit + use<>> {
+    let x = deciding_truth(op).and(twin_operand(op)).filter(|_| is_plain(op))?.as_tensor()?;
+    let (zero, like_old) =
+        (x.ty().with_shape(x.shape().iter().map(|_| 1)), Options::new().output(op.result_type(0)));
+    let x = x.id();
+    Some(move |b: &mut Rewriter<'_>| filled(b, &zero, 0.0).and_then(|zero| b.with(like_old).ne(x, zero)))
+}
+
 /// x >> n = 0, where n is at least the number of bits that x is stored in
 fn settle_long_shift(op: LogicalRightShift<'_>) -> Option<impl Edit + use<>> {
     let width = 8 * op.lhs().element().byte_size()?;
-    (splat(*op.rhs())? >= width as f64).then(|| settle(*op, 0.0))
+    let is_long = |amount| amount >= width as f64;
+    let are_long =
+        splat(*op.rhs()).map(is_long).or_else(|| Some(constant(*op.rhs())?.f64s().all(is_long)))?;
+    are_long.then(|| settle(*op, 0.0))
 }
 
 /// x < y is y > x

@@ -6,6 +6,7 @@ mod clamps;
 mod concat;
 mod constants;
 mod elementwise;
+mod idle;
 pub(super) mod movement;
 mod structured;
 
@@ -19,7 +20,7 @@ pub(crate) fn folds() -> Patterns {
         .and(concat::folds())
         .and(casts::folds())
         .and(elementwise::folds())
-        .and(structured::folds())
+        .and(idle::folds())
         .and(constants::folds())
 }
 
@@ -28,6 +29,7 @@ pub(crate) fn patterns() -> Patterns {
     folds()
         .and(movement::rewrites())
         .and(concat::rewrites())
+        .and(casts::rewrites())
         .and(elementwise::rewrites())
         .and(clamps::rewrites())
         .and(structured::rewrites())

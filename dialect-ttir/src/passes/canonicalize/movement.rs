@@ -4,16 +4,26 @@ use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
 use ttir_ir::{Dims, OpRef, View};
 
 use crate::ops::*;
-use crate::passes::support::{broadcast_to, is_static, keeps_element, only_moves, permutation};
+use crate::passes::support::*;
 use crate::prelude::*;
 
 /// The folds of ops that only move elements.
 pub(crate) fn folds() -> Patterns {
-    Patterns::new().add(drop_idle_move).add(merge_reshapes).add(merge_permutes).add(merge_slices)
+    Patterns::new()
+        .add(drop_idle_move)
+        .add(merge_reshapes)
+        .add(merge_permutes)
+        .add(merge_slices)
+        .add(merge_repeats)
 }
 
 pub(super) fn rewrites() -> Patterns {
-    Patterns::new().add(transpose_to_permute).add(merge_reverses).add(merge_broadcasts).add(drop_idle_pad)
+    Patterns::new()
+        .add(transpose_to_permute)
+        .add(merge_reverses)
+        .add(merge_broadcasts)
+        .add(drop_idle_pad)
+        .add(permute_at_lower_rank)
 }
 
 /// The op of the same kind that makes the input of `outer`, if neither converts its elements.
@@ -27,8 +37,11 @@ fn drop_idle_move(op: OpRef<'_>) -> Option<impl Edit + use<>> {
     let input = op.operands().first().filter(|&input| {
         op.results().first().is_some_and(|result| result.type_id() == input.type_id()) && only_moves(op)
     })?;
+    let moves = |place: i64, dim: i64| place != dim && op.result_type(0).dim(place) != 1;
     let reorders = op.is::<Transpose<'_>>()
-        || op.cast::<Permute<'_>>().is_some_and(|op| !permutation::is_identity(op.permutation()))
+        || op
+            .cast::<Permute<'_>>()
+            .is_some_and(|op| (0..).zip(op.permutation()).any(|(place, &dim)| moves(place, dim)))
         || op.cast::<Reverse<'_>>().is_some_and(|op| !op.dimensions().is_empty())
         || op.cast::<SliceStatic<'_>>().is_some_and(|op| op.step().iter().any(|&step| step < 0));
     (!reorders).then(|| input.id())
@@ -60,15 +73,42 @@ fn merge_permutes(outer: Permute<'_>) -> Option<impl Edit + use<>> {
 fn merge_slices(outer: SliceStatic<'_>) -> Option<impl Edit + use<>> {
     let inner = inner_of(outer).filter(|_| outer.input().has_one_use())?;
     let [mut begins, mut ends, mut steps] = [Dims::new(), Dims::new(), Dims::new()];
-    for (first, second) in inner.ranges().ok()?.into_iter().zip(outer.ranges().ok()?) {
+    for (dim, (first, second)) in inner.ranges().ok()?.into_iter().zip(outer.ranges().ok()?).enumerate() {
         (first.step > 0 && second.step > 0 && second.len > 0).then_some(())?;
         let (begin, step) = (first.start + second.start * first.step, first.step * second.step);
         begins.push(begin);
-        ends.push(begin + (second.len - 1) * step + 1);
+        let end = outer.ends()[dim];
+        let end = if end < 0 { end + first.len } else { end.min(first.len) };
+        ends.push(first.start + (end - 1) * first.step + 1);
         steps.push(step);
     }
     let x = inner.input().id();
     Some(move |b: &mut Rewriter<'_>| b.slice_static(x, &begins, &ends, &steps))
+}
+
+/// repeat(repeat(x, m), n) = repeat(x, m * n)
+fn merge_repeats(outer: Repeat<'_>) -> Option<impl Edit + use<>> {
+    let inner = inner_of(outer).filter(|_| outer.input().has_one_use())?;
+    let factors = inner.repeat_dimensions().iter().zip(outer.repeat_dimensions());
+    let factors: Dims = factors.map(|(first, second)| first.checked_mul(*second)).collect::<Option<_>>()?;
+    let x = inner.input().id();
+    Some(move |b: &mut Rewriter<'_>| b.repeat(x, &factors))
+}
+
+/// reshape(permute(reshape(x))) = permute(reshape(x)), where the last reshape only drops leading dimensions
+/// of size 1 that led before the permute too
+fn permute_at_lower_rank(op: Reshape<'_>) -> Option<impl Edit + use<>> {
+    let permute: Permute<'_> = op.input().producer().filter(|_| op.input().has_one_use())?;
+    let x = before_reshape(permute.input())?.id();
+    (is_plain(*op) && keeps_element(*op) && keeps_element(*permute)).then_some(())?;
+    let dropped = op.input().shape().strip_suffix(op.result_type(0).shape())?;
+    let (leading, rest) = permute.permutation().split_at(dropped.len());
+    let count = dropped.len() as i64;
+    (count > 0 && dropped.iter().all(|&size| size == 1) && leading.iter().all(|&dim| dim < count))
+        .then_some(())?;
+    let order: Dims = rest.iter().map(|dim| dim - count).collect();
+    let shape = Dims::from(&permute.input().shape()[dropped.len()..]);
+    Some(move |b: &mut Rewriter<'_>| reshape_to(b, x, &shape).and_then(|x| permute_by(b, x, &order)))
 }
 
 /// transpose(x, i, j) = permute(x, the order that swaps i and j)

@@ -1,54 +1,21 @@
-//! Products, lookups, reductions, pools, shardings and cache updates that have a plainer form.
+//! Products, convolutions, lookups, reductions and cache updates that have a plainer form.
 
 use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
-use ttir_ir::{Dims, OpRef, TensorRef};
+use ttir_ir::{Dims, TensorRef};
 
-use crate::Mesh;
-use crate::kinds::{I32OrArray, ShardType};
 use crate::ops::*;
 use crate::passes::support::*;
 use crate::prelude::*;
-
-pub(super) fn folds() -> Patterns {
-    Patterns::new().add(drop_idle_pool).add(drop_idle_topk).add(drop_idle_shard)
-}
+use crate::shapes::product;
 
 pub(super) fn rewrites() -> Patterns {
     Patterns::new()
         .add(linear_to_matmul)
         .add(unmerge_matmul_batch)
-        .add(unwrap_embedding)
+        .add(pointwise_conv_to_product)
+        .add(squeeze_embedding)
         .add(product_of_truths_to_min)
         .add(update_cache_to_paged)
-}
-
-/// A pool whose windows are the single pixels = x
-fn drop_idle_pool(op: OpRef<'_>) -> Option<impl Edit + use<>> {
-    let is_all =
-        |name, amount| op.read::<I32OrArray>(name).is_some_and(|list| list.iter().all(|&it| it == amount));
-    let is_pool = op.is::<AvgPool2d<'_>>() || op.is::<MaxPool2d<'_>>();
-    let is_idle = is_pool
-        && is_all("padding", 0)
-        && ["kernel", "stride", "dilation"].iter().all(|name| is_all(name, 1));
-    is_idle.then(|| op.operand(0).id())
-}
-
-/// topk(x) = (x, 0), along a dimension of size 1
-fn drop_idle_topk(op: Topk<'_>) -> Option<impl Edit + use<>> {
-    let (input, indices) = (op.input_tensor(), op.result_type(1).clone());
-    let (x, size) = (input.id(), input.shape()[input.ty().axis(op.dim())?]);
-    (size == 1).then_some(move |b: &mut Rewriter<'_>| Ok((x, filled(b, &indices, 0.0)?)))
-}
-
-/// mesh_shard(x) = x, on a single device. Along an axis that cuts nothing, a larger mesh copies from its first.
-fn drop_idle_shard(op: MeshShard<'_>) -> Option<impl Edit + use<>> {
-    let is_one_part =
-        op.shard_type() == ShardType::Devices && op.shard_shape().iter().all(|&parts| parts == 1);
-    let is_alone = match Mesh::declared_for(*op).ok()? {
-        Some(mesh) => mesh.device_count() == 1,
-        None => !op.shard_dims().contains(&-1),
-    };
-    (is_one_part && is_alone).then(|| op.input().id())
 }
 
 /// linear(a, b) = matmul(a, b)
@@ -77,16 +44,41 @@ fn unmerge_matmul_batch(split: Reshape<'_>) -> Option<impl Edit + use<>> {
         .then_some(move |b: &mut Rewriter<'_>| copy_op(b, matmul, &factors, ty))
 }
 
-/// reshape(embedding(reshape(i), w)) = embedding(i, w), where the reshapes add a dimension and drop it again
-fn unwrap_embedding(outer: Reshape<'_>) -> Option<impl Edit + use<>> {
-    let lookup: Embedding<'_> = outer.input().producer().filter(|_| outer.input().has_one_use())?;
-    let indices = before_reshape(lookup.input())?;
-    let restores =
-        outer.result_type(0).shape().split_last() == Some((outer.input().shape().last()?, indices.shape()));
-    (restores && indices.ty().rank() < lookup.input().ty().rank() && keeps_element(*outer)).then_some(())?;
-    let (operands, ty, lookup) =
-        ([indices.id(), lookup.weight().id()], outer.result(0).type_id(), lookup.id());
-    Some(move |b: &mut Rewriter<'_>| copy_op(b, lookup, &operands, ty))
+/// conv3d(x, w, b) = linear(x as [voxels, channels], wᵀ, b), where each voxel is a window of its own
+fn pointwise_conv_to_product(op: Conv3d<'_>) -> Option<impl Edit + use<>> {
+    let sliding = (is_plain(*op) && keeps_element(*op) && op.groups() == 1).then(|| op.sliding().ok())??;
+    let is_pointwise =
+        sliding.slides.iter().all(|it| (it.kernel, it.stride, it.before, it.after) == (1, 1, 0, 0));
+    let element = op.input().element();
+    (is_pointwise && sliding.images.order.is_sorted() && (element.is_float() || element.is_int()))
+        .then_some(())?;
+    let (&inputs, voxels) = op.input().shape().split_last()?;
+    let (voxels, outputs) = (product(voxels.iter().copied()).ok()?, op.weight().ty().dim(0));
+    let (x, weight, bias) = (op.input().id(), op.weight().id(), op.bias().map(|bias| bias.id()));
+    Some(move |b: &mut Rewriter<'_>| {
+        let (x, weight) = (b.reshape(x, &[voxels, inputs])?, b.reshape(weight, &[outputs, inputs])?);
+        let bias = bias.map(|bias| b.reshape(bias, &[outputs])).transpose()?;
+        let mut transposing = b.with(Options::new().attr("transpose_b", true));
+        let y =
+            if bias.is_some() { transposing.linear(x, weight, bias) } else { transposing.matmul(x, weight) }?;
+        as_result(b, y, 0)
+    })
+}
+
+/// Between reshapes, an embedding needs no dimensions of size 1 in its indices.
+fn squeeze_embedding(op: Embedding<'_>) -> Option<impl Edit + use<>> {
+    let is_between_reshapes = before_reshape(op.input()).is_some()
+        && op.result(0).users().take(MAX_LOOK_THROUGH).all(|user| user.is::<Reshape<'_>>());
+    let mut squeezed: Dims = op.input().shape().iter().copied().filter(|&size| size != 1).collect();
+    squeezed.resize(squeezed.len().max(1), 1);
+    (is_between_reshapes && is_plain(*op) && squeezed.len() < op.input().ty().rank()).then_some(())?;
+    let rows = squeezed.iter().chain(op.weight().shape().last()).copied().collect();
+    let (indices, weight) = (op.input().id(), op.weight().id());
+    Some(move |b: &mut Rewriter<'_>| {
+        let indices = b.reshape(indices, &squeezed)?;
+        let lookup = reshaped_root(b, &[indices, weight], &[rows])?;
+        as_results(b, lookup)
+    })
 }
 
 /// prod(x) = min(x), where x has elements and each is 0 or 1

@@ -8,6 +8,7 @@ mod products;
 mod quantization;
 mod reductions;
 mod selection;
+mod training;
 
 use ttir_ir::pass::Pass;
 use ttir_ir::rewrite::Patterns;
@@ -27,7 +28,19 @@ pub(super) fn pass() -> Pass {
 }
 
 fn for_every_backend() -> Patterns {
-    Patterns::new().add(products::dot_general).add(reductions::reduce_and).add(reductions::reduce_or)
+    Patterns::new()
+        .add(attention::training_at_rank_4)
+        .add(creation::arange)
+        .add(creation::max_pool_of_full)
+        .add(creation::avg_pool_of_full)
+        .add(layout::batch_norm)
+        .add(products::dot_general)
+        .add(reductions::argmax)
+        .add(reductions::prod)
+        .add(reductions::reduce_and)
+        .add(reductions::reduce_or)
+        .add(selection::negative_pad)
+        .add(training::adamw_at_rank_4)
 }
 
 fn for_the_host() -> Patterns {
@@ -36,18 +49,10 @@ fn for_the_host() -> Patterns {
 
 fn for_devices() -> Patterns {
     Patterns::new()
-        .add(attention::training_at_rank_4)
-        .add(creation::arange)
         .add(creation::dimension_size)
-        .add(creation::max_pool_of_full)
-        .add(creation::avg_pool_of_full)
         .add(layout::convolution)
-        .add(layout::batch_norm)
         .add(quantization::unroll)
-        .add(reductions::argmax)
-        .add(reductions::prod)
         .add(selection::index)
         .add(selection::index_select)
-        .add(selection::negative_pad)
         .add(selection::reverse)
 }

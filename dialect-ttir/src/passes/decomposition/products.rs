@@ -1,24 +1,41 @@
-//! General products as matrix products.
+//! General products as matrix products, or as elementwise ones.
 
 use ttir_ir::rewrite::{Edit, Rewriter};
-use ttir_ir::{Dims, OpError, TensorRef, ValueId};
+use ttir_ir::{Dims, ElementType, OpError, TensorRef, ValueId};
 
 use super::dims::{merged_size, order_of};
 use crate::ops::DotGeneral;
-use crate::passes::support::{as_result, is_plain, permute_by, reshape_to};
+use crate::passes::support::{as_result, cast_to, holds_all_of, is_plain, permute_by, reshape_to};
 use crate::prelude::*;
 
 /// dot_general(x, y) = matmul(x as [batch.., free, contracted], y as [batch.., contracted, free])
+///
+/// With one term in each sum it is a `multiply`, since the chip's matrix unit would drop bits of an `f32`.
 pub(super) fn dot_general(op: DotGeneral<'_>) -> Option<impl Edit + use<>> {
     let [left, right] = is_plain(*op).then(|| op.dims().ok())??;
     let lhs = Matrices::of(op.lhs(), &left.batch, &left.free, &left.contracted)?;
     let rhs = Matrices::of(op.rhs(), &right.batch, &right.contracted, &right.free)?;
     let element = op.result_type(0).element();
+    let outer = multiplied_in(op).filter(|_| lhs.shape.last() == Some(&1));
     Some(move |b: &mut Rewriter<'_>| {
         let (lhs, rhs) = (lhs.build(b)?, rhs.build(b)?);
-        let product = b.with(Options::new().output(element)).matmul(lhs, rhs)?;
+        let product = match outer {
+            Some(wide) => {
+                let (lhs, rhs) = (cast_to(b, lhs, wide)?, cast_to(b, rhs, wide)?);
+                b.multiply(lhs, rhs)?
+            }
+            None => b.with(Options::new().output(element)).matmul(lhs, rhs)?,
+        };
         as_result(b, product, 0)
     })
+}
+
+/// A type of real numbers that holds both operands and the result, so that a product in it loses nothing sooner.
+fn multiplied_in(op: DotGeneral<'_>) -> Option<ElementType> {
+    let own = [op.result_type(0).element(), op.lhs().element(), op.rhs().element()];
+    let holds_all =
+        |wide: &ElementType| own.iter().all(|&it| holds_all_of(*wide, it) && it.is_int() == wide.is_int());
+    own.into_iter().chain([ElementType::F32]).filter(|it| it.is_float() || it.is_int()).find(holds_all)
 }
 
 /// How to arrange a tensor as a batch of matrices.

@@ -1,14 +1,16 @@
 //! Shifts and scales of each channel, moved into the bias and the weight of the convolution before them.
 
+use std::collections::BTreeMap;
+
 use ttir_ir::dialects::Func;
 use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
-use ttir_ir::{AttrConstraint, Traits, ValueRef};
+use ttir_ir::{Attr, AttrConstraint, Module, Traits, ValueRef, View};
 
 use super::convolution::{Convolution, convolution_and_channels};
 use super::matching::{is_plain_float, only_along, output};
 use super::reuse::{Template, absorb_operand};
 use crate::kinds::ArgumentType;
-use crate::ops::{Add, BatchNormInference, Multiply};
+use crate::ops::{Add, BatchNormInference, Conv2d, Conv3d, Multiply};
 use crate::passes::support::{filled, reshape_to};
 use crate::prelude::*;
 
@@ -21,6 +23,23 @@ pub(super) fn biases() -> Patterns {
 
 pub(super) fn scales() -> Patterns {
     Patterns::new().add(absorb_scale).add(expand_batch_norm)
+}
+
+/// Marks the arguments that are the weights of convolutions, which later stages keep on the host.
+pub(super) fn mark_weights(module: &mut Module) {
+    let convolutions = module.root().walk().filter(|op| op.is::<Conv2d<'_>>() || op.is::<Conv3d<'_>>());
+    let mut weights = BTreeMap::<_, Vec<_>>::new();
+    for (function, index) in convolutions.filter_map(|op| as_argument(op.operand(1))) {
+        weights.entry(function.id()).or_default().push(index);
+    }
+    for (function, indices) in weights {
+        let old = Func::wrap(module.op(function));
+        let mut all: Vec<_> = (0..old.input_types().len()).map(|index| old.argument_attrs(index)).collect();
+        for index in indices {
+            all[index] = module.context_mut().dict_with(all[index], "ttir.conv2d_weight", Some(Attr::UNIT));
+        }
+        module.set_argument_attrs(function, &all);
+    }
 }
 
 /// conv(x, w, b) + c = conv(x, w, b + c)
@@ -88,8 +107,13 @@ fn is_same_in_every_run<'m>(values: impl Iterator<Item = ValueRef<'m>>) -> bool 
     false
 }
 
+/// The function whose argument `value` is, and which one.
+fn as_argument(value: ValueRef<'_>) -> Option<(Func<'_>, usize)> {
+    Some((value.block().filter(|block| block.is_entry())?.parent_op()?.cast()?, value.argument_index()?))
+}
+
 fn role(argument: ValueRef<'_>) -> Option<ArgumentType> {
-    let function: Func<'_> = argument.block().filter(|block| block.is_entry())?.parent_op()?.cast()?;
-    let (context, attributes) = (function.context(), function.argument_attrs(argument.argument_index()?));
-    ArgumentType::read(context, context.dict_get(attributes, "ttcore.argument_type")?)
+    let (function, index) = as_argument(argument)?;
+    let context = function.context();
+    ArgumentType::read(context, context.dict_get(function.argument_attrs(index), "ttcore.argument_type")?)
 }

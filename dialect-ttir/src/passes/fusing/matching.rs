@@ -1,10 +1,11 @@
 //! The questions that fusions ask of a subgraph.
 
 use std::iter::{repeat_n, successors};
+use std::ops::Range;
 
 use ttir_ir::{Dims, ElementType, OpRef, TensorRef, View};
 
-use crate::ops::{Broadcast, Div, Multiply, Reshape, Typecast, reduced_dims};
+use crate::ops::{Broadcast, Concat, Div, Multiply, Reshape, SliceStatic, Typecast, reduced_dims};
 use crate::passes::support::{MAX_LOOK_THROUGH, holds_all_of, keeps_element, splat};
 
 /// Whether `op` works on one element type, and on tensors that are static, not empty and not encoded.
@@ -98,6 +99,33 @@ pub(super) fn before_widening(value: TensorRef<'_>) -> TensorRef<'_> {
             && holds_all_of(value.element(), input.element())
     };
     input.filter(was_widened).unwrap_or(value)
+}
+
+/// `value` before a cast from a wider float, or else `value`.
+pub(super) fn before_narrowing(value: TensorRef<'_>) -> TensorRef<'_> {
+    let input = value.producer::<Typecast<'_>>().map(Typecast::input).filter(|input| input.has_one_use());
+    let is_wider = |input: &TensorRef<'_>| {
+        value.element().is_float()
+            && input.shape() == value.shape()
+            && holds_all_of(input.element(), value.element())
+    };
+    input.filter(is_wider).unwrap_or(value)
+}
+
+/// The tensor and the positions of its last dimension that `value` is a slice of, if it keeps all else.
+pub(super) fn columns_of(value: TensorRef<'_>) -> Option<(TensorRef<'_>, Range<i64>)> {
+    let slice = made_by::<SliceStatic<'_>>(value)?;
+    let ranges = slice.ranges().ok().filter(|ranges| ranges.iter().all(|range| range.step == 1))?;
+    let (last, others) = ranges.split_last()?;
+    let keeps_others = others.iter().zip(slice.input().shape()).all(|(range, &size)| range.len == size);
+    keeps_others.then(|| (slice.input(), last.start..last.start + last.len))
+}
+
+/// The two parts of `value`, if it joins them along its last dimension.
+pub(super) fn side_by_side(value: TensorRef<'_>) -> Option<[TensorRef<'_>; 2]> {
+    let join = made_by::<Concat<'_>>(value).filter(|join| join.inputs().len() == 2)?;
+    (value.ty().axis(join.dim())? + 1 == value.ty().rank())
+        .then(|| [0, 1].map(|index| join.inputs().at(index)))
 }
 
 /// `value`, and the operands of the chain of `V`s that makes it.

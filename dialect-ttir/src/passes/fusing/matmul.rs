@@ -21,21 +21,27 @@ pub(super) fn slices() -> Patterns {
     Patterns::new().add(slice_before_product)
 }
 
-/// matmul(a, b) + c = linear(a, b, c). A reshape may lie between if it keeps the columns, and c has a
-/// value for each of those.
+/// matmul(a, b) + c = linear(a, b, c). A reshape may lie between if it keeps the dimensions along which c varies.
 fn absorb_bias(op: Add<'_>) -> Option<impl Edit + use<>> {
     let shape = is_plain_float(*op).then(|| output(*op).shape().to_vec())?;
     let (product, bias, bias_shape) = either_order(*op, |term, bias| {
         let product = Product::behind(before_reshapes(term))?;
-        require(term.shape() == shape, "the sum broadcasts the product")?;
         require(is_unshared(term), "another op uses the reshaped product")?;
-        let own = output(product.op).shape();
-        let columns = own.last().copied().filter(|columns| shape.last() == Some(columns));
-        let row = spread_from(bias, &only_along(&shape, |dim| dim + 1 == shape.len()));
-        match (row.zip(columns), before_broadcasts(bias)) {
-            (Some((row, columns)), _) => Some((product, row, vec![columns])),
-            (None, bias) => (own == shape).then(|| (product, bias, bias.shape().to_vec())),
+        let (own, compact) = (output(product.op).shape(), before_broadcasts(bias));
+        if term.shape() != shape {
+            require(own == term.shape(), "the sum broadcasts the reshaped product")?;
+            return Some((product, bias, bias.shape().to_vec()));
         }
+        let varying = without_leading_ones(compact.shape());
+        let last = shape.len().checked_sub(varying.len())?;
+        require(
+            own.ends_with(&shape[last..]),
+            "the reshape changes a dimension along which the bias varies",
+        )?;
+        let source = before_reshapes(compact);
+        let fits = without_leading_ones(source.shape()) == varying && source.ty().rank() <= own.len();
+        let bias_shape = if fits { source.shape() } else { varying };
+        Some((product, source, if bias_shape.is_empty() { vec![1] } else { bias_shape.to_vec() }))
     })?;
     let (linear, left, right, bias) =
         (product.as_linear(), product.left.value.id(), product.right.value.id(), bias.id());
@@ -44,6 +50,10 @@ fn absorb_bias(op: Add<'_>) -> Option<impl Edit + use<>> {
         let biased = linear.build(b, &[left, right, bias])?;
         reshape_to(b, biased, &shape)
     })
+}
+
+fn without_leading_ones(shape: &[i64]) -> &[i64] {
+    &shape[shape.iter().take_while(|&&size| size == 1).count()..]
 }
 
 /// The driver keeps a `dot_general` that was fused away, since the op is not declared pure.

@@ -36,9 +36,9 @@ fn join_products(op: OpRef<'_>) -> Option<impl Edit + use<>> {
     let last_dim = output(op).ty().rank() - 1;
     Some(move |b: &mut Rewriter<'_>| -> Result<(), OpError> {
         members.iter().try_for_each(|member| ensure_unwritten(b, &member.values))?;
-        let mut operands = vec![x, join(b, members.iter().map(|member| &member.weight), weight_dim)?];
+        let mut operands = vec![x, join(b, members.iter().map(|member| &member.weight), weight_dim as i64)?];
         if members[0].bias.is_some() {
-            operands.push(join(b, members.iter().flat_map(|member| &member.bias), 0)?);
+            operands.push(join(b, members.iter().flat_map(|member| &member.bias), -1)?);
         }
         let whole = joined.build(b, &operands)?;
         let (mut parts, mut begin) = (Vec::new(), 0);
@@ -53,10 +53,10 @@ fn join_products(op: OpRef<'_>) -> Option<impl Edit + use<>> {
 fn join<'a>(
     b: &mut Rewriter<'_>,
     parts: impl Iterator<Item = &'a Early>,
-    dim: usize,
+    dim: i64,
 ) -> Result<ValueId, OpError> {
     let parts: Vec<_> = parts.map(|part| part.build(b)).collect::<Result<_, _>>()?;
-    b.concat(&parts, dim as i64)
+    b.concat(&parts, dim)
 }
 
 /// A product that can be computed as part of an earlier one.
@@ -76,11 +76,18 @@ impl Member {
             && op.block() == first.op.block()
             && (op.properties(), op.attributes()) == (first.op.properties(), first.op.attributes())
             && product.left.value.id() == first.left.value.id()
-            && product.bias.is_some() == first.bias.is_some();
-        (is_alike && weight.ty().rank() == 2 && !op.is_before(first.op)).then_some(())?;
+            && product.bias.map(|it| it.ty().rank()) == first.bias.map(|it| it.ty().rank());
+        let batch =
+            |weight: TensorRef<'_>| weight.shape().split_last_chunk::<2>().map(|(batch, _)| batch.to_vec());
+        (is_alike && batch(weight)? == batch(first.right.value)? && !op.is_before(first.op)).then_some(())?;
         let columns = weight.shape()[columns_dim(product.right)?];
         let bias = match product.bias {
-            Some(bias) => Some(Early::of(bias, first.op).filter(|_| bias.shape() == [columns])?),
+            Some(bias)
+                if bias.shape().last() == Some(&columns) && bias.ty().element_count() == Some(columns) =>
+            {
+                Some(Early::of(bias, first.op)?)
+            }
+            Some(_) => return None,
             None => None,
         };
         let values = op.operands().ids().chain(op.results().ids()).collect();

@@ -3,7 +3,7 @@
 use ttir_ir::rewrite::Rewriter;
 use ttir_ir::{DenseElements, OpError, TensorType, ValueId, ValueRef, View, op_error};
 
-use super::query::{is_predicate, origin};
+use super::query::{gives_truths, origin};
 use crate::kinds::Number;
 use crate::ops::{Constant, Full, Ones, Zeros};
 use crate::prelude::*;
@@ -41,7 +41,7 @@ pub(crate) fn splat(value: ValueRef<'_>) -> Option<f64> {
 /// Whether every element of `value` is known to be 0 or 1.
 pub(crate) fn is_zero_or_one(value: ValueRef<'_>) -> bool {
     value.as_tensor().is_some_and(|tensor| tensor.element().is_bool())
-        || origin(value).defining_op().is_some_and(is_predicate)
+        || origin(value).defining_op().is_some_and(gives_truths)
         || splat(value).is_some_and(|number| number.to_bits() == 0 || number == 1.0)
 }
 

@@ -74,6 +74,11 @@ pub(crate) fn is_predicate(op: OpRef<'_>) -> bool {
         || op.is::<LogicalXor<'_>>()
 }
 
+/// Whether `op` [is a predicate](is_predicate), or a test of each number that gives only 0 and 1.
+pub(crate) fn gives_truths(op: OpRef<'_>) -> bool {
+    is_predicate(op) || op.is::<Isfinite<'_>>() || op.is::<Signbit<'_>>()
+}
+
 /// Whether `wide` can hold every value of `narrow` exactly.
 pub(crate) fn holds_all_of(wide: ElementType, narrow: ElementType) -> bool {
     use FloatKind::{BF16, F16, F32, F64};
