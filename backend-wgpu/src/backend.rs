@@ -4,10 +4,11 @@ use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
 use ttir_kernels::kernel::Kernel;
+use ttir_kernels::profile::{self, Event};
 use ttir_kernels::{Backend, BackendError, Buffer};
 use ttir_tensor::{DType, Storage};
 
-use crate::adapter::hardware_may_exist;
+use crate::adapter::{NO_DRIVER, hardware_may_exist};
 use crate::device::{Device, Options};
 use crate::{Adapter, adapters, kernels};
 
@@ -24,13 +25,7 @@ pub struct Gpu {
 impl Gpu {
     /// Opens the best adapter: a software one if there is no other.
     pub fn open() -> Result<Self, BackendError> {
-        let none = || {
-            BackendError::Device(
-                "no GPU adapter found: install a Vulkan, Metal or DX12 driver \
-                 (on Debian and Ubuntu, mesa-vulkan-drivers has a software one)"
-                    .into(),
-            )
-        };
+        let none = || BackendError::Device(format!("no GPU adapter found: {NO_DRIVER}"));
         Self::on(adapters().first().ok_or_else(none)?)
     }
 
@@ -87,10 +82,13 @@ impl Backend for Gpu {
     }
 
     fn upload(&self, dtype: DType, elements: &Storage) -> Result<Buffer, BackendError> {
+        let _span = profile::span(|| Event::new("transfer", "upload").count("bytes", elements.bytes().len()));
         self.with_device(|device| device.upload(dtype, elements.bytes()))
     }
 
     fn download(&self, buffer: &Buffer) -> Result<Storage, BackendError> {
+        let bytes = buffer.len() * buffer.dtype().size();
+        let _span = profile::span(|| Event::new("transfer", "download").count("bytes", bytes));
         self.with_device(|device| device.download(buffer))
     }
 
@@ -99,7 +97,11 @@ impl Backend for Gpu {
     }
 
     fn run(&self, kernel: Kernel) -> Result<Buffer, BackendError> {
-        self.with_device(|device| kernels::run(device, kernel))
+        let _span = profile::kernel(self.name(), &kernel);
+        self.with_device(|device| {
+            device.timing.kernel = kernel.name();
+            kernels::run(device, kernel)
+        })
     }
 
     fn finish(&self) -> Result<(), BackendError> {

@@ -27,5 +27,5 @@ mod space;
 mod tests;
 mod unsupported;
 
-pub use adapter::{Adapter, Limits, adapters, quiet_drivers};
+pub use adapter::{Adapter, Limits, adapters, find_adapter, hardware_may_exist, quiet_drivers};
 pub use backend::Gpu;

@@ -54,7 +54,7 @@ pub use semantics::{
     Callee, Control, Definition, IntoOutputs, SEMANTICS, Semantics, SemanticsTable, Shards, ViewFunction,
     register, register_stablehlo, register_ttnn, registry,
 };
-pub use ttir_kernels::{Backend, BackendError, Buffer, Cpu, Reference, kernel};
+pub use ttir_kernels::{Backend, BackendError, Buffer, Cpu, Reference, kernel, profile};
 pub use ttir_tensor::{
     DType, Element, Number, OutOfMemory, Scalar, Storage, Tensor, TensorError, compare, files,
 };

@@ -18,6 +18,7 @@ mod cpu;
 mod error;
 mod host;
 pub mod kernel;
+pub mod profile;
 mod reference;
 
 pub use backend::Backend;

@@ -5,14 +5,15 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use ttir_golden::profile::{self, Event};
 use ttir_golden::{Backend, BackendError, Cpu, Reference};
-use ttir_wgpu::Gpu;
+use ttir_wgpu::{Gpu, find_adapter};
 
 /// The values of `--backend`. Each is parsed from, and displayed as, its name in lower case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[non_exhaustive]
 pub enum BackendChoice {
-    /// A hardware GPU if there is one, and the CPU otherwise.
+    /// A hardware GPU if there is one, and the CPU otherwise. A [job](crate::job) takes the GPU only if it is large.
     #[default]
     Auto,
     /// SIMD kernels on all cores.
@@ -34,15 +35,31 @@ impl BackendChoice {
     /// Opens the backend. For `Auto`, an error means that a GPU is there but does not work; a
     /// [`Runner`](crate::Runner) goes on with the CPU then.
     pub fn open(self) -> Result<Arc<dyn Backend>, BackendError> {
-        Ok(match self {
-            Self::Auto => match Gpu::open_hardware()? {
+        self.open_on(None)
+    }
+
+    /// The same, on the GPU that `adapter` [names](ttir_wgpu::find_adapter), in place of the best one.
+    pub fn open_on(self, adapter: Option<&str>) -> Result<Arc<dyn Backend>, BackendError> {
+        let _span = profile::span(|| Event::new("open", format!("open {self}")));
+        Ok(match (self, adapter) {
+            (Self::Auto | Self::Gpu, Some(wanted)) => Arc::new(Gpu::on(&find_adapter(wanted)?)?),
+            (_, Some(_)) => {
+                let why = format!("an adapter is a GPU, so it does not go with the backend '{self}'");
+                return Err(BackendError::Unsupported(why));
+            }
+            (Self::Auto, None) => match Gpu::open_hardware()? {
                 Some(gpu) => Arc::new(gpu),
                 None => Arc::new(Cpu),
             },
-            Self::Cpu => Arc::new(Cpu),
-            Self::Gpu => Arc::new(Gpu::open()?),
-            Self::Reference => Arc::new(Reference),
+            (Self::Cpu, None) => Arc::new(Cpu),
+            (Self::Gpu, None) => Arc::new(Gpu::open()?),
+            (Self::Reference, None) => Arc::new(Reference),
         })
+    }
+
+    /// The backend that the flags `--backend` and `--adapter` ask for. Without either, it is the `usual` one.
+    pub(crate) fn given(backend: Option<Self>, adapter: Option<&str>, usual: Self) -> Self {
+        backend.or(adapter.map(|_| Self::Gpu)).unwrap_or(usual)
     }
 
     /// Not a `ValueEnum`, which would make clap a part of this crate's API.
@@ -54,7 +71,7 @@ impl BackendChoice {
 
     fn name_and_help(self) -> (&'static str, &'static str) {
         match self {
-            Self::Auto => ("auto", "A hardware GPU if there is one that works, and the CPU otherwise"),
+            Self::Auto => ("auto", "For a large job, a hardware GPU if one works; otherwise the CPU"),
             Self::Cpu => ("cpu", "SIMD kernels on all cores"),
             Self::Gpu => ("gpu", "WGSL compute shaders on any adapter, a software one too"),
             Self::Reference => ("reference", "Each op in f64 on the CPU, slowly and plainly"),

@@ -43,6 +43,7 @@ pub mod opt;
 mod outdated;
 mod output;
 mod paths;
+mod profile;
 pub mod reduce;
 pub mod report;
 mod runner;
@@ -54,3 +55,4 @@ mod table;
 
 pub use backend::{BackendChoice, UnknownBackend};
 pub use runner::Runner;
+pub use ttir_wgpu::{Adapter, adapters};

@@ -3,6 +3,7 @@
 use wgpu::BufferUsages;
 
 use super::memory::Extent;
+use super::timing::Timing;
 
 /// Room for the parameters of all dispatches of a batch.
 pub(super) const PARAMETER_BYTES: u64 = 256 << 10;
@@ -41,9 +42,9 @@ impl Batch {
         }
     }
 
-    pub(super) fn encode(&mut self, device: &wgpu::Device) -> wgpu::CommandBuffer {
+    pub(super) fn encode(&mut self, device: &wgpu::Device, timing: &mut Timing) -> wgpu::CommandBuffer {
         let mut encoder = device.create_command_encoder(&Default::default());
-        let mut pass = None;
+        let (mut pass, mut stopwatch) = (None, timing.stopwatch(device));
         for command in self.commands.drain(..) {
             match command {
                 Command::Copy { from, to } => {
@@ -57,6 +58,10 @@ impl Batch {
                     );
                 }
                 Command::Dispatch { pipeline, bindings, workgroups } => {
+                    if let Some(stopwatch) = &mut stopwatch {
+                        drop(pass.take());
+                        pass = Some(stopwatch.lap(&mut encoder));
+                    }
                     let pass = pass.get_or_insert_with(|| {
                         encoder.begin_compute_pass(&Default::default()).forget_lifetime()
                     });
@@ -67,6 +72,7 @@ impl Batch {
             }
         }
         drop(pass);
+        stopwatch.into_iter().for_each(|stopwatch| stopwatch.stop(device, &mut encoder));
         encoder.finish()
     }
 }

@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::ops::Range;
 
-use ttir_kernels::BackendError;
+use ttir_kernels::{BackendError, profile};
 
 use super::Device;
 use super::batch::Command;
@@ -48,6 +48,7 @@ impl Device {
         shader: Shader,
         workgroups: usize,
     ) -> Result<(), BackendError> {
+        let _span = profile::span(|| self.timing.event("dispatch", workgroups));
         let windows = (0..piece.operands.len()).map(|operand| self.window(piece, operand));
         let windows = windows.collect::<Result<Vec<_>, _>>()?;
         let (source, parameters) = shader.finish(piece, &origins(piece, &windows));
@@ -56,6 +57,7 @@ impl Device {
         let parameters = self.stage_parameters(&parameters)?;
         let extents = std::iter::once(&parameters).chain(windows.iter().map(|window| &window.binding));
         let bindings = self.bind(&pipeline.layout, extents);
+        self.timing.expect(workgroups);
         self.record(Command::Dispatch {
             pipeline: pipeline.handle,
             bindings,

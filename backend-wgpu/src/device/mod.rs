@@ -7,6 +7,7 @@ mod fault;
 mod memory;
 mod pipelines;
 mod submit;
+mod timing;
 mod transfer;
 
 use std::sync::{Arc, Mutex, OnceLock};
@@ -18,6 +19,7 @@ use crate::{Adapter, Limits};
 use batch::Batch;
 use memory::Pool;
 use pipelines::Pipelines;
+use timing::Timing;
 
 /// Shaders count elements and invocations in 32 bits, whatever the adapter allows.
 const HIGHEST_LIMITS: Limits = Limits { buffer_bytes: 1 << 31, binding_bytes: 1 << 30, workgroups: 1 << 20 };
@@ -37,6 +39,7 @@ pub(crate) struct Device {
     pub(crate) limits: Limits,
     /// Whether to use the kernels tuned for real GPUs.
     pub(crate) hardware: bool,
+    pub(crate) timing: Timing,
     handle: wgpu::Device,
     queue: wgpu::Queue,
     /// Every binding starts at a multiple of this.
@@ -51,7 +54,9 @@ pub(crate) struct Device {
 impl Device {
     pub(crate) fn open(adapter: &Adapter, options: Options) -> Result<Self, BackendError> {
         let offered = adapter.handle.limits();
-        let descriptor = wgpu::DeviceDescriptor { required_limits: offered.clone(), ..Default::default() };
+        let mut descriptor =
+            wgpu::DeviceDescriptor { required_limits: offered.clone(), ..Default::default() };
+        descriptor.required_features |= Timing::features(&adapter.handle);
         let (handle, queue) = pollster::block_on(adapter.handle.request_device(&descriptor))
             .map_err(|error| BackendError::Device(format!("cannot open {adapter}: {error}")))?;
         let alignment =
@@ -71,6 +76,7 @@ impl Device {
             pool: Arc::default(),
             pipelines: Pipelines::default(),
             batch: Batch::new(&handle),
+            timing: Timing::new(&handle, &queue),
             handle,
             queue,
         })

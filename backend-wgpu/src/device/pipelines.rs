@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use ttir_kernels::BackendError;
+use ttir_kernels::profile::{self, Event};
 use wgpu::BufferBindingType;
 
 use super::fault::catching;
@@ -29,6 +30,7 @@ impl Pipelines {
         if let Some(pipeline) = self.0.get(&source) {
             return Ok(pipeline.clone());
         }
+        let _span = profile::span(|| Event::new("compile", "compile"));
         let pipeline = compile(device, link(&source), operands)
             .map_err(|cause| BackendError::Device(format!("a shader does not compile: {cause}")))?;
         self.0.insert(source, pipeline.clone());

@@ -59,7 +59,7 @@ impl Device {
     /// Submits the batch and waits for the one before, so that the device is never idle nor far behind.
     pub(super) fn submit(&mut self) -> Result<(), BackendError> {
         self.queue.write_buffer(&self.batch.parameter_buffer, 0, &self.batch.parameters);
-        let submission = self.queue.submit([self.batch.encode(&self.handle)]);
+        let submission = self.queue.submit([self.batch.encode(&self.handle, &mut self.timing)]);
         self.batch.parameters.clear();
         (self.batch.bytes, self.batch.steps) = (0, 0);
         lock(&self.pool).settle();

@@ -171,6 +171,7 @@ impl<'e, 'm, V: Carried> Execution<'e, 'm, V> {
         op: OpRef<'_>,
         operands: Vec<Value>,
     ) -> Result<Outputs, EvalError> {
+        let _span = evaluator.span(op);
         let mut outputs = self.scope.eval(evaluator, op, operands)?;
         evaluator.settle(op, outputs.results.iter_mut()).map(|()| outputs)
     }
@@ -438,6 +439,7 @@ impl<'e, 'm> Execution<'e, 'm> {
             op.operands().iter().zip(&mut operands).filter(|(declared, _)| declared.defining_op().is_none());
         arguments.for_each(|(declared, value)| evaluator.keep(declared, value));
         if execution.scope.control(op).is_none() {
+            let _span = evaluator.span(op);
             return execution.scope.eval(evaluator, op, operands);
         }
         execution.frames.push_alone(op, operands, captured);

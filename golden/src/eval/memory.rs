@@ -33,6 +33,16 @@ impl Evaluator {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn peak_memory(&self, function: Func<'_>, arguments: &[Value], limit: u64) -> Result<u64, EvalError> {
+        Ok(self.rehearse(function, arguments, limit)?.peak.load(Relaxed))
+    }
+
+    /// The [work](Kernel::work) of the kernels that `function` runs on `arguments`, counted as
+    /// [`peak_memory`](Self::peak_memory) counts bytes. Kernels that give `f64` are left out, since no GPU takes them.
+    pub fn work(&self, function: Func<'_>, arguments: &[Value]) -> Result<u64, EvalError> {
+        Ok(self.rehearse(function, arguments, u64::MAX)?.work.load(Relaxed))
+    }
+
+    fn rehearse(&self, function: Func<'_>, arguments: &[Value], limit: u64) -> Result<Arc<Usage>, EvalError> {
         let (planner, usage) = self.planner(limit);
         let outcome = planner.run(function, arguments.iter().map(stand_in).collect()).and_then(|results| {
             let launcher = Launcher::new(&planner.engine);
@@ -41,7 +51,7 @@ impl Evaluator {
         });
         match outcome {
             Err(error) if !matches!(error.backend_error(), Some(BackendError::Unsupported(_))) => Err(error),
-            _ => Ok(usage.peak.load(Relaxed)),
+            _ => Ok(usage),
         }
     }
 
@@ -59,7 +69,7 @@ impl Evaluator {
     }
 
     fn planner(&self, limit: u64) -> (Self, Arc<Usage>) {
-        let usage = Arc::new(Usage { limit, live: 0.into(), peak: 0.into() });
+        let usage = Arc::new(Usage { limit, live: 0.into(), peak: 0.into(), work: 0.into() });
         let counter: Arc<dyn Backend> =
             Arc::new(Counter { usage: usage.clone(), model: self.engine.backend.clone() });
         let engine = Engine { backend: counter.clone(), host: counter };
@@ -83,6 +93,7 @@ struct Usage {
     limit: u64,
     live: AtomicU64,
     peak: AtomicU64,
+    work: AtomicU64,
 }
 
 struct Counter {
@@ -144,6 +155,9 @@ impl Backend for Counter {
     }
 
     fn run(&self, mut kernel: Kernel) -> Result<Buffer, BackendError> {
+        if kernel.output().0 != DType::F64 {
+            self.usage.work.store(self.usage.work.load(Relaxed).saturating_add(kernel.work()), Relaxed);
+        }
         if let Kernel::Store(Store { target, .. }) | Kernel::Scatter(Scatter { target, .. }) = &mut kernel
             && target.unique_memory::<Claim>().is_some()
         {

@@ -9,6 +9,7 @@ mod frame;
 mod memory;
 mod op;
 mod outputs;
+mod profile;
 mod scope;
 mod sharing;
 mod tiles;

@@ -66,6 +66,7 @@ impl Backend for Cpu {
     }
 
     fn run(&self, kernel: Kernel) -> Result<Buffer, BackendError> {
+        let _span = crate::profile::kernel(self.name(), &kernel);
         run(Level::best(), kernel)
     }
 }

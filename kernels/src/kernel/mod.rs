@@ -14,6 +14,7 @@
 
 pub mod conformance;
 mod constructors;
+mod describe;
 pub(crate) mod draft;
 mod fused;
 mod layout;

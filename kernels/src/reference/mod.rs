@@ -63,6 +63,7 @@ impl Backend for Reference {
     }
 
     fn run(&self, kernel: Kernel) -> Result<Buffer, BackendError> {
+        let _span = crate::profile::kernel(self.name(), &kernel);
         host::run(kernel, |kernel, out| match kernel {
             Kernel::Map(kernel) => map(kernel, out),
             Kernel::Store(kernel) => store(kernel, out),

@@ -51,7 +51,8 @@ impl Bisect {
         }
         let (tensors, written) =
             (InputFiles::at(&self.inputs), self.output.as_deref().map(job::reproducer_files));
-        refuse_clashes(self.reports.paths().chain(written.iter().flatten()), stages.files(), &tensors)?;
+        let outputs = self.reports.paths().chain(written.iter().flatten()).chain(context.shared_outputs());
+        refuse_clashes(outputs, stages.files(), &tensors)?;
         let (drafts, inputs) = (self.reports.drafts()?, context.open_inputs(&self.inputs)?);
         let progress = |done: usize, total: usize, next: &str| {
             bar.set_length(total as u64);

@@ -8,11 +8,18 @@ pub(super) fn list(out: &mut dyn Write) -> io::Result<()> {
     let adapters = ttir_wgpu::adapters();
     let auto = adapters.first().filter(|adapter| adapter.hardware);
     let mebibytes = |bytes: u64| format!("{} MiB", bytes >> 20);
-    let mut rows = vec![["adapter", "driver", "buffer", "binding", "workgroups"].map(String::from).to_vec()];
-    rows.extend(adapters.iter().map(|adapter| {
-        let limits = adapter.limits;
-        let (buffer, binding) = (mebibytes(limits.buffer_bytes), mebibytes(limits.binding_bytes));
-        vec![adapter.to_string(), adapter.driver.clone(), buffer, binding, limits.workgroups.to_string()]
+    let columns = ["number", "adapter", "PCI bus id", "driver", "buffer", "binding", "workgroups"];
+    let mut rows = vec![columns.map(String::from).to_vec()];
+    rows.extend(adapters.iter().enumerate().map(|(number, adapter)| {
+        vec![
+            number.to_string(),
+            adapter.to_string(),
+            adapter.pci_bus_id.as_deref().unwrap_or("-").into(),
+            adapter.driver.clone(),
+            mebibytes(adapter.limits.buffer_bytes),
+            mebibytes(adapter.limits.binding_bytes),
+            adapter.limits.workgroups.to_string(),
+        ]
     }));
     match adapters.first() {
         Some(first) => {
@@ -22,5 +29,8 @@ pub(super) fn list(out: &mut dyn Write) -> io::Result<()> {
         None => writeln!(out, "no GPU adapter: there is no Vulkan, Metal or DX12 driver")?,
     }
     let cpu = format!("the CPU, with {} threads", rayon::current_num_threads());
-    writeln!(out, "--backend auto takes {}", auto.map_or(&cpu, |adapter| &adapter.name))
+    match auto {
+        Some(gpu) => writeln!(out, "--backend auto takes {} for a large job, and otherwise {cpu}", gpu.name),
+        None => writeln!(out, "--backend auto takes {cpu}"),
+    }
 }

@@ -28,6 +28,7 @@ use crate::bus_error::exit_if_an_input_shrinks;
 use crate::completions::{self, Shell};
 use crate::job::{self, Failure};
 use crate::output::{Output, notice, print_usage};
+use crate::profile::Profile;
 
 /// Computes the values that a TTIR module should produce, and finds the op that does not.
 #[derive(Parser)]
@@ -57,7 +58,7 @@ enum Command {
     Reduce(reduce::Reduce),
     /// List the registered ops, or describe one
     Ops(ops::Ops),
-    /// List the GPU adapters, their limits, and which one `auto` would take
+    /// List the GPU adapters, with the numbers that --adapter takes
     Devices,
     /// Print the script that completes this command in a shell
     Completions { shell: Shell },
@@ -84,7 +85,12 @@ pub fn main(
         Err(usage) => return ExitCode::from(if print_usage(&usage) { 0 } else { 2 }),
     };
     let mut out = BufWriter::new(Output::Stdout);
-    let outcome = cli.flags.in_thread_pool(|| cli.dispatch(&cli.flags.options(), registry, passes, &mut out));
+    let outcome = cli.flags.in_thread_pool(|| {
+        let profile = cli.flags.profile.as_deref().map(Profile::start).transpose()?;
+        let status = cli.dispatch(&cli.flags.options(), registry, passes, &mut out)?;
+        profile.map_or(Ok(()), Profile::commit)?;
+        Ok(status)
+    });
     match out.flush().map_err(Failure::from).and(outcome) {
         Ok(status) => status,
         Err(failure) => {

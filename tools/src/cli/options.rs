@@ -13,15 +13,22 @@ use crate::BackendChoice;
 use crate::job::{Failure, Options, Program, Reading};
 use crate::machine::{join_global_pool, thread_pool};
 use crate::paths::{open_inputs, tensor_file};
+use crate::profile::profile_file;
 use crate::source::Source;
 use crate::specs::Specs;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shared options")]
 pub(super) struct Flags {
-    /// Where goldens are computed
-    #[arg(long, global = true, value_parser = BackendChoice::parser(), default_value_t)]
-    backend: BackendChoice,
+    /// Where goldens are computed [default: auto, or gpu with --adapter]
+    #[arg(long, global = true, value_parser = BackendChoice::parser())]
+    backend: Option<BackendChoice>,
+    /// The GPU to use: its number in `ttir devices`, or a part of its name
+    #[arg(long, global = true, value_name = "N|NAME")]
+    adapter: Option<String>,
+    /// Write the time of each op, kernel, dispatch and transfer to this .json file, as a Chrome trace
+    #[arg(long, global = true, value_name = "FILE", value_parser = profile_file())]
+    pub(super) profile: Option<PathBuf>,
     /// Refuse an op that would leave the GPU for the CPU, unless it has an f64 operand or result
     #[arg(long, global = true)]
     no_fallback: bool,
@@ -68,7 +75,9 @@ pub(super) struct Loaded(Source, Module);
 impl Flags {
     pub(super) fn options(&self) -> Options {
         let mut options = Options::default();
-        (options.backend, options.no_fallback, options.seed) = (self.backend, self.no_fallback, self.seed);
+        options.backend = BackendChoice::given(self.backend, self.adapter.as_deref(), BackendChoice::Auto);
+        (options.adapter, options.no_fallback, options.seed) =
+            (self.adapter.clone(), self.no_fallback, self.seed);
         (options.mesh, options.max_memory, options.save_inputs) =
             (self.mesh, self.max_memory, self.save_inputs.clone());
         (options.chip, options.chip_settings) = (self.chip.chip, self.chip.settings());
@@ -88,6 +97,11 @@ impl Flags {
 }
 
 impl Context<'_> {
+    /// The files that the shared flags have a command write.
+    pub(super) fn shared_outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.options.save_inputs.iter().chain(&self.flags.profile)
+    }
+
     /// Carries out `--inputs` and `--round-inputs`.
     pub(super) fn open_inputs(&self, paths: &[PathBuf]) -> Result<Option<TensorSet>, Failure> {
         Ok(open_inputs(paths, self.flags.round_inputs)?)

@@ -50,8 +50,8 @@ impl Precision {
     pub(super) fn execute(&self, context: &Context<'_>, out: &mut dyn Write) -> Result<ExitCode, Failure> {
         let (tensors, reports) = (InputFiles::at(&self.inputs), self.report.iter().map(|(path, _)| path));
         let paths = self.output.iter().chain(&self.overrides).chain(reports);
-        let beside = paths.clone().skip(self.output.iter().len()).chain(&context.options.save_inputs);
-        refuse_clashes(paths.clone().chain(&context.options.save_inputs), None, &tensors)?;
+        let beside = paths.clone().skip(self.output.iter().len()).chain(context.shared_outputs());
+        refuse_clashes(paths.clone().chain(context.shared_outputs()), None, &tensors)?;
         refuse_clashes(beside, [&self.file], &tensors)?;
         // A file that cannot be written is better known before a long run than after it.
         let drafts = paths.map(|path| Output::create(path)).collect::<Result<Vec<_>, _>>()?;

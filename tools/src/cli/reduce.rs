@@ -47,7 +47,8 @@ impl Reduce {
     pub(super) fn execute(&self, context: &Context<'_>, passes: &Passes) -> Result<(), Failure> {
         let (loaded, options) = (context.load(&self.file)?, context.options);
         let tensors = InputFiles::at(&self.inputs);
-        tensors.refuse_as_output(&self.output)?;
+        refuse_clashes(context.flags.profile.iter().chain([&self.output]), None, &tensors)?;
+        refuse_clashes(&context.flags.profile, [&self.file], &tensors)?;
         let mut output = Output::create(&self.output)?;
         let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         let progress = |left, before| {

@@ -32,7 +32,7 @@ pub(super) struct Run {
 impl Run {
     pub(super) fn execute(&self, context: &Context<'_>, out: &mut dyn Write) -> Result<(), Failure> {
         let tensors = InputFiles::at(&self.inputs);
-        refuse_clashes(self.output.iter().chain(&context.options.save_inputs), [&self.file], &tensors)?;
+        refuse_clashes(self.output.iter().chain(context.shared_outputs()), [&self.file], &tensors)?;
         let (loaded, inputs) = (context.load(&self.file)?, context.open_inputs(&self.inputs)?);
         let sink = |count: Option<usize>| {
             Ok(match (self.output.as_ref().map(TensorWriter::create).transpose()?, count) {

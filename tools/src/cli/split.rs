@@ -33,7 +33,7 @@ pub(super) struct Split {
 impl Split {
     pub(super) fn execute(&self, context: &Context<'_>, out: &mut dyn Write) -> Result<(), Failure> {
         let tensors = InputFiles::at(self.inputs.iter().chain(&self.actual));
-        refuse_clashes(&context.options.save_inputs, [&self.file], &tensors)?;
+        refuse_clashes(context.shared_outputs(), [&self.file], &tensors)?;
         let loaded = context.load(&self.file)?;
         let (inputs, actual) = (context.open_inputs(&self.inputs)?, open_tensors(&self.actual)?);
         let how = job::Split {

@@ -86,7 +86,7 @@ fn run(line: &[&str], output: &str, runner: Runner) -> Result<Vec<u8>, String> {
     let in_folder = |word: &&str| word.replace("{}", folder.path().to_str().unwrap());
     let module = in_folder(&"{}/m.mlir");
     std::fs::write(&module, MODEL).unwrap();
-    let cli = Cli::parse_from(["ttir"].iter().chain(line).map(in_folder).chain([module]));
+    let cli = Cli::parse_from(["ttir", "--backend=gpu"].iter().chain(line).map(in_folder).chain([module]));
     let options = cli.flags.options();
     options.runner.get_or_init(|| Ok(runner));
     let status = cli.dispatch(&options, &ttir_golden::registry(), &ttir_dialect::passes(), &mut Vec::new());

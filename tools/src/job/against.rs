@@ -9,6 +9,7 @@ use ttir_golden::{Entry, Evaluator, InputSources};
 
 use super::completed::Completed;
 use super::failure::Failure;
+use super::load::Load;
 use super::options::Options;
 use super::parting::{Found, find};
 use crate::stages::refuse_unpaired;
@@ -62,7 +63,8 @@ impl<'a> Comparison<'a> {
     pub(super) fn report(&self, other: &Completed<'_>) -> Result<Report, Failure> {
         let entries = self.first.program().functions(self.function)?;
         let job = |evaluator: &Evaluator| self.compare(&entries, other, evaluator);
-        let report = self.options.with_confirmation(job, |report| report.verdict() == Verdict::Failed);
+        let blames = |report: &Report| report.verdict() == Verdict::Failed;
+        let report = self.options.with_confirmation(Load::many_times(&entries), job, blames);
         let mut report = report.map_err(|failure| failure.located(self.first.source))?;
         if report.verdict() == Verdict::Failed && self.may_lie_in_elided_data(other, &report) {
             report.findings.retain(|finding| finding.decides);

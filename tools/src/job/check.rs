@@ -12,6 +12,7 @@ use ttir_golden::{Entry, Evaluator, InputSources, Reference};
 use super::against::Comparison;
 use super::completed::Completed;
 use super::failure::Failure;
+use super::load::Load;
 use super::options::Options;
 use super::program::Program;
 use crate::BackendChoice;
@@ -65,8 +66,8 @@ pub fn check(options: &Options, program: Program<'_>, how: &Check<'_>) -> Result
     let job = |evaluator: &Evaluator| compare(options, &entries, how, evaluator);
     let blames = |report: &Report| report.verdict() == Verdict::Failed;
     let report = match how.other {
-        Other::Backend => options.with_evaluator(job),
-        _ => options.with_confirmation(job, blames),
+        Other::Backend => options.with_evaluator(Load::once(&entries), job),
+        _ => options.with_confirmation(Load::once(&entries), job, blames),
     };
     report.map_err(|failure| failure.located(program.source))
 }

@@ -14,6 +14,7 @@ use ttir_golden::{
 use ttir_ir::View;
 
 use super::failure::Failure;
+use super::load::Load;
 use crate::machine::machine_memory;
 use crate::output::notice;
 use crate::table::printable;
@@ -22,8 +23,8 @@ use crate::{BackendChoice, Runner};
 /// The program in which a job runs. By default, it is a command on a terminal.
 pub trait Host: Send + Sync {
     /// Opens a backend, or gives one that is open already.
-    fn open(&self, backend: BackendChoice) -> Result<Arc<dyn Backend>, BackendError> {
-        backend.open()
+    fn open(&self, backend: BackendChoice, adapter: Option<&str>) -> Result<Arc<dyn Backend>, BackendError> {
+        backend.open_on(adapter)
     }
 
     /// Tells the user of something that does not stop the job.
@@ -46,6 +47,8 @@ impl Host for Terminal {}
 #[allow(missing_docs)]
 pub struct Options {
     pub backend: BackendChoice,
+    /// The GPU that `gpu` takes, and that `auto` takes for a large job.
+    pub adapter: Option<String>,
     pub no_fallback: bool,
     pub seed: Option<u64>,
     pub mesh: Option<Mesh>,
@@ -116,16 +119,34 @@ impl Options {
         if self.host().is_interrupted() { Err(Failure::new(BackendError::Interrupted)) } else { Ok(()) }
     }
 
-    /// Runs `job` on the chosen backend. Under `auto`, a job that the GPU fails runs again on the CPU.
+    /// Whether `auto` has a reason to look for a GPU.
+    fn wants_gpu(&self, load: Load<'_>) -> bool {
+        let host = self.host_evaluator();
+        (self.adapter.is_some() || ttir_wgpu::hardware_may_exist())
+            && load.pays_for_a_gpu(&self.on_chip(&host).unwrap_or(host))
+    }
+
+    fn runner(&self, load: Load<'_>) -> Result<Runner, Failure> {
+        if self.backend == BackendChoice::Auto && !self.wants_gpu(load) {
+            return Ok(Runner::new(Arc::new(Cpu)));
+        }
+        let open = || match self.host().open(self.backend, self.adapter.as_deref()) {
+            // The CPU would hide a misspelled adapter.
+            Err(why) if self.adapter.is_some() => Err(why),
+            opened if self.no_fallback => opened.map(Runner::new),
+            opened => Runner::over(self.backend, opened),
+        };
+        self.runner.get_or_init(open).clone().map_err(Failure::new)
+    }
+
+    /// Runs `job` on the chosen backend. Under `auto`, that depends on its `load`, and a job that the GPU fails runs
+    /// again on the CPU.
     pub(crate) fn with_evaluator<T>(
         &self,
+        load: Load<'_>,
         mut job: impl FnMut(&Evaluator) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let open = || {
-            let opened = self.host().open(self.backend);
-            if self.no_fallback { opened.map(Runner::new) } else { Runner::over(self.backend, opened) }
-        };
-        let runner = self.runner.get_or_init(open).as_ref().map_err(Failure::new)?;
+        let runner = self.runner(load)?;
         let job = |backend| {
             let evaluator = self.evaluator(backend);
             job(&evaluator).map(|outcome| (outcome, evaluator.fallbacks()))
@@ -141,13 +162,14 @@ impl Options {
     /// outcome `blames` anything, the CPU has the last word.
     pub(crate) fn with_confirmation<T>(
         &self,
+        load: Load<'_>,
         mut job: impl FnMut(&Evaluator) -> Result<T, Failure>,
         blames: impl Fn(&T) -> bool,
     ) -> Result<T, Failure> {
         let is_host =
             |evaluator: &Evaluator| [Cpu.name(), Reference.name()].contains(&evaluator.backend().name());
         let (outcome, is_final) =
-            self.with_evaluator(|evaluator| Ok((job(evaluator)?, is_host(evaluator))))?;
+            self.with_evaluator(load, |evaluator| Ok((job(evaluator)?, is_host(evaluator))))?;
         if is_final || !blames(&outcome) {
             return Ok(outcome);
         }

@@ -8,6 +8,7 @@ use ttir_ir::{Module, View};
 
 use super::completed::Completed;
 use super::failure::Failure;
+use super::load::Load;
 use super::options::Options;
 use super::program::Program;
 use crate::report::PrecisionReport;
@@ -60,7 +61,9 @@ pub fn precision(
         let found = study.with_progress(how.progress.unwrap_or(&|_, _, _| ())).run(&entry, arguments)?;
         Ok((found, entry.parameter_patterns(&machine, sources)?))
     };
-    let (found, patterns) = options.with_evaluator(job).map_err(|failure| failure.located(program.source))?;
+    let load = Load::many_times(std::slice::from_ref(&entry));
+    let (found, patterns) =
+        options.with_evaluator(load, job).map_err(|failure| failure.located(program.source))?;
     let planned = found.marks.as_ref().map(|marks| marks.on_copy(program.module));
     Ok((
         PrecisionReport::new([program.source.name(), entry.name(), choice.name()], found, &patterns),

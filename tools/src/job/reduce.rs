@@ -8,6 +8,7 @@ use ttir_golden::files::{TensorSet, TensorWriter};
 use ttir_golden::{Entry, Evaluator, InputSources};
 
 use super::failure::Failure;
+use super::load::Load;
 use super::options::{Options, write_arguments};
 use super::program::Program;
 use crate::reduce::{Case, Compiler, ReduceError, Reduced, ShellCommand, Verdict, reduce};
@@ -74,7 +75,7 @@ pub(crate) fn reduce_miscompile(
             entries.filter_map(|entry| case.arguments(entry.function()).map(|values| Ok((entry, values))));
         Ok((case.text(), write_arguments(path, evaluator, arguments)?))
     };
-    options.with_evaluator(job)
+    options.with_evaluator(Load::many_times(&Entry::public(program.module)), job)
 }
 
 fn shrink<'a>(

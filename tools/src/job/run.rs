@@ -9,6 +9,7 @@ use ttir_ir::{OpRef, View};
 
 use super::completed::Completed;
 use super::failure::Failure;
+use super::load::Load;
 use super::options::{Options, write_value};
 use super::program::Program;
 
@@ -29,7 +30,9 @@ pub fn run(
         let fetch = |(index, result)| fetch(evaluator, result, producer(entry.function(), index));
         results.iter().enumerate().map(fetch).collect()
     };
-    options.with_evaluator(job).map_err(|failure| failure.located(program.source))
+    options
+        .with_evaluator(Load::once(std::slice::from_ref(&entry)), job)
+        .map_err(|failure| failure.located(program.source))
 }
 
 /// Where [`record`] puts values.
@@ -75,7 +78,7 @@ pub(crate) fn record<T>(
         }
         Ok(recorder.sink)
     };
-    options.with_evaluator(job).map_err(|failure| failure.located(program.source))
+    options.with_evaluator(Load::once(&entries), job).map_err(|failure| failure.located(program.source))
 }
 
 /// The op to name if result `index` cannot be computed: its last step may be left until it is fetched.

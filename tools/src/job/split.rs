@@ -8,6 +8,7 @@ use ttir_golden::{Entry, Evaluator, InputSources};
 
 use super::completed::Completed;
 use super::failure::Failure;
+use super::load::Load;
 use super::options::Options;
 use super::program::Program;
 
@@ -50,5 +51,5 @@ pub(crate) fn split(options: &Options, program: Program<'_>, how: &Split<'_>) ->
         }
         Ok(count)
     };
-    options.with_evaluator(job).map_err(|failure| failure.located(program.source))
+    options.with_evaluator(Load::once(&entries), job).map_err(|failure| failure.located(program.source))
 }

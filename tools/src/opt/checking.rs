@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use ttir_dialect::Mesh;
 use ttir_golden::check::Checker;
 use ttir_golden::files::TensorSet;
-use ttir_golden::{Evaluator, InputSources};
+use ttir_golden::{Entry, Evaluator, InputSources};
 use ttir_ir::{Diagnostic, Module};
 
 use super::numerics::{NumericCheck, Rigour};
 use crate::BackendChoice;
-use crate::job::{self, Failure, Options};
+use crate::job::{self, Failure, Load, Options};
 use crate::paths::{open_inputs, tensor_file};
+use crate::profile::profile_file;
 
 #[derive(clap::Args)]
 pub(super) struct Checking {
@@ -40,9 +41,15 @@ pub(super) struct Checking {
     /// The device mesh of a module that declares none [default: 1x1]
     #[arg(long, value_name = "RxC", requires = "check_numerics")]
     mesh: Option<Mesh>,
-    /// Where the module is evaluated
-    #[arg(long, value_parser = BackendChoice::parser(), default_value = "cpu", requires = "check_numerics")]
-    backend: BackendChoice,
+    /// Where the module is evaluated [default: cpu, or gpu with --adapter]
+    #[arg(long, value_parser = BackendChoice::parser(), requires = "check_numerics")]
+    backend: Option<BackendChoice>,
+    /// The GPU to use: its number in `ttir devices`, or a part of its name
+    #[arg(long, value_name = "N|NAME", requires = "check_numerics")]
+    adapter: Option<String>,
+    /// Write the time of each op, kernel, dispatch and transfer to this .json file, as a Chrome trace
+    #[arg(long, value_name = "FILE", requires = "check_numerics", value_parser = profile_file())]
+    pub(super) profile: Option<PathBuf>,
 }
 
 /// What the checks of all parts of a file share.
@@ -62,7 +69,8 @@ impl Checking {
             return Ok(None);
         }
         let (files, mut options) = (open_inputs(&self.inputs, self.round_inputs)?, Options::default());
-        (options.backend, options.seed, options.mesh) = (self.backend, self.seed, self.mesh);
+        options.backend = BackendChoice::given(self.backend, self.adapter.as_deref(), BackendChoice::Cpu);
+        (options.adapter, options.seed, options.mesh) = (self.adapter.clone(), self.seed, self.mesh);
         options.save_inputs.clone_from(&self.save_inputs);
         Ok(Some(Setup { options, files, rigour: Rigour { partial: self.partial, draws: self.draws } }))
     }
@@ -90,6 +98,7 @@ impl Setup {
             }
             Ok(((outcome, check.take_warnings()), check.has_blamed()))
         };
-        Ok(self.options.with_confirmation(job, |(_, has_blamed)| *has_blamed)?.0)
+        let entries = Entry::public(module);
+        Ok(self.options.with_confirmation(Load::many_times(&entries), job, |(_, has_blamed)| *has_blamed)?.0)
     }
 }

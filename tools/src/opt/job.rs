@@ -17,6 +17,7 @@ use crate::job::Failure;
 use crate::outdated;
 use crate::output::{Output, notice};
 use crate::paths::refuse_clashes;
+use crate::profile::Profile;
 use crate::source::Source;
 use crate::stages::{ReadError, Reading};
 
@@ -27,6 +28,7 @@ pub(super) fn run(registry: &Registry, options: &Options) -> Outcome {
     let source = options.specs.load(registry).and_then(|()| Source::read(&options.input));
     let Ok(source) = source.inspect_err(|error| notice(error)) else { return Ok(false) };
     let setup = options.checking.open()?;
+    let profile = options.checking.profile.as_deref().map(Profile::start).transpose()?;
     if options.running.dump_pass_pipeline {
         let pipeline = &options.running.pipeline;
         _ = writeln!(io::stderr(), "Pass Manager with {} passes:\n{pipeline}\n", pipeline.steps.len());
@@ -34,7 +36,7 @@ pub(super) fn run(registry: &Registry, options: &Options) -> Outcome {
     let passing = Passing::new(options, source.name());
     let mut job =
         Job { registry, options, source, setup, passing, timing: Timing::start(), has_passed: true };
-    let outcome = job.run();
+    let outcome = job.run().and_then(|()| profile.map_or(Ok(()), Profile::commit));
     if options.running.mlir_timing {
         notice(&job.timing);
     }
@@ -55,7 +57,7 @@ impl Job<'_> {
     fn run(&mut self) -> io::Result<()> {
         let tensors = InputFiles::at(&self.options.checking.inputs);
         tensors.refuse_as_output(&self.options.output).map_err(io::Error::other)?;
-        if let Some(saved) = &self.options.checking.save_inputs {
+        for saved in self.options.checking.save_inputs.iter().chain(&self.options.checking.profile) {
             let refuse = |failure: Failure| io::Error::other(failure.cause().to_owned());
             refuse_clashes([saved, &self.options.output], None, &tensors).map_err(refuse)?;
             refuse_clashes([saved], [&self.options.input], &tensors).map_err(refuse)?;

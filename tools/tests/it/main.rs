@@ -1,5 +1,6 @@
 //! Tests of the tools, and of what needs every crate.
 
+mod backends;
 mod bisect;
 mod check;
 mod completions;

@@ -111,8 +111,8 @@ struct Caller {
 }
 
 impl Host for Caller {
-    fn open(&self, backend: BackendChoice) -> Result<Arc<dyn Backend>, BackendError> {
-        open(backend)
+    fn open(&self, backend: BackendChoice, adapter: Option<&str>) -> Result<Arc<dyn Backend>, BackendError> {
+        if adapter.is_some() { backend.open_on(adapter) } else { open(backend) }
     }
 
     fn notice(&self, line: &str) {

@@ -61,7 +61,7 @@ impl Check {
         }
         let kept = modules.iter().map(|module| &module.path).chain(&self.against);
         let tensors = InputFiles::at(self.inputs.iter().chain(&self.actual));
-        refuse_clashes(self.reports.paths().chain(&options.save_inputs), kept, &tensors)?;
+        refuse_clashes(self.reports.paths().chain(context.shared_outputs()), kept, &tensors)?;
         let drafts = self.reports.drafts()?;
         let (mut files, mut printed) = (Vec::new(), Ok(()));
         for (position, module) in modules.iter().enumerate() {
