@@ -3,10 +3,10 @@
 use ttir_ir::Registry;
 
 use super::affine::Affine;
+use super::reduction::{REDUCERS, classify};
 use super::scanner::{Parsed, Place, Scanner};
 use super::signature::{PARENTHESES, attribute_element, intern};
-use super::spec::{Def, Function, Read, Statement, Term};
-use crate::kernel::Combiner;
+use super::spec::{Def, Function, Read, Reduction, Statement, Term, Window};
 use crate::{MAX_RANK, Number, SEMANTICS};
 
 /// The most tensor reads in one statement.
@@ -18,9 +18,9 @@ const MAX_ARGUMENTS: usize = 8;
 pub(super) fn read(scanner: &mut Scanner<'_>, def: &mut Def, registry: &Registry) -> Parsed<()> {
     scanner.expect("{")?;
     while !scanner.sees("}") {
+        let (output, read_count, indices, listed, places, reads) = Default::default();
         let statement =
-            Reader { def, registry, output: 0, indices: Vec::new(), places: Vec::new(), reads: Vec::new() }
-                .statement(scanner)?;
+            Reader { def, registry, output, indices, listed, places, reads, read_count }.statement(scanner)?;
         def.statements.push(statement);
     }
     match (def.input_count..def.tensors.len()).find(|&output| !is_computed(def, output)) {
@@ -36,13 +36,16 @@ fn is_computed(def: &Def, tensor: usize) -> bool {
     tensor < def.input_count || def.statements.iter().any(|statement| statement.output == tensor)
 }
 
-/// The TTIR op that a function's name stands for.
+/// The TTIR op that a function's name stands for. LLVM spelled its functions in two ways.
 fn op_name(function: &str) -> &str {
     match function {
-        "std_addf" | "std_addi" => "add",
-        "std_subf" | "std_subi" => "subtract",
-        "std_mulf" | "std_muli" => "multiply",
-        "std_divf" => "div",
+        "std_addf" | "std_addi" | "AddFOp" | "AddIOp" => "add",
+        "std_subf" | "std_subi" | "SubFOp" | "SubIOp" => "subtract",
+        "std_mulf" | "std_muli" | "MulFOp" | "MulIOp" => "multiply",
+        "std_divf" | "DivFOp" => "div",
+        "std_select" | "SelectOp" => "where",
+        "std_cmpf_ogt" | "std_cmpi_sgt" | "CmpFOpOGT" | "CmpIOpSGT" => "gt",
+        "std_cmpf_olt" | "std_cmpi_slt" | "CmpFOpOLT" | "CmpIOpSLT" => "lt",
         other => other,
     }
 }
@@ -52,9 +55,13 @@ struct Reader<'d> {
     registry: &'d Registry,
     output: usize,
     indices: Vec<String>,
+    /// The indices in the reduction's `<...>`.
+    listed: Vec<usize>,
     /// Where each index first appears.
     places: Vec<Place>,
     reads: Vec<Read>,
+    /// The reads that the text has, equal ones too.
+    read_count: usize,
 }
 
 impl Reader<'_> {
@@ -63,10 +70,11 @@ impl Reader<'_> {
         scanner.expect("=")?;
         let mut ahead = scanner.clone();
         let (reduction, value) = match ahead.name("a term").is_ok() && ahead.sees("<") {
-            true => self.reduction(scanner, rank).map(|(combiner, value)| (Some(combiner), value))?,
+            true => self.reduction(scanner, rank).map(|(reduction, value)| (Some(reduction), value))?,
             false => (None, self.term(scanner)?),
         };
         scanner.expect(";")?;
+        let mut windows = Vec::new();
         for (index, (name, &place)) in self.indices.iter().zip(&self.places).enumerate().skip(rank) {
             if reduction.is_none() {
                 let need = format!("it needs a reduction such as add<{name}>(...)");
@@ -75,13 +83,37 @@ impl Reader<'_> {
                 );
             }
             if !self.reads.iter().any(|read| read.at.contains(&Affine::Index(index))) {
-                return Err(scanner.error_at(
-                    place,
-                    format_args!("the index '{name}' has no range: it stands alone in no dimension"),
-                ));
+                windows.push(self.window(index).map_err(|why| {
+                    scanner.error_at(place, format_args!("the index '{name}' has no range: {why}"))
+                })?);
             }
         }
-        Ok(Statement { output: self.output, indices: self.indices, reduction, reads: self.reads, value })
+        Ok(Statement {
+            output: self.output,
+            indices: self.indices,
+            reduction,
+            windows,
+            reads: self.reads,
+            value,
+        })
+    }
+
+    /// An input that is there for its shape alone has one dimension for each index in `<...>`, in that order.
+    fn window(&self, index: usize) -> Result<Window, &'static str> {
+        let mut positions = self.reads.iter().flat_map(|read| &read.at);
+        if !positions.any(|at| at.any_leaf(&|leaf| *leaf == Affine::Index(index))) {
+            return Err("no tensor is read at it");
+        }
+        let is_window = |&tensor: &usize| {
+            self.def.tensors[tensor].dims.len() == self.listed.len()
+                && self.reads.iter().all(|read| read.tensor != tensor)
+        };
+        let windows: Vec<_> = (0..self.def.input_count).filter(is_window).collect();
+        match (&windows[..], self.listed.iter().position(|&listed| listed == index)) {
+            (&[tensor], Some(dim)) => Ok(Window { index, tensor, dim }),
+            (&[_, _, ..], Some(_)) => Err("several unread operands could be its window"),
+            _ => Err("it stands alone in no dimension, and no unread operand has the shape of <...>"),
+        }
     }
 
     /// Reads `Output(i, j)`, and gives its rank.
@@ -124,41 +156,25 @@ impl Reader<'_> {
         }
     }
 
-    /// Reads `f<k>(x)` or `f<k>(Output(i), x)`.
-    fn reduction(&mut self, scanner: &mut Scanner<'_>, rank: usize) -> Parsed<(Combiner, Term)> {
+    /// Reads `f<k>(x)`, or such a call with the output among its arguments.
+    fn reduction(&mut self, scanner: &mut Scanner<'_>, rank: usize) -> Parsed<(Reduction, Term)> {
         let (name, place) = scanner.name("a function")?;
-        let combiner = match op_name(name) {
-            "add" => Combiner::Sum,
-            "multiply" => Combiner::Product,
-            "maximum" => Combiner::Max,
-            "minimum" => Combiner::Min,
-            _ => {
-                return Err(scanner.error_at(
-                    place,
-                    format_args!("'{name}' cannot reduce: only an add, a multiply, maximum and minimum can"),
-                ));
-            }
-        };
-        scanner.list(["<", ">"], MAX_RANK, |scanner| {
+        if !REDUCERS.contains(&op_name(name)) {
+            let reducers = REDUCERS.join(", ");
+            return Err(scanner.error_at(place, format_args!("'{name}' cannot reduce: only {reducers} can")));
+        }
+        self.listed = scanner.list(["<", ">"], MAX_RANK, |scanner| {
             let (name, place) = scanner.name("an index")?;
             match self.index(scanner, name, place)? {
                 index if index < rank => Err(scanner.error_at(
                     place,
                     format_args!("the index '{name}' is on the left, so it cannot be reduced"),
                 )),
-                _ => Ok(()),
+                index => Ok(index),
             }
         })?;
-        scanner.expect("(")?;
-        let place = scanner.place();
-        if scanner.eat(&self.def.tensors[self.output].name) {
-            if !self.subscripts(scanner)?.into_iter().eq((0..rank).map(Affine::Index)) {
-                return Err(scanner.error_at(place, "a reduction must name its output as the left side does"));
-            }
-            scanner.expect(",")?;
-        }
-        let value = self.term(scanner)?;
-        scanner.expect(")").map(|()| (combiner, value))
+        let arguments = scanner.list(PARENTHESES, MAX_ARGUMENTS, |scanner| self.term(scanner))?;
+        classify(op_name(name), arguments).map_err(|why| scanner.error_at(place, why))
     }
 
     fn term(&mut self, scanner: &mut Scanner<'_>) -> Parsed<Term> {
@@ -213,23 +229,31 @@ impl Reader<'_> {
     }
 
     fn read(&mut self, tensor: usize, at: Vec<Affine>) -> Result<Term, String> {
-        self.check_rank(tensor, at.len())?;
-        if !is_computed(self.def, tensor) {
-            return Err(format!(
-                "the output '{}' is read before it is computed",
-                self.def.tensors[tensor].name
-            ));
-        }
-        if self.reads.len() == MAX_READS {
+        let (rank, name) = (self.check_rank(tensor, at.len())?, &self.def.tensors[tensor].name);
+        self.read_count += usize::from(tensor != self.output);
+        if self.read_count > MAX_READS {
             return Err(format!("a statement may read tensors {MAX_READS} times at most"));
         }
-        self.reads.push(Read { tensor, at });
-        Ok(Term::Read(self.reads.len() - 1))
+        if tensor == self.output {
+            let is_own = at.into_iter().eq((0..rank).map(Affine::Index));
+            let elsewhere =
+                || format!("the output '{name}' can be read only at the indices of the left side");
+            return is_own.then_some(Term::Output).ok_or_else(elsewhere);
+        }
+        if !is_computed(self.def, tensor) {
+            return Err(format!("the output '{name}' is read before it is computed"));
+        }
+        let read = Read { tensor, at };
+        let known = self.reads.iter().position(|known| *known == read);
+        Ok(Term::Read(known.unwrap_or_else(|| {
+            self.reads.push(read);
+            self.reads.len() - 1
+        })))
     }
 
     /// The function called `name` and its number of arguments. `std_sexti32` has no formula.
     fn function(&self, name: &str) -> Result<(Option<Function>, usize), String> {
-        if name == "std_sexti32" {
+        if matches!(name, "std_sexti32" | "SignExtendIOp32") {
             return Ok((None, 1));
         }
         let op = self

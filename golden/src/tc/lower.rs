@@ -8,7 +8,7 @@ use ttir_ir::{OpError, OpRef, ensure, op_error};
 use super::affine::{Affine, Operator};
 use super::contract::sum_of_products;
 use super::sizes::{Loop, loops};
-use super::spec::{Def, Read, Statement, Term};
+use super::spec::{Def, Read, Reduction, Statement, Term};
 use crate::kernel::{Combiner, Layout};
 use crate::lazy::count;
 use crate::{DType, Expr, Graph, MAX_ELEMENTS, Number};
@@ -23,10 +23,15 @@ pub(super) fn outputs<'g>(def: &Def, g: &'g Graph, op: OpRef<'_>) -> Result<Vec<
         .iter()
         .map(|input| Some((g.operand(input), g.operand_dtype(input))))
         .collect();
+    // Until an output is computed, its place holds its initial value, if there is one.
     tensors.resize(def.tensors.len(), None);
     for (statement, space) in def.statements.iter().zip(loops(def, op)?) {
         let result = statement.output - def.input_count;
-        let lowering = Lowering { def, op, g, tensors: &tensors, space, output: g.result_dtype(result) };
+        let mut shape = g.result_shape(result).to_vec();
+        shape.resize(space.ranges.len(), 1);
+        let start = tensors[statement.output].map(|(start, _)| start.reshape(&shape));
+        let lowering =
+            Lowering { def, op, g, tensors: &tensors, space, start, output: g.result_dtype(result) };
         let value = lowering.statement(statement, g.result_shape(result))?.cast(g.result_dtype(result));
         tensors[statement.output] = Some((value, g.result_dtype(result)));
     }
@@ -39,32 +44,79 @@ struct Lowering<'a, 'g> {
     g: &'g Graph,
     tensors: &'a [Option<Typed<'g>>],
     space: Loop,
+    /// The output's initial value.
+    start: Option<Expr<'g>>,
     output: DType,
 }
 
 impl<'g> Lowering<'_, 'g> {
     fn statement(&self, statement: &Statement, shape: &[usize]) -> Result<Expr<'g>, OpError> {
-        let ranges = &self.space.ranges;
-        let reduced: Vec<_> = (shape.len()..ranges.len()).collect();
-        let operand = |term| Ok::<_, OpError>(self.term(term)?.0.promoted_for(self.output));
         let value = match statement.reduction {
-            _ if ranges.contains(&0) => {
-                let identity = statement.reduction.unwrap_or(Combiner::Sum).identity(self.g.float());
-                return Ok(self.g.full(shape, identity, self.output));
+            reduction if self.space.ranges.contains(&0) => {
+                let combiner = match reduction {
+                    Some(Reduction::Combine(combiner) | Reduction::Select(combiner)) => combiner,
+                    _ => Combiner::Sum,
+                };
+                let identity = || self.g.full(shape, combiner.identity(self.g.float()), self.output);
+                return Ok(self.start.map_or_else(identity, |start| start.reshape(shape)));
             }
             None => self.term(&statement.value)?.0,
-            Some(Combiner::Sum) => sum_of_products(
-                factors(&statement.value).into_iter().map(operand).collect::<Result<_, _>>()?,
-                ranges,
-                shape.len(),
-            ),
-            Some(combiner) => operand(&statement.value)?.reduce(&reduced, combiner),
+            Some(reduction) => self.reduction(reduction, &statement.value, shape.len())?,
         };
         Ok(value.reshape(&value.shape()[..shape.len()]).broadcast(shape))
     }
 
+    /// Reduces `term` over all indices but the first `kept`, from the initial value if there is one.
+    fn reduction(&self, reduction: Reduction, term: &Term, kept: usize) -> Result<Expr<'g>, OpError> {
+        let (ranges, start) = (&self.space.ranges, self.start.map(|start| start.promoted_for(self.output)));
+        let reduced: Vec<_> = (kept..ranges.len()).collect();
+        let operand = |term| Ok::<_, OpError>(self.term(term)?.0.promoted_for(self.output));
+        let sum = |signs: Vec<Expr<'g>>| {
+            let factors = factors(term).into_iter().map(operand).chain(signs.into_iter().map(Ok));
+            Ok::<_, OpError>(sum_of_products(factors.collect::<Result<_, _>>()?, ranges, kept))
+        };
+        let from_start = |total: Expr<'g>, join: &dyn Fn(Expr<'g>, Expr<'g>) -> Expr<'g>| {
+            start.map_or(total, |start| join(start, total))
+        };
+        Ok(match reduction {
+            Reduction::Combine(Combiner::Sum) => from_start(sum(Vec::new())?, &|start, total| start + total),
+            Reduction::Combine(combiner) => {
+                from_start(operand(term)?.reduce(&reduced, combiner), &|start, total| match combiner {
+                    Combiner::Max => start.maximum(total),
+                    Combiner::Min => start.minimum(total),
+                    _ => start * total,
+                })
+            }
+            Reduction::Subtract => start.unwrap_or_else(|| self.number(Number::I64(0)).0) - sum(Vec::new())?,
+            Reduction::Alternate => {
+                // A step along an index flips the sign if the later indices have an odd number of positions.
+                let is_odd = |ranges: &[usize]| ranges.iter().all(|range| range % 2 == 1);
+                let flipping = reduced.iter().filter(|&&index| is_odd(&ranges[index + 1..]));
+                let total = sum(flipping.map(|&index| self.signs(index)).collect())?;
+                from_start(total, &|start, total| {
+                    if is_odd(&ranges[kept..]) { total - start } else { total + start }
+                })
+            }
+            Reduction::Select(combiner) => {
+                let x = operand(term)?;
+                let loser = self.g.full(&x.shape(), combiner.identity(x.scalar()), x.scalar());
+                from_start(x.eq(x).select(x, loser).reduce(&reduced, combiner), &|start, best| {
+                    (if combiner == Combiner::Max { best.gt(start) } else { best.lt(start) })
+                        .select(best, start)
+                })
+            }
+        })
+    }
+
+    /// Plus and minus one in turn along `index`, ending in a plus.
+    fn signs(&self, index: usize) -> Expr<'g> {
+        let is_plus = (self.position(&Affine::Index(index)) % 2).ne(self.space.ranges[index] % 2);
+        (is_plus.cast(DType::I32) * 2 - 1).promoted_for(self.output)
+    }
+
     fn term(&self, term: &Term) -> Result<Typed<'g>, OpError> {
         Ok(match term {
+            Term::Output => (self.start.ok_or_else(|| op_error!("lacks an initial value"))?, self.output),
             Term::Read(index) => self.read(&self.space.reads[*index])?,
             Term::Literal(number) => self.number(*number),
             Term::Attribute(index) => self.number(

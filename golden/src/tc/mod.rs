@@ -13,6 +13,7 @@ mod attribute;
 mod body;
 mod contract;
 mod lower;
+mod reduction;
 mod scanner;
 mod signature;
 mod sizes;
@@ -32,6 +33,9 @@ use ttir_ir::{
 
 use crate::Semantics;
 
+/// The most ops of one spec.
+const MAX_OPS: usize = 4096;
+
 /// Registers and exposes each `def` of `text` as the op `NAMESPACE.NAME`, with a verifier, result
 /// inference and semantics. After an error, none of them is registered.
 ///
@@ -46,6 +50,9 @@ pub fn load(registry: &Registry, namespace: &str, text: impl AsRef<[u8]>) -> Res
     let (mut scanner, mut defs, mut names) = (Scanner::new(text.as_ref())?, Vec::new(), HashSet::new());
     while !scanner.is_at_end() {
         let (mut def, place) = signature::read(&mut scanner)?;
+        if defs.len() == MAX_OPS {
+            return Err(scanner.error_at(place, format_args!("a spec may define {MAX_OPS} ops at most")));
+        }
         def.name = format!("{namespace}.{}", def.name);
         if !names.insert(def.name.clone()) || registry.get(&def.name).is_some() {
             return Err(scanner.error_at(place, format_args!("the op '{}' is defined already", def.name)));
@@ -63,6 +70,11 @@ fn register(registry: &Registry, def: Arc<Def>) -> Result<OpDef, RegistryError> 
         tensors.iter().map(|tensor| ValueSpec::tensor(tensor.name.clone(), Count::Single)).collect()
     };
     (schema.operands, schema.results) = (groups(def.inputs()), groups(def.outputs()));
+    let mut outs = String::from("outs");
+    while def.tensor(&outs).or(def.attribute(&outs)).is_some() {
+        outs.push('_');
+    }
+    schema.operands.push(ValueSpec::tensor(outs, Count::Variadic));
     schema.attributes = def.attributes.iter().map(attribute::Attribute::spec).collect();
     let op = registry.register(schema)?;
 

@@ -16,6 +16,9 @@ pub(super) struct Loop {
 }
 
 pub(super) fn infer(def: &Def, op: OpRef<'_>) -> Result<Vec<TensorType>, OpError> {
+    if let outs @ [_, ..] = &outs(def, op)?[..] {
+        return Ok(outs.to_vec());
+    }
     let mut sizes = Sizes::new(def, op, false)?;
     for statement in &def.statements {
         sizes.infer_output(statement)?;
@@ -33,11 +36,36 @@ pub(super) fn infer(def: &Def, op: OpRef<'_>) -> Result<Vec<TensorType>, OpError
 }
 
 pub(super) fn verify(def: &Def, op: OpRef<'_>) -> Result<(), OpError> {
-    bind_elements(
-        def,
-        op.operands().tensors().iter().chain(op.results().tensors()).map(|tensor| tensor.element()),
-    )?;
+    let inputs = op.operands().tensors().iter().take(def.input_count);
+    bind_elements(def, inputs.chain(op.results().tensors()).map(|tensor| tensor.element()))?;
+    for ((output, start), result) in def.outputs().iter().zip(outs(def, op)?).zip(op.results().tensors()) {
+        ensure!(
+            (start.shape(), start.element()) == (result.shape(), result.element()),
+            "needs {} for the initial value of '{}', but has {start}",
+            result.ty(),
+            output.name
+        );
+    }
     if op.has_dynamic_shape() { shapes(def, op, true).map(drop) } else { loops(def, op).map(drop) }
+}
+
+/// The types of the operands that follow the inputs: none, or the initial value of each output.
+fn outs(def: &Def, op: OpRef<'_>) -> Result<Vec<TensorType>, OpError> {
+    let outs: Vec<_> =
+        op.operands().tensors().iter().skip(def.input_count).map(|it| it.ty().clone()).collect();
+    let (given, inputs, all) = (op.operands().len(), def.input_count, def.tensors.len());
+    ensure!(
+        given == inputs || given == all,
+        "takes {inputs} operands, or {all} with the results' initial values, but has {given}"
+    );
+    if let Some(reader) = def.statements.iter().find(|statement| statement.value.reads_output()) {
+        let name = &def.tensors[reader.output].name;
+        ensure!(
+            given == all,
+            "reads the initial value of '{name}', so it takes {all} operands, but has {given}"
+        );
+    }
+    Ok(outs)
 }
 
 /// The loop of each statement, for an op with static shapes.
@@ -64,8 +92,14 @@ fn bind_elements(
 /// The shapes of the operands, and of the results or else empty ones.
 fn shapes(def: &Def, op: OpRef<'_>, with_results: bool) -> Result<Vec<Vec<i64>>, OpError> {
     let results = op.results().tensors().iter().filter(|_| with_results);
-    let mut shapes: Vec<Vec<i64>> =
-        op.operands().tensors().iter().chain(results).map(|tensor| tensor.shape().into()).collect();
+    let mut shapes: Vec<Vec<i64>> = op
+        .operands()
+        .tensors()
+        .iter()
+        .take(def.input_count)
+        .chain(results)
+        .map(|tensor| tensor.shape().into())
+        .collect();
     for (tensor, shape) in def.tensors.iter().zip(&shapes) {
         ensure!(
             shape.len() == tensor.dims.len(),
@@ -195,13 +229,15 @@ impl<'a> Sizes<'a> {
             .collect()
     }
 
-    /// The size of the dimensions in which each index stands alone, the output's too once it has a shape.
+    /// The size of the dimensions in which each index stands alone, the output's too once it has a shape,
+    /// or else of its window.
     fn ranges(&self, statement: &Statement) -> Result<Vec<Option<usize>>, OpError> {
         let read_dims = statement.reads.iter().flat_map(|read| read.at.iter().zip(&self.shapes[read.tensor]));
         let alone = read_dims
             .filter_map(|(at, size)| if let Affine::Index(index) = *at { Some((index, size)) } else { None });
         let mut ranges = vec![None; statement.indices.len()];
-        for (index, &size) in alone.chain(self.shapes[statement.output].iter().enumerate()) {
+        let windows = statement.windows.iter().map(|it| (it.index, &self.shapes[it.tensor][it.dim]));
+        for (index, &size) in alone.chain(windows).chain(self.shapes[statement.output].iter().enumerate()) {
             let range = *ranges[index].get_or_insert(size as usize);
             ensure!(
                 range == size as usize,

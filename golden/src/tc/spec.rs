@@ -57,17 +57,41 @@ pub(super) struct Statement {
     pub(super) output: usize,
     /// Those on the left, in order, and then the reduced ones.
     pub(super) indices: Vec<String>,
-    pub(super) reduction: Option<Combiner>,
+    pub(super) reduction: Option<Reduction>,
+    pub(super) windows: Vec<Window>,
+    /// No two are equal.
     pub(super) reads: Vec<Read>,
     pub(super) value: Term,
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Reduction {
+    Combine(Combiner),
+    /// The term is taken from the value so far.
+    Subtract,
+    /// The value so far is taken from the term, so signs alternate, and the last term's is a plus.
+    Alternate,
+    /// A maximum or a minimum by comparison, which no NaN wins.
+    Select(Combiner),
+}
+
+/// The dimension of an unread input that gives an index its range.
+pub(super) struct Window {
+    pub(super) index: usize,
+    pub(super) tensor: usize,
+    pub(super) dim: usize,
+}
+
+#[derive(PartialEq)]
 pub(super) struct Read {
     pub(super) tensor: usize,
     pub(super) at: Vec<Affine>,
 }
 
+#[derive(PartialEq)]
 pub(super) enum Term {
+    /// The element that the statement computes, as it was before.
+    Output,
     /// One of the statement's `reads`.
     Read(usize),
     Attribute(usize),
@@ -76,8 +100,25 @@ pub(super) enum Term {
     Call(Function, Vec<Term>),
 }
 
+impl Term {
+    pub(super) fn reads_output(&self) -> bool {
+        match self {
+            Self::Output => true,
+            Self::SignExtend(operand) => operand.reads_output(),
+            Self::Call(_, arguments) => arguments.iter().any(Self::reads_output),
+            Self::Read(_) | Self::Attribute(_) | Self::Literal(_) => false,
+        }
+    }
+}
+
 pub(super) struct Function {
     /// The TTIR op, without its dialect.
     pub(super) name: String,
     pub(super) formula: Arc<ScalarFormula>,
+}
+
+impl PartialEq for Function {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
 }

@@ -217,6 +217,16 @@ def test_specs_define_ops(tmp_path: Path) -> None:
     assert np.asarray(b.golden(y)).tolist() == [3, 7]
 
 
+def test_a_named_op_takes_attributes_by_position_and_initial_values_by_keyword() -> None:
+    method = fresh("scaled")
+    body = "{ Y() = add<k>(multiply(X(k), by)); }"
+    ttir.parse_ops(f"def {method}(X: T(K)) -> (Y: T()) attr(by: f32) {body}")
+    b = ttir.Builder()
+    x = b.input(value=np.float32([1, 2]))
+    first = getattr(b, method)(x, 10.0)
+    assert np.asarray(b.golden(getattr(b, method)(x, 2.0, outs=[first]))) == 36
+
+
 def test_a_bad_spec_registers_nothing() -> None:
     namespace = fresh("spec")
     with pytest.raises(ttir.Error) as caught:

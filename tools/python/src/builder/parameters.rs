@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
-use ttir_ir::{AttrSpec, AttrValue, Context, Count, OpDef, Traits};
+use ttir_ir::{AttrSpec, AttrValue, Context, Count, OpDef, Traits, ValueSpec};
 
 use super::keywords::Keywords;
 use crate::error::error;
@@ -46,6 +46,10 @@ pub(super) struct Parameters {
 impl Parameters {
     pub(super) fn of(op: &OpDef) -> Self {
         let mut parameters = Self { list: Vec::new(), positional: 0, is_open: op.is_open, rest: None };
+        // Initial values are given by keyword alone, as in Linalg, so attributes may follow the inputs.
+        let is_outs =
+            |it: &&ValueSpec| it.count == Count::Variadic && it.name.trim_end_matches('_') == "outs";
+        let outs = op.operands.last().filter(is_outs);
         if op.is_open {
             let args = registry().signature(op).args;
             let default = args.fixed.is_empty().then(|| ("operands".to_owned(), String::new()));
@@ -54,7 +58,7 @@ impl Parameters {
             }
             parameters.rest = args.variadic.map(|tail| (tail.name, tail.doc)).or(default);
         } else {
-            for (index, group) in op.operands.iter().enumerate() {
+            for (index, group) in op.operands[..op.operands.len() - outs.iter().len()].iter().enumerate() {
                 let is_required =
                     group.count == Count::Single || (group.count == Count::Variadic && index == 0);
                 let doc = if group.is_written { "Written in place." } else { "" };
@@ -69,6 +73,14 @@ impl Parameters {
             let (name, is_required) = (snake_case(&spec.name), spec.is_required());
             parameters.positional += usize::from(is_unambiguous && is_required);
             parameters.push(&name, Role::Attribute(spec), is_required, String::new());
+        }
+        if let Some(outs) = outs {
+            parameters.push(
+                &outs.name,
+                Role::Operand(outs.count),
+                false,
+                "Each result's initial value.".into(),
+            );
         }
         if !op.is_open && (op.regions > 0 || op.has_variadic_regions) {
             parameters.push("regions", Role::Regions, op.regions > 0, "A list of `Region`s.".into());
