@@ -40,11 +40,47 @@ def add_modules() -> None:
         add("run", bare(part))
 
 
+def add_formats() -> None:
+    for part in parts("dialect-stablehlo/tests/*/*.mlir"):
+        add("formats", part)
+        # One op at a time, so that a change to it decides whether the module verifies.
+        if head := re.search(r"func\.func @\w+\(.*\) \{\n", part):
+            for op in re.findall(r"(?m)^ *(?:%\S+ = )?\"?(?:stablehlo|chlo|sdy)\..*[^{]\n", part):
+                add("formats", f"{head[0]}{op}return\n}}")
+    for dialect in ["stablehlo", "chlo", "sdy", "ttnn"]:
+        for part in parts(f"examples/ops/{dialect}/*.mlir", "\n\n"):
+            add("formats", bare(part))
+    for attribute in parts("dialect-ttnn/tests/attributes.txt", "\n"):
+        add("formats", attribute)
+
+
+def add_checkpoints() -> None:
+    tests = (ROOT / "tensor/src/files/tests/checkpoints.rs").read_text(encoding="utf-8")
+    names = sorted(set(re.findall(r'"(\S*(?:weight|bias|beta)[^\s"]*)"', tests)))
+    keys = ["model.embed_tokens.weight", "model.norm.weight", "fc.weight", "fc.bias"]
+    shards = {f"model-0000{n}-of-00002.safetensors": keys[n - 1 :: 2] for n in (1, 2)}
+    index = {"weight_map": {key: shard for shard, held in shards.items() for key in held}}
+    config = {"tie_word_embeddings": True, "text_config": {"limit": float("inf")}}
+    files = {shard: "\n".join(held) for shard, held in shards.items()}
+    for name in names:
+        for folder in [
+            {"model.safetensors.index.json": json.dumps(index), **files},
+            {"config.json": json.dumps(config), **files},
+            {"model.safetensors": "\n".join([*keys, name]), "config.json": "{}"},
+        ]:
+            contents = "".join(f"\n=== {file}\n{text}" for file, text in folder.items())
+            add("checkpoint", f"{name}\nlm_head.weight{contents}")
+
+
 def add_logs() -> None:
     log = (ROOT / "examples/irs/compile.log").read_text(encoding="utf-8")
     add("log", log)
     add("log", "".join(f"2026-03-04T09:15:10.5Z {line}\n" for line in log.splitlines()))
+    heading = "// -----// IR Dump After CSE (cse) //----- //\n"
     for part in parts("examples/irs/*.mlir"):
+        function = part[part.index("  func.func") : part.rindex("}")]
+        add("log", f"{heading}{part}\n{heading}{function}\n{heading}{function}")
+        add("log", f"{heading}module {{\n{part}}}\n\n{heading}{part}")
         add("log", f"It fails:\n```mlir\n{part}```\n")
         add("log", "".join(re.findall(r" *%\d+ = .*\n", part)))
 
@@ -101,14 +137,17 @@ def add_tensor_files() -> None:
 
 
 def write_dictionary(target: str, *folders: str) -> None:
-    """The keywords of a parser are the short strings in its source."""
+    """The keywords of a parser are the short strings and the formats' literals in its source."""
     source = "".join(part for folder in folders for part in parts(f"{folder}/**/*.rs"))
     words = set(re.findall(r'"([\w#{}<>=.-]{2,40})"', source, re.ASCII))
+    words |= set(re.findall(r"`(\w{2,40})`", source, re.ASCII))
     lines = "".join(f'"{word}"\n' for word in sorted(words))
     (ROOT / f"fuzz/corpus/{target}.dict").write_text(lines)
 
 
 add_modules()
+add_formats()
+add_checkpoints()
 add_logs()
 add_pipelines()
 add_specs()
@@ -117,6 +156,8 @@ for target in ["mlir", "run"]:
     write_dictionary(target, "ir/src/text", "dialect-ttir/src/upgrade")
 for target in ["pickle", "tensorbin"]:
     write_dictionary(target, "tensor/src/files/format")
-write_dictionary("log", "tools/src/logs")
+write_dictionary("formats", "ir/src/text", "dialect-stablehlo/src", "dialect-ttnn/src/kinds")
+write_dictionary("checkpoint", "tensor/src/files")
+write_dictionary("log", "tools/src/logs", "tools/src/stages")
 write_dictionary("pipeline", "ir/src/pass", "dialect-ttir/src/passes")
 write_dictionary("tc", "golden/src/tc")

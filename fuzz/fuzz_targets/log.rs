@@ -1,29 +1,39 @@
-//! Any text is searched for dumps, and each of those gives a module or an error.
+//! Any text is searched for dumps. They are sorted into stages, each of which gives a module or an error.
 
 #![no_main]
+#![allow(dead_code, unused_imports)]
 
-// The tools' crate would bring the GPU backend with it, and this part of it stands alone.
-#[allow(dead_code, unused_imports)]
+// The tools' crate would bring the GPU backend with it, and these parts of it stand alone.
 #[path = "../../tools/src/logs/mod.rs"]
 mod logs;
+#[path = "../../tools/src/outdated.rs"]
+mod outdated;
+#[path = "../../tools/src/source.rs"]
+mod source;
+#[path = "../../tools/src/source_text.rs"]
+mod source_text;
+#[path = "../../tools/src/stages/mod.rs"]
+mod stages;
 
+use source::Source;
+use stages::{Reading, Stages};
 use ttir_fuzz::{REGISTRY, target};
-use ttir_ir::text::{ParseOptions, parse_module};
+
+/// A stage may be made of all those before it.
+const MOST_STAGES: usize = 8;
 
 target!(check, tokens = 25);
 
 fn check(log: &[u8]) {
     let lines = |text: &[u8]| text.iter().filter(|&&byte| byte == b'\n').count();
-    let mut options = ParseOptions::default();
-    options.is_paste = true;
-    let read = |text: &[u8]| _ = parse_module(&REGISTRY, text, &options).and_then(|module| module.verify());
-    let logs::Contents::Dumps(dumps) = logs::search(log, &|_| ()) else {
-        logs::outline(log);
-        return read(log);
-    };
-    for dump in dumps {
-        let text = dump.text(log, &|_| ());
-        assert!(dump.line + lines(&text) <= lines(log) + 1);
-        read(&text);
+    if let logs::Contents::Dumps(dumps) = logs::search(log, &|_| ()) {
+        assert!(dumps.iter().all(|dump| dump.line + lines(&dump.text(log, &|_| ())) <= lines(log) + 1));
+    }
+    let mut stages = Stages::default();
+    stages.add(Source::from_text("log", String::from_utf8_lossy(log).into_owned()));
+    for stage in (0..stages.all().len()).rev().take(MOST_STAGES) {
+        if let Err((error, source)) = stages.load(stage, &Reading::new(&REGISTRY)) {
+            assert!(error.render(source).contains("error: "));
+        }
     }
 }

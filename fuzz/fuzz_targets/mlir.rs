@@ -3,8 +3,8 @@
 #![no_main]
 
 use ttir_dialect::upgrade::{find_misread_op, parse_upgraded};
-use ttir_fuzz::{REGISTRY, target};
-use ttir_ir::text::{ParseOptions, PrintOptions, UnknownOps, parse_module, print_module};
+use ttir_fuzz::{REGISTRY, modules, target};
+use ttir_ir::text::{ParseOptions, PrintOptions, UnknownOps, parse_module};
 use ttir_ir::{Diagnostic, Module};
 
 target!(check, tokens = 25);
@@ -23,9 +23,6 @@ fn reads_back(module: &Module, style: usize, parsing: &ParseOptions) -> Result<(
     find_misread_op(module);
     let mut options = PrintOptions::default();
     [options.generic, options.debug_info] = [1, 2].map(|bit| style & bit != 0);
-    let printed = print_module(module, &options);
-    let again = parse_module(&REGISTRY, &printed, parsing).and_then(|again| again.verify().map(|()| again));
-    let again = again.unwrap_or_else(|error| panic!("{}", error.render("printed", printed.as_bytes())));
-    assert_eq!(print_module(&again, &options), printed);
+    modules::read_back(module, &options, parsing);
     Ok(())
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ttir_golden::check::Checker;
 use ttir_golden::{Entry, Evaluator, Reference, Tensor, Value, generate_arguments, stored_type};
 use ttir_ir::pass::Pipeline;
-use ttir_ir::text::{ParseOptions, parse_module};
+use ttir_ir::text::{ParseOptions, PrintOptions, parse_module, print_module};
 use ttir_ir::{Diagnostic, Module, Registry, ValueRef};
 
 const MOST_BYTES: u64 = 1 << 20;
@@ -18,6 +18,16 @@ const MOST_ELEMENTS: i64 = 1 << 12;
 pub fn load(registry: &Registry, text: &[u8]) -> Result<Module, Diagnostic> {
     let module = parse_module(registry, text, &ParseOptions::default())?;
     module.verify().map(|()| module)
+}
+
+/// The module that the text of a verified `module` gives. It must verify, and print as that text.
+pub fn read_back(module: &Module, style: &PrintOptions, parsing: &ParseOptions) -> Module {
+    let printed = print_module(module, style);
+    let again =
+        parse_module(module.registry(), &printed, parsing).and_then(|again| again.verify().map(|()| again));
+    let again = again.unwrap_or_else(|error| panic!("{}", error.render("printed", printed.as_bytes())));
+    assert_eq!(print_module(&again, style), printed);
+    again
 }
 
 /// Every function runs or is refused.

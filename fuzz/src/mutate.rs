@@ -130,8 +130,11 @@ impl Mutator {
 
     fn change_op(&mut self) -> Option<()> {
         static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| REGISTRY.op_names());
-        let (span, name) = (self.word(|word| word.starts_with("ttir."))?, self.pick(&NAMES)?);
-        self.replace(span, &name)
+        let span = self.word(|word| word.contains('.') && NAMES.iter().any(|name| name == word))?;
+        let dialect = self.text[span.clone()].split_inclusive('.').next()?;
+        let kin: Vec<_> = NAMES.iter().filter(|name| name.starts_with(dialect)).collect();
+        let name = self.pick(&kin)?;
+        self.replace(span, name)
     }
 
     /// Flips a flag, or puts one value, function or index in the place of another.

@@ -1,6 +1,6 @@
 //! A model as Hugging Face's libraries save it: a file of weights or several with an index, and `config.json`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use super::error::{FileError, Parsed, ensure, fault};
 use super::folder::children;
 use super::format::{self, Contents};
+use super::limits::JSON_BYTES;
 use super::names::Name;
 use super::source::Source;
 use super::stored::Lazy;
@@ -104,6 +105,7 @@ impl Checkpoint {
             Weights::Files(files) => files.clone(),
             Weights::Index(path) => {
                 let shards = read_index(path).into_iter().flat_map(|index| index.weight_map.into_values());
+                let shards = shards.collect::<BTreeSet<_>>().into_iter();
                 shards.map(|shard| path.with_file_name(shard)).chain([path.clone()]).collect()
             }
         };
@@ -200,7 +202,13 @@ fn read_index(path: &Path) -> Result<Index, FileError> {
 
 fn read_json<T: DeserializeOwned>(path: &Path, prepare: fn(String) -> String) -> Result<T, FileError> {
     let read = || -> Parsed<T> {
-        ensure!(path.metadata()?.is_file(), "not a regular file");
+        let metadata = path.metadata()?;
+        ensure!(metadata.is_file(), "not a regular file");
+        ensure!(
+            metadata.len() <= JSON_BYTES,
+            "it has {} bytes, but may have {JSON_BYTES} at most",
+            metadata.len()
+        );
         Ok(serde_json::from_str(prepare(fs::read_to_string(path)?).trim_start_matches('\u{feff}'))?)
     };
     read().map_err(|fault| fault.in_file(path))

@@ -14,3 +14,7 @@ pub(super) const HEADER_BYTES: usize = 32 << 20;
 pub(super) const EXPANDED_BYTES: u64 = 16 << 30;
 /// The shards of a `.tensorbin` file.
 pub(super) const DEVICES: usize = 1 << 16;
+/// The bytes of a checkpoint's index, and of its config.
+pub(super) const JSON_BYTES: u64 = 32 << 20;
+/// The words of a name's end by which it may be matched to another name.
+pub(super) const ENDING_WORDS: usize = 64;

@@ -1,5 +1,7 @@
 //! The names of a model's parameters, which each tool spells in its own way.
 
+use super::limits::ENDING_WORDS;
+
 /// What wrappers and checkpoints put before every name.
 const WRAPPERS: [&[&str]; 4] = [&["model"], &["module"], &["orig", "mod"], &["state", "dict"]];
 /// The dicts of a `torch.nn.Module` that TorchDynamo names on the way to a parameter.
@@ -63,7 +65,8 @@ impl Name {
 
     /// Each way to cut the name into the modules around, and a shorter name. The longest of those is first.
     pub(super) fn cuts(&self) -> impl Iterator<Item = (&[String], &[String])> {
-        let places = (self.wrapping + 1..self.words.len()).filter(|&place| self.starts[place]);
+        let first = (self.wrapping + 1).max(self.words.len().saturating_sub(ENDING_WORDS));
+        let places = (first..self.words.len()).filter(|&place| self.starts[place]);
         places.map(|place| self.core().split_at(place - self.wrapping))
     }
 
