@@ -8,6 +8,8 @@ use super::kinds::{AxisRef, Mesh, SubAxis};
 
 /// The most devices that a mesh or a collective may have, so that they can be listed.
 pub(crate) const MAX_DEVICES: i64 = 1 << 20;
+/// The most axes of a mesh. Those of size 1 add no devices.
+const MAX_AXES: usize = 64;
 
 /// The factor `size` of axis `axis` of a mesh, which follows factors whose product is `pre_size`.
 #[derive(Clone, Copy, PartialEq)]
@@ -81,6 +83,7 @@ impl Mesh {
     }
 
     pub(crate) fn check(&self) -> Result<(), OpError> {
+        ensure!(self.axes.len() <= MAX_AXES, "has a mesh with more axes than the limit of {MAX_AXES}");
         let (mut names, mut count) = (HashSet::new(), 1_i64);
         for axis in &self.axes {
             ensure!(names.insert(&axis.name), "has a mesh with two axes called \"{}\"", axis.name);

@@ -60,3 +60,14 @@ fn a_sharding_that_has_outlived_every_mesh_is_accepted() {
     let sharding = Sharding::of(function.body().unwrap().argument(0)).unwrap();
     assert_eq!(sharding.mesh(function).unwrap_err().message(), "refers to '@m', which is not a mesh here");
 }
+
+#[test]
+fn a_mesh_has_64_axes_at_most() {
+    let mesh = |count| {
+        let axes: Vec<_> = (0..count).map(|axis| format!("\"a{axis}\"=1")).collect();
+        format!("sdy.mesh @m = <[{}]>", axes.join(", "))
+    };
+    let registry = verified(&mesh(64)).registry().clone();
+    let module = ttir_ir::text::parse_module(&registry, mesh(65), &Default::default()).unwrap();
+    assert!(module.verify().unwrap_err().message.contains("more axes than the limit of 64"));
+}

@@ -19,8 +19,8 @@ pub(super) fn read(scanner: &mut Scanner<'_>, def: &mut Def, registry: &Registry
     scanner.expect("{")?;
     while !scanner.sees("}") {
         let (output, read_count, indices, listed, places, reads) = Default::default();
-        let statement =
-            Reader { def, registry, output, indices, listed, places, reads, read_count }.statement(scanner)?;
+        let statement = Reader { def, registry, output, indices, listed, places, reads, read_count }
+            .statement(scanner)?;
         def.statements.push(statement);
     }
     match (def.input_count..def.tensors.len()).find(|&output| !is_computed(def, output)) {

@@ -9,8 +9,6 @@ use super::line::{
 
 /// How many of a logger's lines may stand before a dump, or among the aliases after it.
 pub(super) const MOST_STRAY_LINES: usize = 256;
-/// How many dumps of other streams may start within one.
-const MOST_OTHER_DUMPS: usize = 256;
 /// What tt-xla writes after a dump.
 pub(super) const END_OF_MODULE: &[u8] = b"END OF MLIR MODULE";
 
@@ -54,17 +52,19 @@ struct Reader {
 
 /// Reads the dump that `log` starts with, from the lines that have `prefix`.
 pub(super) fn extract(log: &[u8], prefix: &Prefix, is_fenced: bool) -> Extract {
-    let (mut reader, mut read, mut other_dumps) = (Reader { is_fenced, ..Reader::default() }, 0, 0);
-    for line in lines(log) {
+    extract_lines(lines(log), prefix, is_fenced)
+}
+
+/// The same, from the first lines of a log.
+pub(super) fn extract_lines<'l>(
+    log: impl Iterator<Item = &'l [u8]>,
+    prefix: &Prefix,
+    is_fenced: bool,
+) -> Extract {
+    let (mut reader, mut read) = (Reader { is_fenced, ..Reader::default() }, 0);
+    for line in log {
         read += line.len();
-        let fate = match prefix.len_in(line) {
-            Some(start) => reader.read(line, start),
-            None => {
-                other_dumps += usize::from(Heading::of(line).is_some());
-                if other_dumps > MOST_OTHER_DUMPS { Fate::End } else { Fate::Dropped }
-            }
-        };
-        match fate {
+        match prefix.len_in(line).map_or(Fate::Dropped, |start| reader.read(line, start)) {
             Fate::Kept => reader.found.len = read,
             Fate::Dropped => reader.owed_lines += 1,
             Fate::End => break,

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memmem, memrchr};
 
-use self::extract::{END_OF_MODULE, Extract, MOST_STRAY_LINES, extract, lines};
+use self::extract::{END_OF_MODULE, Extract, MOST_STRAY_LINES, extract, extract_lines, lines};
 use self::heading::{HEADING_WORDS, Heading, Style};
 pub(crate) use self::line::Prefix;
 use self::line::{Opening, blank_len, is_logged};
@@ -19,6 +19,10 @@ pub(crate) use self::outline::Outline;
 
 /// How much of a log is searched before its memory is given back.
 const CHUNK: usize = 4 << 20;
+/// How many dumps of other streams may start within one.
+const MOST_OTHER_DUMPS: usize = 256;
+/// How often a log without headings is read in all, in search of the ends of its modules.
+const MOST_READINGS: usize = 32;
 
 /// Is told of each part of a log that has been read.
 pub(crate) type Release<'a> = &'a dyn Fn(&[u8]);
@@ -76,11 +80,17 @@ impl Dump {
 
 /// Finds the dumps of `text`, in time that is linear in its length, and in the memory of one dump.
 pub(crate) fn search(text: &[u8], release: Release<'_>) -> Contents {
-    let [passes, stages, fences] = lines_with(text, [HEADING_WORDS[0], HEADING_WORDS[1], "```"], release);
+    let heading = |word| (word, (|line| Heading::of(line).is_some()) as Test);
+    let [passes, stages, fences] =
+        lines_with(text, [heading(HEADING_WORDS[0]), heading(HEADING_WORDS[1]), ("```", |_| true)], release);
     let mut headings = [passes, stages].concat();
     headings.sort_by_key(|line| line.start);
     headings.dedup();
-    let mut dumps: Vec<_> = headings.into_iter().filter_map(|line| headed(text, line, release)).collect();
+    let dump = |(index, line): (usize, &Range<usize>)| {
+        let end = headings.get(index + MOST_OTHER_DUMPS + 1).map_or(text.len(), |later| later.start);
+        headed(&text[..end], line.clone(), release)
+    };
+    let mut dumps: Vec<_> = headings.iter().enumerate().filter_map(dump).collect();
     let is_plain = |dump: &Dump| dump.is_of_a_pass && dump.stream.is_empty() && is_all_mlir(text, release);
     let is_plain = matches!(&dumps[..], [dump] if is_plain(dump));
     if let Some(first) = dumps.first_mut() {
@@ -111,18 +121,24 @@ fn count_lines(text: &[u8], release: Release<'_>) -> usize {
     text.chunks(CHUNK).map(count).sum()
 }
 
-/// For each of `words`, the lines that hold it, with their ends.
-fn lines_with<const N: usize>(text: &[u8], words: [&str; N], release: Release<'_>) -> [Vec<Range<usize>>; N] {
+type Test = fn(&[u8]) -> bool;
+
+/// For each of `words`, the lines that hold it and pass its test, with their ends.
+fn lines_with<const N: usize>(
+    text: &[u8],
+    words: [(&str, Test); N],
+    release: Release<'_>,
+) -> [Vec<Range<usize>>; N] {
     let line_end = |from: usize| memchr(b'\n', &text[from..]).map_or(text.len(), |offset| from + offset + 1);
     let (mut found, mut start) = (words.map(|_| Vec::new()), 0);
     while start < text.len() {
         let end = line_end(text.len().min(start + CHUNK));
-        for (words, found) in words.iter().zip(&mut found) {
+        for ((words, test), found) in words.iter().zip(&mut found) {
             let mut from = start;
             while let Some(offset) = memmem::find(&text[from..end], words.as_bytes()) {
                 let line_start = memrchr(b'\n', &text[from..from + offset]).map_or(from, |at| from + at + 1);
                 from = line_end(from + offset);
-                found.push(line_start..from);
+                found.extend(test(&text[line_start..from]).then_some(line_start..from));
             }
         }
         release(&text[start..end]);
@@ -183,7 +199,7 @@ fn fenced(text: &[u8], lines: &[Range<usize>]) -> Vec<Dump> {
 
 /// The modules that a program printed without a heading.
 fn unannounced(text: &[u8], release: Release<'_>) -> Vec<Dump> {
-    let (mut dumps, mut start, mut released) = (Vec::new(), 0, 0);
+    let (mut dumps, mut start, mut released, mut read) = (Vec::new(), 0, 0, 0);
     while let Some(line) = lines(&text[start..]).next() {
         let mut len = line.len();
         if let Some((column, Opening::Alias | Opening::Module)) = Opening::find(line) {
@@ -191,7 +207,10 @@ fn unannounced(text: &[u8], release: Release<'_>) -> Vec<Dump> {
             let window = &text[start..];
             // A message may quote one such line. In a dump, the next line has the same prefix.
             if lines(window).nth(1).is_some_and(|next| stream.len_in(next).is_some()) {
-                let found = extract(window, &stream, false);
+                // A stream that falls silent is looked for to the end of the log, which many cannot afford.
+                let may_skip = read / MOST_READINGS < text.len();
+                let own = lines(window).take_while(|line| may_skip || stream.len_in(line).is_some());
+                let found = extract_lines(own.inspect(|line| read += line.len()), &stream, false);
                 len = len.max(found.len);
                 let dump = Dump::new(format!("module {}", dumps.len()), start, stream, &found);
                 dumps.extend(

@@ -141,6 +141,26 @@ fn one_heading_and_mere_mentions_make_no_log() {
     assert_eq!(found(MODULE), []);
 }
 
+#[test]
+fn a_dump_ends_where_too_many_others_have_started() {
+    let heading = "// -----// IR Dump After A //----- //";
+    let is_whole = |others: usize| {
+        let others = format!("[b] {heading}\n").repeat(others);
+        found(&format!("[a] {heading}\n[a] module {{\n{others}[a] }}\n"))[0].2.contains('}')
+    };
+    assert_eq!([256, 257].map(is_whole), [true, false]);
+    // These headings would pass for lines of the first dump.
+    let disguised = found(&format!("%a {heading}\nmodule {{\n").repeat(300));
+    assert_eq!(disguised[0].2.matches("module").count(), 257);
+}
+
+#[test]
+fn each_of_many_processes_keeps_its_unannounced_module() {
+    let module = |rank| prefixed("module {\nfunc.func @f() {\n}\n}\n", |_| format!("[rank{rank}]: "));
+    let dumps = found(&(0..200).map(module).collect::<String>());
+    assert_eq!(dumps.iter().filter(|dump| dump.2.matches('}').count() == 2).count(), 200);
+}
+
 proptest::proptest! {
     #[test]
     fn any_text_is_searched_without_a_panic(picks in proptest::collection::vec(0..24usize, 0..60)) {

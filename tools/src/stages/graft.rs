@@ -1,16 +1,32 @@
 //! Puts the dump of one function, or of one inner module, into the module that it is a part of.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use ttir_golden::Entry;
+use ttir_ir::dialects::Func;
 use ttir_ir::{Diagnostic, EditError, InsertPoint, Mapping, Module, OpId, OpRef, Position, View};
 
+/// The first function of each name in a module. It is filled when it is first needed.
+pub(super) type Functions = HashMap<String, OpId>;
+
 /// Replaces each function of `whole` by its namesake in `part`, and adds the others.
-pub(super) fn graft_functions(whole: &mut Module, part: &Module) -> Result<(), Diagnostic> {
+pub(super) fn graft_functions(
+    whole: &mut Module,
+    known: &mut Functions,
+    part: &Module,
+) -> Result<(), Diagnostic> {
+    if known.is_empty() {
+        let functions = Entry::all(whole).into_iter().rev().map(|entry| entry.function());
+        known.extend(functions.map(|function| (function.sym_name().into(), function.op().id())));
+    }
     for op in part.body().ops() {
-        let is_namesake = |entry: &Entry<'_>| Some(entry.function().sym_name()) == op.symbol_name();
-        let old = Entry::all(whole).into_iter().find(is_namesake).map(|entry| entry.function().op().id());
-        put(whole, op, old).map_err(|why| op.error(why))?;
+        let old = op.symbol_name().and_then(|name| known.remove(name));
+        let new = put(whole, op, old).map_err(|why| op.error(why))?;
+        known.extend(
+            op.symbol_name()
+                .filter(|_| op.is::<Func<'_>>() && op.body().is_some())
+                .map(|name| (name.into(), new)),
+        );
     }
     Ok(())
 }
@@ -25,7 +41,7 @@ pub(super) fn graft_module(whole: &mut Module, part: &Module) -> Result<bool, Di
         new.symbols().filter(|(_, op)| op.body().is_some()).map(|(name, _)| name).collect();
     let shared = Entry::all(whole).into_iter().find(|entry| names.contains(entry.function().sym_name()));
     match shared.and_then(|entry| entry.function().op().parent()).filter(|old| old.parent().is_some()) {
-        Some(old) => put(whole, new, Some(old.id())).map(|()| true).map_err(|why| new.error(why)),
+        Some(old) => put(whole, new, Some(old.id())).map(|_| true).map_err(|why| new.error(why)),
         None => Ok(false),
     }
 }
@@ -37,7 +53,7 @@ pub(super) fn forget_positions(module: &mut Module) {
 }
 
 /// Copies `op` to the place of `old`, or else to the end of `whole`. Its values keep their names.
-fn put(whole: &mut Module, op: OpRef<'_>, old: Option<OpId>) -> Result<(), EditError> {
+fn put(whole: &mut Module, op: OpRef<'_>, old: Option<OpId>) -> Result<OpId, EditError> {
     let mut mapping = Mapping::new();
     let copy = whole.import_op(op, &mut mapping)?;
     whole.insert_op(copy, old.map_or(InsertPoint::End(whole.body().id()), InsertPoint::Before))?;
@@ -48,5 +64,5 @@ fn put(whole: &mut Module, op: OpRef<'_>, old: Option<OpId>) -> Result<(), EditE
             whole.set_spelled_name(copy, name);
         }
     }
-    Ok(())
+    Ok(copy)
 }

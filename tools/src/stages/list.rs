@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ttir_ir::{Diagnostic, Module};
 
 use super::folder::{stem, timestamp};
-use super::graft::{forget_positions, graft_functions, graft_module};
+use super::graft::{Functions, forget_positions, graft_functions, graft_module};
 use super::programs::{Programs, Sighting};
 use super::reading::{ReadError, Reading};
 use super::several::SeveralStages;
@@ -172,7 +172,7 @@ impl Stages {
         how: &Reading<'_>,
         source: &dyn Fn(&Stage) -> &'s Source,
     ) -> Result<Module, (ReadError, usize)> {
-        let mut whole = None::<Module>;
+        let (mut whole, mut functions) = (None::<Module>, Functions::new());
         for piece in self.pieces(number) {
             let stage = &self.stages[piece];
             let mut add = |mut module: Module| {
@@ -181,9 +181,12 @@ impl Stages {
                 }
                 let is_grafted = match &mut whole {
                     Some(whole) if stage.outline.is_function => {
-                        graft_functions(whole, &module).map(|()| true)?
+                        graft_functions(whole, &mut functions, &module).map(|()| true)?
                     }
-                    Some(whole) => graft_module(whole, &module)?,
+                    Some(whole) => {
+                        functions.clear();
+                        graft_module(whole, &module)?
+                    }
                     None => false,
                 };
                 if !is_grafted {

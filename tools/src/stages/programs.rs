@@ -68,7 +68,8 @@ impl Program {
     fn has_as_part(&self, stage: &Sighting<'_>) -> bool {
         let is_inner = |(last, _): &(Outline, usize)| (1..last.modules).contains(&stage.outline.modules);
         let is_same = |(last, _): &(Outline, usize)| {
-            stage.outline.functions.iter().any(|name| last.functions.contains(name))
+            let names: HashSet<_> = stage.outline.functions.iter().collect();
+            last.functions.iter().any(|name| names.contains(name))
         };
         let is_module_of = |last| is_inner(last) && (is_same(last) || stage.outline.module.is_none());
         stage.is_of_a_pass && (stage.outline.is_function || self.last.as_ref().is_some_and(is_module_of))

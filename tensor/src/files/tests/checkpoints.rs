@@ -99,6 +99,25 @@ fn a_sharded_folder_is_read_by_its_index_and_a_lost_shard_spoils_only_its_own() 
 }
 
 #[test]
+fn an_index_or_a_config_past_the_limit_is_refused_unread() {
+    for name in ["model.safetensors.index.json", "config.json"] {
+        let folder = tempfile::tempdir().unwrap();
+        write(folder.path().join("model-00001-of-00001.safetensors"), &["fc.weight"]);
+        fs::File::create(folder.path().join(name)).unwrap().set_len((32 << 20) + 1).unwrap();
+        let error = TensorSet::open(folder.path()).unwrap_err();
+        assert!(error.path().ends_with(name) && error.cause().contains("33554432 at most"), "{error}");
+    }
+}
+
+#[test]
+fn a_name_is_found_by_an_ending_of_64_words_at_most() {
+    let key = "a.".repeat(10_000) + "weight";
+    let is_found =
+        |words: usize| keys(&numbered(&[&key]), &[&("a.".repeat(words - 1) + "weight")]).unwrap() == [&*key];
+    assert_eq!([64, 65].map(is_found), [true, false]);
+}
+
+#[test]
 fn the_head_is_the_embedding_unless_the_config_unties_them() {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path().join("model-00001-of-00002.safetensors"), &["transformer.wte.weight"]);
