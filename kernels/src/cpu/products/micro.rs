@@ -13,6 +13,10 @@ pub(super) const TILE_ROWS: usize = 6;
 pub(super) const DOT_ROWS: usize = 4;
 /// The words of each row that are usually multiplied between two prefetches.
 pub(super) const BURST: usize = 32;
+/// The same where the products far outweigh what is fetched.
+pub(super) const LONG_BURST: usize = 4 * BURST;
+/// The words that one turn of a tile's loop multiplies.
+const UNROLLED: usize = 4;
 
 /// Runs of words of one length, one for each row of a tile.
 pub(super) type Rows<'a> = [&'a [u8]; TILE_ROWS];
@@ -78,21 +82,29 @@ unsafe fn tile_of_size<S: Simd, const HEIGHT: usize, const WIDTH: usize>(tile: T
         for rows in segments {
             let (words, mut word) = (common_words(rows), 0);
             assert!(words > 0 && (done + words - 1) * panel_stride + WIDTH * S::LANES * WORD <= panel.len());
+            let panel = panel.as_ptr().add(done * panel_stride);
             while word < words {
                 fetch(ahead);
                 let end = words.min(word + burst);
-                while word < end {
-                    let columns = panel.as_ptr().add((done + word) * panel_stride);
-                    for (totals, row) in totals.iter_mut().zip(rows) {
-                        let factor = S::splat(row.as_ptr().cast::<f32>().add(word).read_unaligned());
-                        for (vector, total) in totals.iter_mut().enumerate() {
-                            *total = S::multiply_add(
-                                *total,
-                                factor,
-                                S::load(columns.add(vector * S::LANES * WORD)),
-                            );
-                        }
+                // Only whole tiles take enough of the time to repay the larger code.
+                while const { HEIGHT == TILE_ROWS && WIDTH > 1 } && word + UNROLLED <= end {
+                    for word in word..word + UNROLLED {
+                        multiply_word::<S, HEIGHT, WIDTH>(
+                            &mut totals,
+                            rows,
+                            word,
+                            panel.add(word * panel_stride),
+                        );
                     }
+                    word += UNROLLED;
+                }
+                while word < end {
+                    multiply_word::<S, HEIGHT, WIDTH>(
+                        &mut totals,
+                        rows,
+                        word,
+                        panel.add(word * panel_stride),
+                    );
                     word += 1;
                 }
             }
@@ -102,6 +114,28 @@ unsafe fn tile_of_size<S: Simd, const HEIGHT: usize, const WIDTH: usize>(tile: T
             for (vector, &total) in totals.iter().enumerate() {
                 let to = sums.as_mut_ptr().add(row * sums_stride + vector * S::LANES).cast();
                 S::store(to, if accumulate { S::add(S::load(to), total) } else { total });
+            }
+        }
+    }
+}
+
+/// Adds the products of one word of each row with the vectors at `columns`.
+///
+/// # Safety
+/// The CPU must have the instructions of `S`, each row that word, and `columns` `WIDTH` vectors.
+#[inline(always)]
+unsafe fn multiply_word<S: Simd, const HEIGHT: usize, const WIDTH: usize>(
+    totals: &mut [[S::Vector; WIDTH]; HEIGHT],
+    rows: &Rows<'_>,
+    word: usize,
+    columns: *const u8,
+) {
+    for (totals, row) in totals.iter_mut().zip(rows) {
+        // SAFETY: passed on to the caller.
+        unsafe {
+            let factor = S::splat(row.as_ptr().cast::<f32>().add(word).read_unaligned());
+            for (vector, total) in totals.iter_mut().enumerate() {
+                *total = S::multiply_add(*total, factor, S::load(columns.add(vector * S::LANES * WORD)));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! How a product is cut into pieces that fit the caches and keep all threads busy.
 
 use super::lines::Lines;
-use super::micro::{BURST, TILE_ROWS};
+use super::micro::{BURST, LONG_BURST, TILE_ROWS};
 use super::routines::Routines;
 
 /// The words of packed panels that stay in the second-level cache, for each lane of a vector.
@@ -109,12 +109,9 @@ impl Plan {
         if self.swapped || pass < words {
             tallest = tallest.min(MAX_SUMS / columns.next_multiple_of(lanes));
         }
-        Self {
-            depth: pass * routines.per_word,
-            rows: even_part(self.rows, tallest, self.tile_rows),
-            columns,
-            ..self
-        }
+        let rows = even_part(self.rows, tallest, self.tile_rows);
+        let burst = if columns >= 4 * panel && rows >= 8 * TILE_ROWS { LONG_BURST } else { BURST };
+        Self { depth: pass * routines.per_word, rows, columns, burst, ..self }
     }
 }
 

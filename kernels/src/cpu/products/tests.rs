@@ -275,3 +275,46 @@ fn convolutions_with_windows_of_any_geometry() {
         check(Kernel::Conv(convolution([Window::UNIT, height, width], channels, dtype, orders)));
     }
 }
+
+/// Whether Winograd's way gives the result, for each instruction set that multiplies `f32`.
+fn winograd_answers(kernel: &Conv) -> bool {
+    let mut out = vec![0; Kernel::Conv(kernel.clone()).output().1 * kernel.output.size()];
+    Routines::available(false).all(|routines| {
+        winograd::suits(&routines, kernel)
+            && winograd::convolve(&routines, kernel, &kernel.input, &mut out).unwrap()
+    })
+}
+
+fn large_3x3(padding: i64, dtype: DType, orders: [Order; 2]) -> Conv {
+    let windows = [
+        Window::UNIT,
+        window(13 - 2 * padding as usize, 3, 1, padding),
+        window(16 - 2 * padding as usize, 3, 1, padding),
+    ];
+    convolution(windows, [1, 64, 72], dtype, orders)
+}
+
+#[test]
+fn large_3x3_convolutions_take_fewer_products_for_the_same_result() {
+    for (padding, dtype, orders) in [(1, BF16, [RowMajor, LastBefore(3)]), (0, F16, [Scattered, RowMajor])] {
+        let kernel = large_3x3(padding, dtype, orders);
+        assert!(winograd_answers(&kernel));
+        assert!(!winograd_answers(&Conv { output: F32, ..kernel.clone() }));
+        check(Kernel::Conv(kernel));
+    }
+}
+
+#[test]
+fn infinities_and_outliers_that_a_filter_ignores_are_convolved_plainly() {
+    for outlier in [f32::INFINITY, 1e9] {
+        let value = |at: usize| if at == 64 * 50 { outlier } else { small_integer(at) };
+        let is_centre = |at: usize| f32::from(at / 64 % 9 == 4 && at % 64 == at / (9 * 64) % 64);
+        let kernel = Conv {
+            input: view_of(BF16, &[2, 1, 11, 14, 64], RowMajor, value),
+            weight: view_of(BF16, &[72, 1, 3, 3, 64], RowMajor, is_centre),
+            ..large_3x3(1, BF16, [RowMajor; 2])
+        };
+        assert!(!winograd_answers(&kernel));
+        check(Kernel::Conv(kernel));
+    }
+}

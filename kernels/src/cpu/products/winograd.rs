@@ -15,7 +15,7 @@ use ttir_tensor::Storage;
 use super::blocks::parts;
 use super::lines::{Lines, store};
 use super::matrix::{Elements, Matrix};
-use super::micro::{BURST, TILE_ROWS, Tile, WORD};
+use super::micro::{LONG_BURST, TILE_ROWS, Tile, WORD};
 use super::panels::{pack, panels};
 use super::patches::{Patches, single_stride, whole};
 use super::routines::Routines;
@@ -327,7 +327,7 @@ impl Job<'_> {
                 let filters = &self.filters[PLANES * inputs * panel.start * WORD + plane * bytes..];
                 let next = Ahead::new(filters.as_ptr().wrapping_add(PLANES * bytes), 1, bytes, 0);
                 let ahead =
-                    &mut [next.over(calls * inputs.div_ceil(BURST)), Ahead::default(), Ahead::default()];
+                    &mut [next.over(calls * inputs.div_ceil(LONG_BURST)), Ahead::default(), Ahead::default()];
                 for rows in parts(0..patches, TILE_ROWS) {
                     let first = plane * sums.plane + rows.start * sums.row;
                     (self.routines.tile)(Tile {
@@ -340,7 +340,7 @@ impl Job<'_> {
                         sums_stride: sums.row * GROUP,
                         accumulate: false,
                         ahead,
-                        burst: BURST,
+                        burst: LONG_BURST,
                     });
                 }
             }
