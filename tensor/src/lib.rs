@@ -19,9 +19,11 @@ mod number;
 mod pool;
 mod storage;
 mod tensor;
+mod vector;
 
 pub use block::{Block, OutOfMemory};
 pub use dtype::{DType, Scalar};
 pub use number::Number;
 pub use storage::Storage;
 pub use tensor::{Element, Tensor, TensorError};
+pub use vector::vectorized;

@@ -1,146 +1,172 @@
-//! Large float products, by `ndarray`'s in `f64`. The [plain loops](super::products) say what they must give.
+//! Float products in blocks, by `ndarray`'s in `f64`. The [plain loops](super::products) say what they must give.
 
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use ndarray::linalg::general_mat_mul;
-use ndarray::{Array2, ArrayView2, s};
+use ndarray::{Array2, ArrayView2, ShapeBuilder, s};
 use rayon::prelude::*;
-use ttir_tensor::{DType, Number};
+use ttir_tensor::{DType, Number, Scalar};
 
-use super::products::{Patches, Reader};
+use super::memory::{Elements, Places, write};
 use crate::BackendError;
-use crate::kernel::{Conv, Matmul, unravel};
+use crate::kernel::{Conv, Layout, Matmul, View, unravel};
 
 /// The sides of the blocks that are widened at once. All of a large weight would not fit as `f64`.
-const ROWS: usize = 512;
-const DEPTH: usize = 256;
-const COLUMNS: usize = 256;
+pub(super) const ROWS: usize = 256;
+pub(super) const DEPTH: usize = 256;
+pub(super) const COLUMNS: usize = 256;
+/// The pixels whose patches are read out at once.
+pub(super) const PIXELS: usize = 96;
+/// With so few rows, arranging the right factor for `ndarray`'s product takes longer than multiplying it as it lies.
+const FEW_ROWS: usize = 2;
 
-/// A product with fewer columns than this gains nothing from blocks.
-pub(super) const FEWEST_COLUMNS: usize = 8;
-
-fn blocks(len: usize, size: usize) -> impl IndexedParallelIterator<Item = Range<usize>> {
-    (0..len).into_par_iter().step_by(size).map(move |start| start..len.min(start + size))
+fn blocks(len: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..len).step_by(size).map(move |start| start..len.min(start + size))
 }
 
-impl Reader<'_> {
-    /// Part of the matrix at `batch`. It is read along whichever axis lies closer together.
-    fn block(&self, batch: &[usize], rows: Range<usize>, columns: Range<usize>) -> Array2<f64> {
-        let (axis, mut start) = (batch.len(), [batch, &[rows.start, columns.start]].concat());
-        let is_turned = self.stride(axis).abs() < self.stride(axis + 1).abs();
-        let ((outer, lines), (inner, line)) =
-            if is_turned { ((axis + 1, columns), (axis, rows)) } else { ((axis, rows), (axis + 1, columns)) };
-        let mut elements = Vec::with_capacity(lines.len() * line.len());
-        for at in lines.clone() {
-            start[outer] = at;
-            self.extend(&mut elements, &start, inner, line.len());
+struct Factor<'v> {
+    elements: Elements<'v>,
+    layout: &'v Layout,
+}
+
+impl<'v> Factor<'v> {
+    fn new(view: &'v View) -> Result<Self, BackendError> {
+        Ok(Self { elements: Elements::of(&view.buffer)?, layout: &view.layout })
+    }
+
+    /// Part of the matrix at `batch`, in `scratch`. It is read along whichever axis lies closer together.
+    fn block<'s>(
+        &self,
+        batch: &[usize],
+        [rows, columns]: [&Range<usize>; 2],
+        scratch: &'s mut Vec<f64>,
+    ) -> ArrayView2<'s, f64> {
+        let [down, along] = [0, 1].map(|side| self.layout.strides[batch.len() + side]);
+        let first = self.layout.at(batch) + rows.start as i64 * down + columns.start as i64 * along;
+        let is_turned = rows.len() > 1 && (columns.len() == 1 || down.abs() < along.abs());
+        let places = match is_turned {
+            true => Places { first, strides: [along, down], columns: rows.len() },
+            false => Places { first, strides: [down, along], columns: columns.len() },
+        };
+        scratch.resize(rows.len() * columns.len(), 0.0);
+        self.elements.read(places, scratch);
+        ArrayView2::from_shape((rows.len(), columns.len()).set_f(is_turned), scratch).expect("it was resized")
+    }
+
+    /// The elements along the last axis from `start` on.
+    fn line(&self, start: &[usize], out: &mut [f64]) {
+        let strides = [0, self.layout.strides[start.len() - 1]];
+        self.elements.read(Places { first: self.layout.at(start), strides, columns: out.len() }, out);
+    }
+}
+
+fn add_product(sums: &mut Array2<f64>, left: ArrayView2<'_, f64>, right: ArrayView2<'_, f64>) {
+    if left.nrows() > FEW_ROWS {
+        return general_mat_mul(1.0, &left, &right, 1.0, sums);
+    }
+    for (mut sums, left) in sums.rows_mut().into_iter().zip(left.rows()) {
+        if right.is_standard_layout() && right.ncols() > 1 {
+            left.iter().zip(right.rows()).for_each(|(&factor, right)| sums.scaled_add(factor, &right));
+        } else {
+            sums.iter_mut().zip(right.columns()).for_each(|(sum, right)| *sum += left.dot(&right));
         }
-        let block = Array2::from_shape_vec((lines.len(), line.len()), elements).expect("each line was read");
-        if is_turned { block.reversed_axes() } else { block }
     }
 }
 
 /// Writes `sums` to the rows of `out`, which are `width` long, from column `first` on.
-fn write(
-    sums: ArrayView2<'_, f64>,
-    [accumulator, output]: [DType; 2],
+fn finish(
+    mut sums: Array2<f64>,
+    (accumulator, output): (Scalar, DType),
     out: &mut [u8],
     [first, width]: [usize; 2],
 ) {
-    out.par_chunks_mut(width * output.size()).enumerate().with_min_len(16).for_each(|(row, out)| {
-        let sums =
-            (first..).zip(sums.row(row)).map(|(column, &sum)| (column, Number::F64(sum).cast(accumulator)));
-        with_constant!(output, sums.for_each(|(column, sum)| sum.write(output, out, column)));
-    });
+    if accumulator != Scalar::F64 {
+        sums.mapv_inplace(|sum| Number::F64(sum).cast(accumulator.dtype()).to_f64());
+    }
+    let places = Places { first: first as i64, strides: [width as i64, 1], columns: sums.ncols() };
+    write(sums.as_slice().expect("sums are row-major"), places, output, out);
 }
 
 pub(super) fn matmul(kernel: &Matmul, out: &mut [u8]) -> Result<(), BackendError> {
     let Matmul { ref batch, m, k, n, accumulator, output, .. } = *kernel;
-    let (a, b) = (Reader::new(&kernel.a)?, Reader::new(&kernel.b)?);
-    out.par_chunks_mut(m * n * output.size()).enumerate().for_each(|(matrix, out)| {
-        let matrix = unravel(matrix, batch);
-        out.par_chunks_mut(ROWS * n * output.size()).zip(blocks(m, ROWS)).for_each(|(out, rows)| {
-            let left = a.block(&matrix, rows.clone(), 0..k);
-            let product = |columns: Range<usize>| {
-                let mut sums = Array2::zeros((rows.len(), columns.len()));
-                for depth in (0..k).step_by(DEPTH).map(|start| start..k.min(start + DEPTH)) {
-                    let right = b.block(&matrix, depth.clone(), columns.clone());
-                    general_mat_mul(1.0, &left.slice(s![.., depth]), &right, 1.0, &mut sums);
-                }
-                (columns.start, sums)
-            };
-            for (first, sums) in blocks(n, COLUMNS).map(product).collect::<Vec<_>>() {
-                write(sums.view(), [accumulator.dtype(), output], out, [first, n]);
-            }
-        });
+    let (a, b) = (Factor::new(&kernel.a)?, Factor::new(&kernel.b)?);
+    let matrices = out.chunks_mut(m * n * output.size()).enumerate();
+    let bands = matrices.flat_map(|(matrix, out)| {
+        out.chunks_mut(ROWS * n * output.size())
+            .zip(blocks(m, ROWS))
+            .map(move |(out, rows)| (matrix, rows, Mutex::new(out)))
     });
-    Ok(())
-}
-
-pub(super) fn conv(kernel: &Conv, out: &mut [u8]) -> Result<(), BackendError> {
-    /// The pixels whose patches are read out at once.
-    const PIXELS: usize = 128;
-    let Conv { groups, group_outputs, accumulator, output, .. } = *kernel;
-    let (patches, width) = (Patches::new(kernel)?, groups * group_outputs);
-    let filters =
-        Array2::from_shape_vec((width, patches.len()), patches.filters()).expect("each filter was read");
-    let pixels = out.len() / (width * output.size());
-    out.par_chunks_mut(PIXELS * width * output.size()).zip(blocks(pixels, PIXELS)).for_each(
-        |(out, pixels)| {
-            for group in 0..groups {
-                let (mut seen, first) = (Vec::new(), group * group_outputs);
-                pixels.clone().for_each(|pixel| patches.extend(&mut seen, pixel, group));
-                let seen =
-                    Array2::from_shape_vec((pixels.len(), patches.len()), seen).expect("each patch was read");
-                let sums = seen.dot(&filters.slice(s![first..first + group_outputs, ..]).t());
-                write(sums.view(), [accumulator.dtype(), output], out, [first, width]);
+    let (bands, columns): (Vec<_>, Vec<_>) = (bands.collect(), blocks(n, COLUMNS).collect());
+    (0..bands.len() * columns.len()).into_par_iter().for_each_init(
+        <[_; 2]>::default,
+        |[left, right], task| {
+            let ((matrix, rows, out), columns) =
+                (&bands[task / columns.len()], &columns[task % columns.len()]);
+            let (matrix, mut sums) = (unravel(*matrix, batch), Array2::zeros((rows.len(), columns.len())));
+            for depth in blocks(k, DEPTH) {
+                add_product(
+                    &mut sums,
+                    a.block(&matrix, [rows, &depth], left),
+                    b.block(&matrix, [&depth, columns], right),
+                );
             }
+            let mut out = out.lock().unwrap_or_else(PoisonError::into_inner);
+            finish(sums, (accumulator, output), &mut out, [columns.start, n]);
         },
     );
     Ok(())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::kernel::{Kernel, Layout, View, Window};
-    use crate::reference::products as plain;
-    use crate::{Backend, Reference};
-
-    /// Small whole numbers, whose sums are exact in any order.
-    fn view(shape: &[usize], order: &[usize]) -> View {
-        let numbers = (0..shape.iter().product()).map(|at: usize| (at * at % 13) as f32 - 6.0);
-        let tensor = ttir_tensor::Tensor::from_values(DType::BF16, shape, numbers).unwrap();
-        let strides = order.iter().map(|&axis| Layout::contiguous(shape).strides[axis]).collect();
-        View {
-            buffer: Reference.upload(DType::BF16, tensor.storage()).unwrap(),
-            layout: Layout { offset: 0, strides },
+pub(super) fn conv(kernel: &Conv, out: &mut [u8]) -> Result<(), BackendError> {
+    let Conv { batch, windows, groups, group_inputs, group_outputs, accumulator, output, .. } = *kernel;
+    let (input, weight) = (Factor::new(&kernel.input)?, Factor::new(&kernel.weight)?);
+    let (window, width) = (windows.map(|window| window.taps), groups * group_outputs);
+    let taps: Vec<_> = (0..window.iter().product()).map(|tap| unravel(tap, &window)).collect();
+    let depth = taps.len() * group_inputs;
+    let mut filters = vec![0.0; width * depth];
+    filters.par_chunks_mut(depth).enumerate().for_each(|(channel, filter)| {
+        for (tap, out) in taps.iter().zip(filter.chunks_exact_mut(group_inputs)) {
+            weight.line(&[channel, tap[0], tap[1], tap[2], 0], out);
         }
-    }
-
-    type Way<K> = fn(&K, &mut [u8]) -> Result<(), BackendError>;
-
-    fn agree<K>(kernel: &K, whole: Kernel, ways: [Way<K>; 2]) {
-        let [blocked, plain] = ways.map(|way| {
-            let mut out = vec![0xFF; 4 * whole.output().1];
-            way(kernel, &mut out).unwrap();
-            bytemuck::pod_collect_to_vec::<u8, f32>(&out)
-        });
-        assert!(blocked == plain && plain.iter().any(|&sum| sum != 0.0));
-    }
-
-    #[test]
-    fn blocks_give_what_the_plain_loops_give() {
-        let float = ttir_tensor::Scalar::F64;
-        for [m, k, n] in [[ROWS + 1, 3, 9], [2, DEPTH + 5, 9], [3, 2, COLUMNS + 7]] {
-            let operands = [view(&[2, m, k], &[0, 1, 2]), view(&[2, n, k], &[0, 2, 1])];
-            let kernel = Matmul::new(&[2], [m, k, n], operands, float, DType::F32);
-            agree(&kernel, Kernel::Matmul(kernel.clone()), [matmul, plain::matmul::<f64>]);
+    });
+    let filters = Array2::from_shape_vec((width, depth), filters).expect("each filter was read");
+    let is_depthwise = group_inputs == 1 && group_outputs == 1;
+    let by_tap = is_depthwise.then(|| filters.t().as_standard_layout().into_owned());
+    // What `pixel`, counted through all images, sees through each tap, from input channel `first` on.
+    let see = |pixel: usize, first: usize, patch: &mut [f64]| {
+        let at = unravel(pixel, &[batch, windows[0].output, windows[1].output, windows[2].output]);
+        for (tap, out) in taps.iter().zip(patch.chunks_exact_mut(patch.len() / taps.len())) {
+            match [0, 1, 2].map(|axis| windows[axis].source(at[axis + 1], tap[axis])) {
+                [Some(z), Some(y), Some(x)] => input.line(&[at[0], z, y, x, first], out),
+                _ => out.fill(0.0),
+            }
         }
-        let window = Window { input: 12, output: 12, taps: 3, padding: 1, ..Window::UNIT };
-        let operands =
-            [view(&[1, 1, 12, 12, 4], &[0, 1, 2, 3, 4]), view(&[16, 2, 1, 3, 3], &[0, 2, 3, 4, 1])];
-        let kernel = Conv::new(1, [Window::UNIT, window, window], [2, 2, 8], operands, float, DType::F32);
-        agree(&kernel, Kernel::Conv(kernel.clone()), [conv, plain::conv::<f64>]);
-    }
+    };
+    let shares = out.par_chunks_mut(PIXELS * width * output.size()).enumerate();
+    shares.for_each_init(Vec::new, |patches, (share, out)| {
+        let (start, pixels) = (share * PIXELS, out.len() / (width * output.size()));
+        if let Some(by_tap) = &by_tap {
+            let mut sums = Array2::zeros((pixels, width));
+            patches.resize(taps.len() * width, 0.0);
+            for (pixel, mut sums) in (start..).zip(sums.rows_mut()) {
+                see(pixel, 0, patches);
+                for (seen, weights) in patches.chunks_exact(width).zip(by_tap.rows()) {
+                    ndarray::azip!((sum in &mut sums, &x in seen, &weight in weights) *sum += x * weight);
+                }
+            }
+            return finish(sums, (accumulator, output), out, [0, width]);
+        }
+        patches.resize(pixels * depth, 0.0);
+        for group in 0..groups {
+            let (mut sums, first) = (Array2::zeros((pixels, group_outputs)), group * group_outputs);
+            (start..)
+                .zip(patches.chunks_exact_mut(depth))
+                .for_each(|(pixel, patch)| see(pixel, group * group_inputs, patch));
+            let seen = ArrayView2::from_shape((pixels, depth), patches).expect("it was resized");
+            add_product(&mut sums, seen, filters.slice(s![first..first + group_outputs, ..]).t());
+            finish(sums, (accumulator, output), out, [first, width]);
+        }
+    });
+    Ok(())
 }

@@ -4,7 +4,7 @@ use ttir_tensor::{Number, Storage};
 
 use super::Reference;
 use crate::kernel::{
-    Attention, AttentionSize, Kernel, Layout, Program, Reduce, Reduction, Rows, Step, Store, View, unravel,
+    Attention, AttentionSize, Kernel, Layout, Program, Reduce, Reduction, Rows, Step, View, unravel,
 };
 use crate::{Backend, BackendError, Buffer};
 
@@ -19,8 +19,7 @@ pub(super) fn rows(kernel: &Rows, out: &mut [u8]) -> Result<(), BackendError> {
         program.nodes[index].step = Step::Load { input: program.inputs.len(), layout };
         program.inputs.push(Reference.run(Kernel::Reduce(totals))?);
     }
-    let target = Buffer::on_host(kernel.output, Storage::default());
-    super::store(&Store::new(&kernel.shape, program, target, kernel.layout.clone()), out)
+    super::store(&kernel.shape, &program, (&kernel.layout, kernel.output), out)
 }
 
 /// An operand's elements, by their position in the batch and their last indices.

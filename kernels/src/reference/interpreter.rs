@@ -1,90 +1,68 @@
-//! Runs a program a step at a time, over a few positions along the last axis.
+//! Runs a program a step at a time, over a tile of positions.
 
-use std::ops::Range;
+use ttir_tensor::Number;
 
-use ttir_tensor::{DType, Number, Storage};
-
+use super::lanes::{Lane, Lanes, typed, with_constant};
+use super::memory::Elements;
 use super::scalar;
+use super::tiles::Tile;
 use crate::BackendError;
-use crate::kernel::{Layout, Program, Shape, Step, unravel};
-
-/// The most positions of a [`Line`]. The values of all steps then stay in the fastest cache.
-const LONGEST: usize = 128;
-
-/// Positions that follow one another along the last axis.
-pub(super) struct Line {
-    start: Shape,
-    len: usize,
-}
-
-impl Line {
-    /// The lines that hold the positions of `shape` whose row-major indices are in `range`, in order.
-    pub(super) fn all(shape: &[usize], mut range: Range<usize>) -> impl Iterator<Item = Self> {
-        std::iter::from_fn(move || {
-            let start = (!range.is_empty()).then(|| unravel(range.start, shape))?;
-            let left = shape.last().zip(start.last()).map_or(1, |(size, at)| size - at);
-            let len = left.min(range.len()).min(LONGEST);
-            range.start += len;
-            Some(Self { start, len })
-        })
-    }
-
-    /// The value of `layout` at each position.
-    pub(super) fn places(&self, layout: &Layout) -> impl Iterator<Item = i64> + use<> {
-        let (first, stride) = (layout.at(&self.start), layout.strides.last().copied().unwrap_or(0));
-        (0..self.len as i64).map(move |step| first + step * stride)
-    }
-}
+use crate::kernel::{Binary, Compare, Program, Step, Unary};
 
 #[derive(Clone)]
 pub(super) struct Interpreter<'p> {
     program: &'p Program,
-    inputs: Vec<&'p [u8]>,
-    /// The values of each node along the last line.
-    values: Vec<Vec<Number>>,
+    inputs: Vec<Elements<'p>>,
+    /// The values of each node in the last tile.
+    values: Vec<Lanes>,
 }
 
 impl<'p> Interpreter<'p> {
     pub(super) fn new(program: &'p Program) -> Result<Self, BackendError> {
-        let inputs = program.inputs.iter().map(|input| input.memory().map(Storage::bytes));
-        let values = vec![Vec::new(); program.nodes.len()];
-        Ok(Self { program, inputs: inputs.collect::<Result<_, _>>()?, values })
+        let inputs = program.inputs.iter().map(Elements::of).collect::<Result<_, _>>()?;
+        Ok(Self {
+            program,
+            inputs,
+            values: program.nodes.iter().map(|node| Lanes::new(node.scalar)).collect(),
+        })
     }
 
-    /// The program's results along `line`.
-    pub(super) fn run(&mut self, line: &Line) -> &[Number] {
+    /// The program's results in `tile`, row by row.
+    pub(super) fn run(&mut self, tile: &Tile) -> &Lanes {
         for (index, node) in self.program.nodes.iter().enumerate() {
             let (earlier, [out, ..]) = self.values.split_at_mut(index) else {
                 unreachable!("each node has values")
             };
-            let of = |node: usize| earlier[node].iter().copied();
-            let places = |layout: usize| line.places(&self.program.layouts[layout]);
-            let input = |input: usize| (self.program.inputs[input].dtype(), self.inputs[input]);
-            out.clear();
+            let places = |layout: usize| tile.places(&self.program.layouts[layout]);
+            out.resize(tile.part.len());
             match node.step {
-                Step::Const(value) => out.resize(line.len, value),
+                Step::Const(value) => typed!(out, out => out.fill(Lane::of(value))),
                 Step::Position { layout } => {
-                    out.extend(places(layout).map(|place| Number::I64(place).cast(node.scalar.dtype())));
+                    let places = places(layout);
+                    out.fill_with(&|at| Number::I64(places.of_lane(at)));
                 }
-                Step::Load { input: from, layout } => read(input(from), places(layout), out),
-                Step::Gather { input: from, layout, index } => {
-                    let rows =
-                        of(index.node).map(|row| row.to_i128().clamp(0, index.size as i128 - 1) as i64);
-                    read(input(from), places(layout).zip(rows).map(|(at, row)| at + row * index.stride), out);
+                Step::Load { input, layout } => {
+                    typed!(out, out => self.inputs[input].read(places(layout), out))
                 }
-                Step::Unary(op, x) => out.extend(of(x).map(|x| scalar::unary(op, x))),
-                Step::Binary(op, a, b) => out.extend(of(a).zip(of(b)).map(|(a, b)| scalar::binary(op, a, b))),
+                Step::Gather { input, layout, index } => {
+                    let (input, places) = (self.inputs[input], places(layout));
+                    let row =
+                        |at| earlier[index.node].get(at).to_i128().clamp(0, index.size as i128 - 1) as i64;
+                    out.fill_with(&|at| input.get(places.of_lane(at) + row(at) * index.stride));
+                }
+                Step::Unary(op, x) => typed!(out, out => unary(op, out, &earlier[x])),
+                Step::Binary(op, a, b) => typed!(out, out => binary(op, out, &earlier[a], &earlier[b])),
                 Step::Compare(op, a, b) => {
-                    out.extend(of(a).zip(of(b)).map(|(a, b)| Number::Bool(scalar::compare(op, a, b))));
+                    let Lanes::Bool(out) = out else { unreachable!("a comparison gives a Bool") };
+                    typed!(&earlier[a], a => compare(op, out, a, &earlier[b]));
                 }
                 Step::Select(condition, a, b) => {
-                    let choices = of(condition).zip(of(a).zip(of(b)));
-                    out.extend(choices.map(|(holds, (a, b))| if holds.is_true() { a } else { b }));
+                    typed!(out, out => select(out, [condition, a, b].map(|node| &earlier[node])));
                 }
-                Step::Cast(dtype, x) => with_constant!(dtype, out.extend(of(x).map(|x| x.cast(dtype)))),
                 Step::Total { .. } => unreachable!("totals are found before a program runs"),
+                Step::Cast(dtype, x) => out.convert(&earlier[x], dtype),
                 Step::Bitcast { from, to, value } => {
-                    out.extend(of(value).map(|value| Number::from_bits(to, value.to_bits(from))));
+                    out.fill_with(&|at| Number::from_bits(to, earlier[value].get(at).to_bits(from)));
                 }
             }
         }
@@ -92,11 +70,33 @@ impl<'p> Interpreter<'p> {
     }
 
     /// What `node` gave in the last run.
-    pub(super) fn values(&self, node: usize) -> &[Number] {
+    pub(super) fn values(&self, node: usize) -> &Lanes {
         &self.values[node]
     }
 }
 
-fn read((dtype, bytes): (DType, &[u8]), places: impl Iterator<Item = i64>, out: &mut Vec<Number>) {
-    with_constant!(dtype, out.extend(places.map(|at| Number::read(dtype, bytes, at as usize))));
+fn unary<T: Lane>(op: Unary, out: &mut [T], x: &Lanes) {
+    for (slot, &x) in out.iter_mut().zip(T::all(x)) {
+        *slot = T::of(scalar::unary(op, x.into()));
+    }
+}
+
+fn binary<T: Lane>(op: Binary, out: &mut [T], a: &Lanes, b: &Lanes) {
+    with_constant!(op: Binary = Add | Sub | Mul | Div | Max, {
+        for ((slot, &a), &b) in out.iter_mut().zip(T::all(a)).zip(T::all(b)) {
+            *slot = T::of(scalar::binary(op, a.into(), b.into()));
+        }
+    });
+}
+
+fn compare<T: Lane>(op: Compare, out: &mut [bool], a: &[T], b: &Lanes) {
+    for ((slot, &a), &b) in out.iter_mut().zip(a).zip(T::all(b)) {
+        *slot = scalar::compare(op, a.into(), b.into());
+    }
+}
+
+fn select<T: Lane>(out: &mut [T], [condition, a, b]: [&Lanes; 3]) {
+    for (((slot, &holds), &a), &b) in out.iter_mut().zip(bool::all(condition)).zip(T::all(a)).zip(T::all(b)) {
+        *slot = if holds { a } else { b };
+    }
 }

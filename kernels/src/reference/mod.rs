@@ -1,37 +1,29 @@
-//! The backend that others are judged by: each kernel as a plain loop, but for large float products.
-
-/// Compiles `$body` apart for each common type in `$dtype`, so that its loop need not ask for the type each time.
-macro_rules! with_constant {
-    ($dtype:ident, $body:expr) => {
-        with_constant!($dtype, $body, BF16 F32 F64)
-    };
-    ($dtype:ident, $body:expr, $($common:ident)*) => {
-        match $dtype {
-            $(DType::$common => {
-                let $dtype = DType::$common;
-                $body
-            })*
-            _ => $body,
-        }
-    };
-}
+//! The backend that others are judged by. [`scalar`] says what each step means, and the rest applies that to a tile of
+//! positions at a time. The tests hold it to the plain loops of `plain.rs`.
 
 mod dense;
 mod fused;
 mod interpreter;
+mod lanes;
+mod memory;
+#[cfg(test)]
+mod plain;
 pub(crate) mod products;
+mod reduce;
 pub(crate) mod scalar;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod unit;
 
 use rayon::prelude::*;
 use ttir_tensor::{DType, Number, Scalar, Storage};
 
-use crate::kernel::{Conv, Kernel, Map, Matmul, Reduce, Reduction, Scan, Scatter, Sort, Store};
+use crate::kernel::{Kernel, Layout, Map, Matmul, Program, Scan, Scatter, Sort, Store};
 use crate::{Backend, BackendError, Buffer, host};
-use dense::FEWEST_COLUMNS;
-use interpreter::{Interpreter, Line};
+use interpreter::Interpreter;
+use reduce::reduce;
+use tiles::{Part, Stretch, Tiling};
 
 /// Computes each op in `f64`. It shares no kernel with the other backends.
 #[derive(Debug, Clone, Copy, Default)]
@@ -65,8 +57,12 @@ impl Backend for Reference {
     fn run(&self, kernel: Kernel) -> Result<Buffer, BackendError> {
         let _span = crate::profile::kernel(self.name(), &kernel);
         host::run(kernel, |kernel, out| match kernel {
-            Kernel::Map(kernel) => map(kernel, out),
-            Kernel::Store(kernel) => store(kernel, out),
+            Kernel::Map(Map { shape, program, output }) => {
+                store(shape, program, (&Layout::contiguous(shape), *output), out)
+            }
+            Kernel::Store(Store { shape, program, target, layout }) => {
+                store(shape, program, (layout, target.dtype()), out)
+            }
             Kernel::Scatter(kernel) => scatter(kernel, out),
             Kernel::Reduce(kernel) => reduce(kernel, out),
             Kernel::Rows(kernel) => fused::rows(kernel, out),
@@ -74,56 +70,40 @@ impl Backend for Reference {
             Kernel::Scan(kernel) => scan(kernel, out),
             Kernel::Sort(kernel) => sort(kernel, out),
             Kernel::Matmul(kernel @ Matmul { unit: Some(unit), .. }) => unit::matmul(kernel, unit, out),
-            Kernel::Matmul(kernel @ Matmul { n: FEWEST_COLUMNS.., .. }) if kernel.accumulator.is_float() => {
-                dense::matmul(kernel, out)
-            }
-            Kernel::Conv(kernel @ Conv { group_outputs: FEWEST_COLUMNS.., .. })
-                if kernel.accumulator.is_float() =>
-            {
-                dense::conv(kernel, out)
-            }
-            Kernel::Matmul(kernel) if kernel.accumulator.is_float() => products::matmul::<f64>(kernel, out),
+            Kernel::Matmul(kernel) if kernel.accumulator.is_float() => dense::matmul(kernel, out),
             Kernel::Matmul(kernel) => products::matmul::<i64>(kernel, out),
-            Kernel::Conv(kernel) if kernel.accumulator.is_float() => products::conv::<f64>(kernel, out),
+            Kernel::Conv(kernel) if kernel.accumulator.is_float() => dense::conv(kernel, out),
             Kernel::Conv(kernel) => products::conv::<i64>(kernel, out),
         })
     }
 }
 
-fn map(Map { shape, program, output }: &Map, out: &mut [u8]) -> Result<(), BackendError> {
-    /// The elements that one core takes at a time.
-    const SHARE: usize = 4096;
-    let (interpreter, output) = (Interpreter::new(program)?, *output);
-    let shares = out.par_chunks_mut(SHARE * output.size()).enumerate();
-    shares.for_each_with(interpreter, |interpreter, (share, out)| {
-        let (first, mut done) = (share * SHARE, 0);
-        for line in Line::all(shape, first..first + out.len() / output.size()) {
-            let values = interpreter.run(&line);
-            with_constant!(output, (done..).zip(values).for_each(|(at, value)| value.write(output, out, at)));
-            done += values.len();
-        }
+fn store(
+    shape: &[usize],
+    program: &Program,
+    (layout, dtype): (&Layout, DType),
+    out: &mut [u8],
+) -> Result<(), BackendError> {
+    let interpreter = Interpreter::new(program)?;
+    let tiling = Tiling::for_map(shape, program.layouts.iter().chain([layout]));
+    tiling.share(Part::whole(shape), 1, Stretch::whole(out, dtype, layout), &|part, mut out| {
+        let mut interpreter = interpreter.clone();
+        tiling.tiles(part).for_each(|tile| out.write(&tile, interpreter.run(&tile)));
     });
-    Ok(())
-}
-
-fn store(Store { shape, program, target, layout }: &Store, out: &mut [u8]) -> Result<(), BackendError> {
-    let (mut interpreter, dtype) = (Interpreter::new(program)?, target.dtype());
-    for line in Line::all(shape, 0..shape.iter().product()) {
-        let writes = line.places(layout).zip(interpreter.run(&line));
-        with_constant!(dtype, writes.for_each(|(at, value)| value.write(dtype, out, at as usize)));
-    }
     Ok(())
 }
 
 fn scatter(kernel: &Scatter, out: &mut [u8]) -> Result<(), BackendError> {
     let Scatter { shape, serial: _, program, target, layout, index, combiner } = kernel;
     let mut interpreter = Interpreter::new(program)?;
-    for line in Line::all(shape, 0..shape.iter().product()) {
-        let values = interpreter.run(&line).to_vec();
-        let rows = interpreter.values(index.node).iter().map(|row| row.to_i128());
-        for ((place, value), row) in line.places(layout).zip(values).zip(rows) {
+    for tile in Tiling::in_order(shape).tiles(&Part::whole(shape)) {
+        interpreter.run(&tile);
+        let [values, rows] = [program.nodes.len() - 1, index.node].map(|node| interpreter.values(node));
+        let places = tile.places(layout);
+        for column in 0..places.columns {
+            let (value, row) = (values.get(column), rows.get(column).to_i128());
             if (0..index.size as i128).contains(&row) {
-                let at = (place + row as i64 * index.stride) as usize;
+                let at = (places.at(0, column) + row as i64 * index.stride) as usize;
                 let old = Number::read(target.dtype(), out, at);
                 let new =
                     combiner.map_or(value, |with| scalar::binary(with.binary(value.scalar()), old, value));
@@ -134,65 +114,34 @@ fn scatter(kernel: &Scatter, out: &mut [u8]) -> Result<(), BackendError> {
     Ok(())
 }
 
-/// Floats are totalled in `f64` even where the kernel would allow `f32`.
-fn widened(value: Number) -> Number {
-    if value.scalar().is_float() { value.cast(DType::F64) } else { value }
-}
-
-fn reduce(
-    Reduce { shape, kept, program, reduction, output }: &Reduce,
-    out: &mut [u8],
-) -> Result<(), BackendError> {
-    let count: usize = shape[*kept..].iter().product();
-    let slots = out.par_chunks_mut(output.size()).enumerate().with_min_len(1 + 1024 / count);
-    slots.for_each_with(Interpreter::new(program)?, |interpreter, (index, slot)| {
-        let (mut found, mut done) = (None, 0);
-        for line in Line::all(shape, index * count..(index + 1) * count) {
-            let new = interpreter.run(&line);
-            let values = found.into_iter().chain((done..).zip(new.iter().map(|&value| widened(value))));
-            done += new.len();
-            found = match reduction {
-                Reduction::Combine(combiner) => {
-                    let join = combiner.binary(program.scalar());
-                    values.reduce(|(at, total), (_, value)| (at, scalar::binary(join, total, value)))
-                }
-                Reduction::ArgMax => values.min_by(|a, b| scalar::rank_order(b.1, a.1)),
-            };
-        }
-        let (position, total) = found.expect("no axis is empty");
-        match reduction {
-            Reduction::Combine(_) => total.cast(program.scalar().dtype()).write(*output, slot, 0),
-            Reduction::ArgMax => Number::I32(position as i32).write(*output, slot, 0),
+fn scan(Scan { input, row, combiner }: &Scan, out: &mut [u8]) -> Result<(), BackendError> {
+    let (dtype, elements) = (input.dtype(), input.memory::<Storage>()?.bytes());
+    let (wide, bytes) = (scalar::total_type(dtype.scalar()), row * dtype.size());
+    out.par_chunks_mut(bytes).zip(elements.par_chunks(bytes)).for_each(|(out, elements)| {
+        let mut total = Number::Bool(false);
+        for index in 0..*row {
+            let value = Number::read(dtype, elements, index).cast(wide.dtype());
+            total = if index == 0 { value } else { scalar::binary(combiner.binary(wide), total, value) };
+            total.write(dtype, out, index);
         }
     });
     Ok(())
 }
 
-fn scan(Scan { input, row, combiner }: &Scan, out: &mut [u8]) -> Result<(), BackendError> {
-    let (dtype, elements) = (input.dtype(), input.memory::<Storage>()?.bytes());
-    let mut total = Number::Bool(false);
-    for index in 0..input.len() {
-        let value = widened(Number::read(dtype, elements, index));
-        total = if index % row == 0 {
-            value
-        } else {
-            scalar::binary(combiner.binary(value.scalar()), total, value)
-        };
-        total.write(dtype, out, index);
-    }
-    Ok(())
-}
-
 fn sort(Sort { input, row, keep, descending }: &Sort, out: &mut [u8]) -> Result<(), BackendError> {
     let (dtype, elements) = (input.dtype(), input.memory::<Storage>()?.bytes());
+    let order = |&(a, first): &(Number, usize), &(b, second): &(Number, usize)| {
+        if *descending { scalar::rank_order(b, a) } else { scalar::rank_order(a, b) }.then(first.cmp(&second))
+    };
     out.par_chunks_mut(keep * DType::I32.size()).zip(elements.par_chunks(row * dtype.size())).for_each(
         |(out, keys)| {
-            let mut positions: Vec<usize> = (0..*row).collect();
-            positions.sort_by(|&a, &b| {
-                let order = scalar::rank_order(Number::read(dtype, keys, a), Number::read(dtype, keys, b));
-                if *descending { order.reverse() } else { order }
-            });
-            for (rank, &position) in positions[..*keep].iter().enumerate() {
+            let mut keys: Vec<_> = (0..*row).map(|at| (Number::read(dtype, keys, at), at)).collect();
+            if 2 * keep < *row {
+                keys.select_nth_unstable_by(*keep, order);
+                keys.truncate(*keep);
+            }
+            keys.sort_by(order);
+            for (rank, &(_, position)) in keys[..*keep].iter().enumerate() {
                 Number::I32(position as i32).write(DType::I32, out, rank);
             }
         },

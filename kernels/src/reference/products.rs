@@ -1,4 +1,4 @@
-//! Matrix products and convolutions, as dot products of rows that are read out first.
+//! Matrix products and convolutions as plain loops: dot products of rows that are read out first.
 
 use rayon::prelude::*;
 use ttir_tensor::{DType, Number, Storage};
@@ -71,23 +71,6 @@ impl<'v> Reader<'v> {
         (0..len as i64)
             .map(move |step| T::of(Number::read(dtype, self.bytes, (first + step * stride) as usize)))
     }
-
-    /// Appends a [`line`](Self::line) to `out`.
-    pub(super) fn extend<T: Term>(&self, out: &mut Vec<T>, start: &[usize], axis: usize, len: usize) {
-        let (first, stride, dtype) =
-            (self.view.layout.at(start), self.stride(axis), self.view.buffer.dtype());
-        if stride != 1 {
-            return out.extend(self.line::<T>(start, axis, len));
-        }
-        with_constant!(dtype, {
-            let elements = self.bytes[first as usize * dtype.size()..].chunks_exact(dtype.size()).take(len);
-            out.extend(elements.map(|element| T::of(Number::read(dtype, element, 0))));
-        });
-    }
-
-    pub(super) fn stride(&self, axis: usize) -> i64 {
-        self.view.layout.strides[axis]
-    }
 }
 
 fn write(sum: impl Into<Number>, accumulator: DType, output: DType, bytes: &mut [u8], index: usize) {
@@ -117,7 +100,7 @@ pub(crate) fn matmul<T: Term>(kernel: &Matmul, out: &mut [u8]) -> Result<(), Bac
 }
 
 /// The operands of a convolution, as rows whose dot products are its sums.
-pub(super) struct Patches<'k> {
+struct Patches<'k> {
     kernel: &'k Conv,
     input: Reader<'k>,
     weight: Reader<'k>,
@@ -125,36 +108,35 @@ pub(super) struct Patches<'k> {
 }
 
 impl<'k> Patches<'k> {
-    pub(super) fn new(kernel: &'k Conv) -> Result<Self, BackendError> {
+    fn new(kernel: &'k Conv) -> Result<Self, BackendError> {
         let window = kernel.windows.map(|window| window.taps);
         let taps = (0..window.iter().product()).map(|tap| unravel(tap, &window)).collect();
         Ok(Self { kernel, input: Reader::new(&kernel.input)?, weight: Reader::new(&kernel.weight)?, taps })
     }
 
-    /// The length of a row.
-    pub(super) fn len(&self) -> usize {
-        self.taps.len() * self.kernel.group_inputs
-    }
-
     /// The row of each output channel, one after another.
-    pub(super) fn filters<T: Term>(&self) -> Vec<T> {
+    fn filters<T: Term>(&self) -> Vec<T> {
         let (&Conv { groups, group_inputs, group_outputs, .. }, mut filters) = (self.kernel, Vec::new());
         for (channel, tap) in
             (0..groups * group_outputs).flat_map(|it| self.taps.iter().map(move |tap| (it, tap)))
         {
-            self.weight.extend(&mut filters, &[channel, tap[0], tap[1], tap[2], 0], 4, group_inputs);
+            filters.extend(self.weight.line::<T>(&[channel, tap[0], tap[1], tap[2], 0], 4, group_inputs));
         }
         filters
     }
 
     /// Appends what the output `pixel`, counted through all images, sees of a `group` of channels.
-    pub(super) fn extend<T: Term>(&self, out: &mut Vec<T>, pixel: usize, group: usize) {
+    fn extend<T: Term>(&self, out: &mut Vec<T>, pixel: usize, group: usize) {
         let Conv { batch, windows, group_inputs, .. } = *self.kernel;
         let at = unravel(pixel, &[batch, windows[0].output, windows[1].output, windows[2].output]);
         for tap in &self.taps {
             match [0, 1, 2].map(|axis| windows[axis].source(at[axis + 1], tap[axis])) {
                 [Some(z), Some(y), Some(x)] => {
-                    self.input.extend(out, &[at[0], z, y, x, group * group_inputs], 4, group_inputs);
+                    out.extend(self.input.line::<T>(
+                        &[at[0], z, y, x, group * group_inputs],
+                        4,
+                        group_inputs,
+                    ));
                 }
                 _ => out.resize(out.len() + group_inputs, T::default()),
             }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use ttir_tensor::Number;
+use ttir_tensor::{Number, Scalar};
 
 use crate::kernel::{Binary, Compare, Unary};
 
@@ -59,6 +59,7 @@ fn float_binary(op: Binary, a: f64, b: f64) -> f64 {
         Binary::Mul => a * b,
         Binary::Div => a / b,
         Binary::Rem => a % b,
+        Binary::Pow if b == 2.0 => a * a,
         Binary::Pow => libm::pow(a, b),
         Binary::Atan2 => libm::atan2(a, b),
         Binary::Min | Binary::Max if a.is_nan() || b.is_nan() => f64::NAN,
@@ -70,6 +71,7 @@ fn float_binary(op: Binary, a: f64, b: f64) -> f64 {
     }
 }
 
+#[inline]
 fn integer_binary(op: Binary, a: i128, b: i128, width: i128) -> i128 {
     match op {
         Binary::Add => a + b,
@@ -96,6 +98,7 @@ fn wrapping_power(base: i128, exponent: u128) -> i128 {
     })
 }
 
+#[inline]
 pub(crate) fn compare(op: Compare, a: Number, b: Number) -> bool {
     let order = partial_order(a, b);
     match op {
@@ -106,11 +109,18 @@ pub(crate) fn compare(op: Compare, a: Number, b: Number) -> bool {
     }
 }
 
+/// Floats are totalled in `f64` even where a kernel would allow `f32`.
+pub(super) fn total_type(scalar: Scalar) -> Scalar {
+    if scalar.is_float() { Scalar::F64 } else { scalar }
+}
+
 /// The order of sorts and of `ArgMax`, in which NaN is largest.
+#[inline]
 pub(crate) fn rank_order(a: Number, b: Number) -> Ordering {
     partial_order(a, b).unwrap_or_else(|| a.to_f64().is_nan().cmp(&b.to_f64().is_nan()))
 }
 
+#[inline]
 fn partial_order(a: Number, b: Number) -> Option<Ordering> {
     if a.scalar().is_float() {
         a.to_f64().partial_cmp(&b.to_f64())
@@ -124,6 +134,7 @@ fn float_like(model: Number, value: f64) -> Number {
     if let Number::F32(_) = model { Number::F32(value as f32) } else { Number::F64(value) }
 }
 
+#[inline]
 fn integer_like(model: Number, value: i128) -> Number {
     Number::I64(value as i64).cast(model.scalar().dtype())
 }

@@ -80,16 +80,3 @@ pub fn fused_rows(backend: &dyn Backend) -> Result<(), Failures> {
 pub fn attention(backend: &dyn Backend) -> Result<(), Failures> {
     check(backend, fused::attentions(backend))
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Reference;
-
-    #[test]
-    fn every_case_is_one_that_the_reference_can_run() {
-        for suite in [map, store, scatter, reduce, scan, sort, matmul, conv] {
-            suite(&Reference).unwrap();
-        }
-    }
-}
