@@ -1,5 +1,7 @@
 //! Tensors in host memory.
 
+use rayon::prelude::*;
+
 use crate::{DType, Number, OutOfMemory, Storage};
 
 /// A dense, row-major array in host memory. Clones share their elements.
@@ -178,7 +180,16 @@ impl Tensor {
 /// Tensors are equal if their types, shapes and bits are.
 impl PartialEq for Tensor {
     fn eq(&self, other: &Self) -> bool {
-        (self.dtype, &self.shape) == (other.dtype, &other.shape) && self.bytes() == other.bytes()
+        const SHARE: usize = 256 << 10;
+        let (ours, theirs) = (self.bytes(), other.bytes());
+        (self.dtype, &self.shape) == (other.dtype, &other.shape)
+            && match ours.len() {
+                _ if std::ptr::eq(ours, theirs) => true,
+                ..=SHARE => ours == theirs,
+                _ => {
+                    ours.par_chunks(SHARE).zip(theirs.par_chunks(SHARE)).all(|(ours, theirs)| ours == theirs)
+                }
+            }
     }
 }
 

@@ -126,7 +126,7 @@ impl<'a> Checker<'a> {
         places: &mut Places<'m>,
         side: impl Fn() -> S,
     ) -> Result<(Report, S), CheckError> {
-        let mut chips = self.chips(entry).filter(|_| side().is_foreign());
+        let mut chips = side().is_foreign().then(|| self.chips(entry)).flatten();
         let walk = |places: &mut Places<'m>, probe, chips: Option<&Chips>| {
             let (mut side, Inputs { values, generated }) = (side(), (self.arguments)(entry)?);
             let watches_indices = side.is_foreign() || generated.len() < values.len();

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use ttir_ir::{ValueRef, View};
 
 use super::origin::Slot;
-use super::ruling::{compare, is_all_nan};
+use super::ruling::{compare, is_all_nan, measure};
 use super::side::{fetch, on_device, tensor_on, truths};
 use super::walk::Walk;
 use super::{CheckError, Finding, Report, Verdict};
@@ -103,7 +103,7 @@ impl<'m> Walk<'_, 'm> {
             let on_device = |value| tensor_on(evaluator, value, finding.device.unwrap_or(0), function.op());
             let [golden, predicted, found] =
                 [on_device(&slot.golden)?, on_device(&predicted)?, on_device(&slot.replay)?];
-            let apart = |a, b| compare(a, b, &Tolerance::accumulated(), None).metrics().rel_l2;
+            let apart = |a, b| measure(a, b).rel_l2;
             finding.by_design = Some([apart(&golden, &predicted), apart(&predicted, &found)]);
         }
         evaluator.take_disagreements();

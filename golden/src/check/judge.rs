@@ -6,7 +6,7 @@ use super::chips::{Chips, within_jitter};
 use super::lineage::Lineage;
 use super::origin::{Origin, Slot};
 use super::ranking::Ranking;
-use super::ruling::{MARGIN, Ruling, Subject, compare};
+use super::ruling::{MARGIN, Ruling, Subject, compare, measure};
 use super::side::{fetch, on_device, tensor_on};
 use super::trail::Trail;
 use super::{CheckError, Finding, Verdict, chance};
@@ -85,16 +85,16 @@ impl<'m> Judge<'_, 'm> {
         if self.is_foreign && slot.origin.is_packed() && ruling.verdict != Verdict::Passed {
             ruling = ruling.but(Verdict::Inconclusive, PACKED);
         }
+        let is_against_golden = !slot.origin.has_diverged && (self.chips.is_none() || ruling.ideal.is_some());
         let mut finding = ruling.about(Subject::at(&self.trail, step), (devices > 1).then_some(device));
         finding.decides = !self.trail.get(step).is_arbitrary;
         finding.inherited = slot.origin.inherited;
-        if (slot.origin.has_diverged || self.chips.is_some())
+        if !is_against_golden
             && !finding.is_free
             && let Some(actual) = shaped(device)?
         {
             let golden = tensor_on(self.evaluator, &slot.golden, device, op)?;
-            finding.accumulated =
-                compare(&golden, &actual, &Tolerance::accumulated(), None).metrics().clone();
+            finding.accumulated = measure(&golden, &actual);
         }
         Ok(finding)
     }
@@ -225,16 +225,18 @@ impl Case<'_, '_> {
     fn by_machines(&self, lineage: Option<&Lineage<'_>>) -> Result<Ruling, EvalError> {
         let (ruling, origin) = (self.by_limits(lineage)?, &self.slot.origin);
         let Some(chips) = &self.judge.chips else { return Ok(ruling) };
-        match origin.lone_op() {
+        let ideal = ruling.metrics.clone();
+        let ruling = match origin.lone_op() {
             Some(lone) => chips.rule_on_lone(
                 (self.judge.evaluator, lone, self.device),
                 [self.expected, self.actual],
                 (ruling, self.tolerance),
                 &|| self.terms(lineage),
-            ),
-            None if self.judge.replays_on_chip() && origin.roundings > 0 => Ok(ruling.fitting(chips.names())),
-            None => Ok(ruling),
-        }
+            )?,
+            None if self.judge.replays_on_chip() && origin.roundings > 0 => ruling.fitting(chips.names()),
+            None => ruling,
+        };
+        Ok(ruling.beside(ideal))
     }
 
     /// For each element, the size that its rounding errors follow, if that is not its own.

@@ -2,11 +2,11 @@
 
 use super::ending::loss;
 use super::outcome::{Outcome, Output};
-use super::ruling::{Ruling, compare};
+use super::ruling::{Ruling, compare, measure, oddities};
 use super::side::on_device;
 use super::trial::{Findings, Trial};
 use super::{CheckError, Verdict};
-use crate::compare::{Brief, Comparison, Tolerance};
+use crate::compare::{Brief, Tolerance};
 use crate::{DType, Rounding, Tensor, TensorError};
 
 /// The second function is to blame only if rounding costs it this many times what it costs the first.
@@ -26,8 +26,7 @@ impl Trial<'_> {
             for device in 0..declared[0].len().max(declared[1].len()) {
                 let tensors = declared.map(|tensors| on_device(tensors, device));
                 if device == finding.device.unwrap_or(0) {
-                    finding.accumulated =
-                        compare(tensors[0], tensors[1], &Tolerance::accumulated(), None).metrics().clone();
+                    finding.accumulated = measure(tensors[0], tensors[1]);
                 }
                 let (own, lost) = self.costs(output, device, tensors).map_err(|why| self.error(why))?;
                 costs = [costs[0].max(own[0]), costs[1].max(own[1])];
@@ -60,9 +59,10 @@ impl Trial<'_> {
         };
         let (exact, first, second) = (telling(exact)?, telling(declared[0])?, telling(declared[1])?);
         let tolerance = Tolerance::accumulated().through(declared[0].dtype());
-        let [ours, theirs] = [&first, &second].map(|tensor| compare(&exact, tensor, &tolerance, None));
-        let costs = [&ours, &theirs].map(|comparison| comparison.metrics().rel_l2);
-        let oddities = |it: &Comparison<'_>| it.metrics().nan_mismatches + it.metrics().infinity_mismatches;
+        let own = || compare(&exact, &second, &tolerance, None);
+        let ours = measure(&exact, &first);
+        let theirs = if second == first { ours.clone() } else { measure(&exact, &second) };
+        let costs = [ours.rel_l2, theirs.rel_l2];
         let is_worse = oddities(&ours) == 0 && (costs[1] > MUCH_WORSE * costs[0] || oddities(&theirs) > 0);
         let is_chance =
             exact.len() < FEWEST_TELLING && costs[0] > 0.0 && costs[1] < MUCH_WORSE * MUCH_WORSE * costs[0];
@@ -71,13 +71,12 @@ impl Trial<'_> {
             // On large enough floats, any narrower type loses some results.
             _ if self.is_wild && output.is_rounded => None,
             // Nothing rounds on the first one's way to these, so they are token ids, counts or the like.
-            dtype if !dtype.is_float() && !output.is_rounded => Some(theirs),
+            dtype if !dtype.is_float() && !output.is_rounded => Some(own()),
             DType::Bool => None,
             _ => loss(&exact, &second, self.pair.checker.tolerance).or_else(|| {
-                let own = compare(&exact, &second, &tolerance, None);
                 let limit = tolerance.limits(first.dtype(), first.dtype()).rel_l2;
                 let is_lowered = ranking.is_none() && limit.is_some_and(|limit| costs[1] > limit);
-                (self.pair.keeps_precision && !self.is_wild && is_lowered).then_some(own)
+                (self.pair.keeps_precision && !self.is_wild && is_lowered).then(own)
             }),
         };
         let note = || {

@@ -63,7 +63,7 @@ pub struct Finding {
     /// Against the value that follows from the nearest ones that the other side is known to have had.
     /// Of two modules: against the golden, with neither side rounding.
     pub isolated: Metrics,
-    /// Against the golden run from the arguments.
+    /// Against the golden run from the arguments. No limits apply to these, so they need not rank elements.
     pub accumulated: Metrics,
     /// Of two modules: the relative L2 error that rounding gives the checked one, and the other.
     pub rounding: Option<[f64; 2]>,

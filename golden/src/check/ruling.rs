@@ -20,6 +20,8 @@ pub(super) struct Ruling {
     is_free: bool,
     /// The chips whose value it is, if it was not taken for the ideal one.
     chip: Option<String>,
+    /// The figures against the ideal machine's value, where `metrics` may be against a chip's.
+    pub(super) ideal: Option<Metrics>,
 }
 
 /// A value that is judged.
@@ -41,6 +43,16 @@ pub(super) fn compare<'a>(
     Comparison::with_terms(expected, actual, tolerance, terms).expect("the shapes were made equal")
 }
 
+/// The figures of tensors of one shape, where no limits apply.
+pub(super) fn measure(expected: &Tensor, actual: &Tensor) -> Metrics {
+    Metrics::between(expected, actual).expect("the shapes were made equal")
+}
+
+/// The NaNs and infinities that only one side has.
+pub(super) fn oddities(metrics: &Metrics) -> usize {
+    metrics.nan_mismatches + metrics.infinity_mismatches
+}
+
 /// Whether a tensor has elements, and all are NaN.
 pub(super) fn is_all_nan(tensor: &Tensor) -> bool {
     !tensor.is_empty() && tensor.values().all(|value| value.to_f64().is_nan())
@@ -51,7 +63,16 @@ impl Ruling {
         let explanation = (!comparison.passed()).then(|| comparison.explain());
         let verdict = if comparison.passed() { Verdict::Passed } else { Verdict::Failed };
         let (metrics, limits) = (comparison.metrics().clone(), *comparison.limits());
-        Self { verdict, metrics, limits, explanation, notes: Vec::new(), is_free: false, chip: None }
+        Self {
+            verdict,
+            metrics,
+            limits,
+            explanation,
+            notes: Vec::new(),
+            is_free: false,
+            chip: None,
+            ideal: None,
+        }
     }
 
     /// A failure that no comparison with a golden shows.
@@ -65,6 +86,7 @@ impl Ruling {
             notes: vec![why],
             is_free: false,
             chip: None,
+            ideal: None,
         }
     }
 
@@ -95,6 +117,11 @@ impl Ruling {
         let has_form =
             |hint: &Hint| matches!(hint, Hint::Scale(_) | Hint::Offset(_) | Hint::Tiles { .. } | Hint::Nans);
         !self.explanation.iter().flat_map(|it| &it.hints).any(has_form)
+    }
+
+    /// Keeps the figures against the `ideal` machine's value.
+    pub(super) fn beside(self, ideal: Metrics) -> Self {
+        Self { ideal: Some(ideal), ..self }
     }
 
     pub(super) fn freely(self) -> Self {
@@ -137,7 +164,7 @@ impl Ruling {
 
     /// The finding, in which nothing has accumulated.
     pub(super) fn about(self, subject: Subject, device: Option<usize>) -> Finding {
-        let Self { verdict, metrics, limits, explanation, notes, is_free, chip } = self;
+        let Self { verdict, metrics, limits, explanation, notes, is_free, chip, ideal } = self;
         let Subject { site, types, step, span } = subject;
         Finding {
             site,
@@ -148,7 +175,7 @@ impl Ruling {
             verdict,
             is_lost: false,
             decides: true,
-            accumulated: metrics.clone(),
+            accumulated: ideal.unwrap_or_else(|| metrics.clone()),
             isolated: metrics,
             rounding: None,
             chip,

@@ -307,6 +307,12 @@ impl<'a, 'm> Walk<'a, 'm> {
         observed: &Observed,
         result: Option<usize>,
     ) -> Result<(), CheckError> {
+        if slot.origin.has_diverged {
+            // It is read now, and each later op's golden would compute it again.
+            let op = self.judge.trail.get(slot.origin.mark.expect("the value is marked")).op;
+            let stored = self.course.evaluator.store(slot.golden.clone());
+            slot.golden = stored.map_err(|error| EvalError::backend(op, error))?;
+        }
         let finding = super::Finding { result, ..self.judge.judge(slot, observed)? };
         self.judge.adopt(slot, observed, &finding)?;
         self.report.findings.push(finding);

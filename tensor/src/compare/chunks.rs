@@ -5,12 +5,14 @@ use half::f16;
 use crate::{DType, Tensor};
 
 /// The elements that are widened at a time.
-pub(super) const CHUNK: usize = 1024;
+pub(super) const CHUNK: usize = 512;
 /// The elements of one parallel task.
-pub(super) const BLOCK: usize = 64 * CHUNK;
+pub(super) const BLOCK: usize = 128 * CHUNK;
 
 /// Up to [`CHUNK`] elements from `start` on, each as the nearest `f64`.
-pub(super) fn widen<'b>(tensor: &Tensor, start: usize, buffer: &'b mut [f64; CHUNK]) -> &'b [f64] {
+#[inline(always)]
+pub(super) fn widen<'b>(tensor: &Tensor, start: usize, buffer: &'b mut [f64; CHUNK]) -> &'b mut [f64] {
+    #[inline(always)]
     fn fill<T: bytemuck::Pod>(tensor: &Tensor, start: usize, slots: &mut [f64], widen: impl Fn(T) -> f64) {
         let elements = &tensor.storage().elements::<T>()[start..];
         slots.iter_mut().zip(elements).for_each(|(slot, &element)| *slot = widen(element));
@@ -31,6 +33,32 @@ pub(super) fn widen<'b>(tensor: &Tensor, start: usize, buffer: &'b mut [f64; CHU
         DType::F64 => fill::<f64>(tensor, start, slots, |x| x),
     }
     slots
+}
+
+/// The sums of the `terms` of the first `len` positions of a chunk, and perhaps of a few more. Several partial sums
+/// let the compiler use vector instructions. Their number is fixed, so every machine gets the same result.
+#[inline(always)]
+pub(super) fn sums<const N: usize>(len: usize, terms: impl Fn(usize) -> [f64; N]) -> [f64; N] {
+    const LANES: usize = 4;
+    let mut sums = [[0.0; LANES]; N];
+    for group in 0..len.min(CHUNK).div_ceil(LANES) {
+        let [a, b, c, d] = [
+            terms(LANES * group),
+            terms(LANES * group + 1),
+            terms(LANES * group + 2),
+            terms(LANES * group + 3),
+        ];
+        for (kind, sums) in sums.iter_mut().enumerate() {
+            *sums = [sums[0] + a[kind], sums[1] + b[kind], sums[2] + c[kind], sums[3] + d[kind]];
+        }
+    }
+    sums.map(|sums| sums.iter().sum())
+}
+
+/// `b` if either is NaN. It takes one instruction, where [`f64::max`] takes several.
+#[inline(always)]
+pub(super) fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }
 
 /// Up to `most` positions below `len`, evenly spread.

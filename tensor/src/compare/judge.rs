@@ -24,6 +24,29 @@ pub(super) struct Judge<'a> {
     pub(super) scale: Scale,
     /// Whether the two have the same bits.
     pub(super) identical: bool,
+    /// Whether elements have bounds. If not, the difference is only measured.
+    pub(super) has_bounds: bool,
+}
+
+/// Elements that follow one another, in a list for each field of a [`Pair`]. Past `len`, goldens are NaN.
+pub(super) struct Chunk {
+    start: usize,
+    pub(super) len: usize,
+    pub(super) goldens: [f64; CHUNK],
+    pub(super) actuals: [f64; CHUNK],
+    pub(super) errors: [f64; CHUNK],
+    pub(super) bounds: [f64; CHUNK],
+    pub(super) noises: [f64; CHUNK],
+    /// The usual size of the elements around each.
+    pub(super) neighbours: [f64; CHUNK],
+}
+
+impl Chunk {
+    #[inline]
+    pub(super) fn pair(&self, at: usize) -> Pair {
+        let (golden, actual, error) = (self.goldens[at], self.actuals[at], self.errors[at]);
+        Pair { index: self.start + at, golden, actual, error, bound: self.bounds[at], noise: self.noises[at] }
+    }
 }
 
 /// One element of both tensors.
@@ -38,8 +61,6 @@ pub(super) struct Pair {
     pub(super) bound: f64,
     /// The part of it that the size of the terms explains.
     pub(super) noise: f64,
-    /// The usual size of the elements around.
-    pub(super) neighbours: f64,
 }
 
 impl Pair {
@@ -64,53 +85,80 @@ impl<'a> Judge<'a> {
         terms: Option<&'a Tensor>,
         tolerance: &Tolerance,
     ) -> Self {
-        let (identical, limits) = (golden == actual, tolerance.limits(golden.dtype(), actual.dtype()));
-        let scale = if identical { Scale::NONE } else { Scale::of(golden) };
+        let judge = Self::without_bounds(golden, actual, tolerance);
+        let Self { identical, limits, scale, .. } = judge;
         let has_neighbours = !identical && (limits.spread > 0.0 || limits.bulk_rel_l2.is_some());
         let neighbours =
             if has_neighbours { Neighbours::of(golden, scale.mask) } else { Neighbours::default() };
+        Self { terms, neighbours, has_bounds: true, ..judge }
+    }
+
+    pub(super) fn without_bounds(golden: &'a Tensor, actual: &'a Tensor, tolerance: &Tolerance) -> Self {
+        let (identical, limits) = (golden == actual, tolerance.limits(golden.dtype(), actual.dtype()));
+        let scale = if identical { Scale::NONE } else { Scale::of(golden) };
         let coarsest = coarser(golden.dtype(), actual.dtype());
         let (precision, telling_variation) = (Precision::of(coarsest), tolerance.telling_variation(coarsest));
         let unit = Precision::of(tolerance.declared.map_or(coarsest, |declared| coarser(coarsest, declared)));
         Self {
             golden,
             actual,
-            terms,
-            neighbours,
+            terms: None,
+            neighbours: Neighbours::default(),
             telling_variation,
             limits,
             precision,
             unit,
             scale,
             identical,
+            has_bounds: false,
         }
     }
 
-    /// Visits the elements of the block with this number, in order.
-    #[inline]
-    pub(super) fn scan(&self, block: usize, mut visit: impl FnMut(Pair)) {
-        let [mut goldens, mut actuals, mut terms, mut around] = [[0.0; CHUNK]; 4];
-        let Limits { atol, rtol, spread, noise, .. } = self.limits;
+    /// Visits the chunks of the block with this number, in order.
+    #[inline(always)]
+    pub(super) fn scan(&self, block: usize, mut visit: impl FnMut(&Chunk)) {
+        let [goldens, actuals, errors, bounds, noises, neighbours] = [[0.0; CHUNK]; 6];
+        let mut chunk = Chunk { start: 0, len: 0, goldens, actuals, errors, bounds, noises, neighbours };
+        for start in (block * BLOCK..self.golden.len().min((block + 1) * BLOCK)).step_by(CHUNK) {
+            (chunk.start, chunk.len) = (start, widen(self.golden, start, &mut chunk.goldens).len());
+            widen(self.actual, start, &mut chunk.actuals);
+            chunk.goldens[chunk.len..].fill(f64::NAN);
+            self.subtract(&mut chunk);
+            if self.has_bounds {
+                self.bound(&mut chunk);
+            }
+            visit(&chunk);
+        }
+    }
+
+    #[inline(always)]
+    fn subtract(&self, Chunk { start, len, goldens, actuals, errors, .. }: &mut Chunk) {
+        let (errors, mut are_finite) = (&mut errors[..*len], true);
+        for at in 0..errors.len() {
+            errors[at] = (actuals[at] - goldens[at]).abs();
+            are_finite &= errors[at] < f64::INFINITY;
+        }
         let is_wide =
             [self.golden, self.actual].iter().any(|tensor| matches!(tensor.dtype(), DType::I64 | DType::U64));
-        for start in (block * BLOCK..self.golden.len().min((block + 1) * BLOCK)).step_by(CHUNK) {
-            let (goldens, actuals) =
-                (widen(self.golden, start, &mut goldens), widen(self.actual, start, &mut actuals));
-            if let Some(tensor) = self.terms {
-                widen(tensor, start, &mut terms);
+        if is_wide || !are_finite {
+            for (at, error) in errors.iter_mut().enumerate().filter(|(_, it)| is_wide || !it.is_finite()) {
+                *error = self.careful_error(*start + at, goldens[at], actuals[at]);
             }
-            self.neighbours.fill(start, &mut around[..goldens.len()]);
-            for (offset, (&golden, &actual)) in goldens.iter().zip(actuals).enumerate() {
-                let (index, neighbours) = (start + offset, around[offset]);
-                let mut error = (actual - golden).abs();
-                if !error.is_finite() || is_wide {
-                    error = self.careful_error(index, golden, actual);
-                }
-                let noise = if terms[offset].is_finite() { noise * terms[offset] } else { 0.0 };
-                let own = if golden.is_finite() { rtol * golden.abs() } else { 0.0 };
-                let bound = (atol + own + spread * neighbours + noise).min(f64::MAX);
-                visit(Pair { index, golden, actual, error, bound, noise, neighbours });
+        }
+    }
+
+    #[inline(always)]
+    fn bound(&self, Chunk { start, len, goldens, bounds, noises, neighbours, .. }: &mut Chunk) {
+        let Limits { atol, rtol, spread, noise, .. } = self.limits;
+        if let Some(terms) = self.terms {
+            for term in widen(terms, *start, noises) {
+                *term = if term.is_finite() { noise * *term } else { 0.0 };
             }
+        }
+        self.neighbours.fill(*start, &mut neighbours[..*len]);
+        for (at, bound) in bounds[..*len].iter_mut().enumerate() {
+            let own = if goldens[at].is_finite() { rtol * goldens[at].abs() } else { 0.0 };
+            *bound = (atol + own + spread * neighbours[at] + noises[at]).min(f64::MAX);
         }
     }
 

@@ -54,7 +54,11 @@ impl Levels {
     pub(super) fn new(judge: &Judge<'_>) -> Self {
         let mut levels = vec![0; judge.golden.len()];
         levels.par_chunks_mut(BLOCK).enumerate().for_each(|(block, levels)| {
-            judge.scan(block, |pair| levels[pair.index % BLOCK] = level(pair));
+            judge.scan(block, |chunk| {
+                for pair in (0..chunk.len).map(|at| chunk.pair(at)) {
+                    levels[pair.index % BLOCK] = level(pair);
+                }
+            });
         });
         Self { levels, columns: judge.columns() }
     }

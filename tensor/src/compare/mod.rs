@@ -25,6 +25,7 @@ mod neighbours;
 mod precision;
 mod scale;
 mod tolerance;
+mod totals;
 mod violation;
 
 pub use brief::Brief;
@@ -52,6 +53,15 @@ pub struct ShapeMismatch {
     pub found: Vec<usize>,
 }
 
+impl ShapeMismatch {
+    fn refuse(golden: &Tensor, other: &Tensor) -> Result<(), Self> {
+        match golden.shape() == other.shape() {
+            true => Ok(()),
+            false => Err(Self { expected: golden.shape().to_vec(), found: other.shape().to_vec() }),
+        }
+    }
+}
+
 /// The verdict on one tensor. It does not depend on the number of threads.
 #[derive(Debug)]
 pub struct Comparison<'a> {
@@ -75,9 +85,7 @@ impl<'a> Comparison<'a> {
         tolerance: &Tolerance,
         terms: Option<&'a Tensor>,
     ) -> Result<Self, ShapeMismatch> {
-        if let Some(misfit) = terms.into_iter().chain([actual]).find(|it| it.shape() != golden.shape()) {
-            return Err(ShapeMismatch { expected: golden.shape().to_vec(), found: misfit.shape().to_vec() });
-        }
+        terms.into_iter().chain([actual]).try_for_each(|other| ShapeMismatch::refuse(golden, other))?;
         let judge = Judge::new(golden, actual, terms, tolerance);
         let (metrics, excess, violations) = metrics::measure(&judge);
         Ok(Self { judge, metrics, excess, violations })

@@ -1,5 +1,6 @@
 //! How finely each element type resolves values.
 
+use super::chunks::larger;
 use crate::DType;
 
 #[derive(Debug, Clone, Copy)]
@@ -35,7 +36,7 @@ impl Precision {
     #[inline]
     pub(super) fn step_at(&self, value: f64) -> f64 {
         let power_of_two = f64::from_bits(value.to_bits() & f64::INFINITY.to_bits());
-        (power_of_two * self.epsilon).max(self.least_step)
+        larger(power_of_two * self.epsilon, self.least_step)
     }
 }
 

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::chunks::{BLOCK, CHUNK, widen};
-use crate::Tensor;
+use crate::{Tensor, vectorized};
 
 const MANTISSA_BITS: u32 = 52;
 const BIAS: usize = 1023;
@@ -29,9 +29,8 @@ impl Scale {
     pub(super) const NONE: Self = Self { mask: f64::INFINITY, unit: 1.0 };
 
     pub(super) fn of(tensor: &Tensor) -> Self {
-        let is_used = exponents(tensor);
-        let used: Vec<_> = (0..EXPONENTS).filter(|&exponent| is_used[exponent]).collect();
-        let top = used.last().copied().unwrap_or(0);
+        let top = top_exponent(tensor);
+        let used = if top < BIAS + SMALL_MASK { vec![top] } else { exponents(tensor) };
         let is_mask = |&&[below, start]: &&[usize; 2]| {
             let is_large = start >= BIAS + LARGE_MASK || start >= BIAS + SMALL_MASK && top - start < 2;
             start - below > MASK_GAP && is_large
@@ -49,18 +48,50 @@ fn power_of_two(exponent: usize) -> f64 {
     f64::from_bits((exponent as u64) << MANTISSA_BITS)
 }
 
-/// Whether any value has each exponent field.
-fn exponents(tensor: &Tensor) -> [bool; EXPONENTS + 1] {
-    let none = || [false; EXPONENTS + 1];
-    let of_block = |block: usize| {
-        let (mut is_used, mut buffer) = (none(), [0.0; CHUNK]);
-        for start in (block * BLOCK..tensor.len().min((block + 1) * BLOCK)).step_by(CHUNK) {
-            for value in widen(tensor, start, &mut buffer) {
-                is_used[(value.abs().to_bits() >> MANTISSA_BITS) as usize] = true;
-            }
-        }
-        is_used
+#[inline(always)]
+fn exponent(value: f64) -> u32 {
+    (value.abs().to_bits() >> MANTISSA_BITS) as u32
+}
+
+/// What `add` makes of `start` and the chunks of each block.
+fn of_blocks<T: Clone + Send + Sync>(
+    tensor: &Tensor,
+    start: T,
+    add: impl Fn(&mut T, &[f64]) + Send + Sync,
+) -> impl ParallelIterator<Item = T> {
+    let of_block = move |block: usize| {
+        let (mut found, mut buffer) = (start.clone(), [0.0; CHUNK]);
+        vectorized(
+            #[inline(always)]
+            || {
+                for first in (block * BLOCK..tensor.len().min((block + 1) * BLOCK)).step_by(CHUNK) {
+                    add(&mut found, widen(tensor, first, &mut buffer));
+                }
+            },
+        );
+        found
     };
-    let blocks = (0..tensor.len().div_ceil(BLOCK)).into_par_iter().map(of_block);
-    blocks.reduce(none, |a, b| std::array::from_fn(|exponent| a[exponent] || b[exponent]))
+    (0..tensor.len().div_ceil(BLOCK)).into_par_iter().map(of_block)
+}
+
+/// The highest exponent field of a finite value.
+fn top_exponent(tensor: &Tensor) -> usize {
+    let finite = |&value: &f64| Some(exponent(value)).filter(|&it| it < EXPONENTS as u32).unwrap_or(0);
+    let tops = of_blocks(
+        tensor,
+        0,
+        #[inline(always)]
+        move |top, values| *top = values.iter().map(finite).fold(*top, u32::max),
+    );
+    tops.max().unwrap_or(0) as usize
+}
+
+/// The exponent fields of the finite values, from the lowest.
+fn exponents(tensor: &Tensor) -> Vec<usize> {
+    const NONE: [bool; EXPONENTS + 1] = [false; EXPONENTS + 1];
+    let blocks = of_blocks(tensor, NONE, |is_used, values| {
+        values.iter().for_each(|&value| is_used[exponent(value) as usize] = true)
+    });
+    let is_used = blocks.reduce(|| NONE, |a, b| std::array::from_fn(|exponent| a[exponent] || b[exponent]));
+    (0..EXPONENTS).filter(|&exponent| is_used[exponent]).collect()
 }
