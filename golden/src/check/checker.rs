@@ -3,6 +3,7 @@
 use ttir_ir::{Module, OpRef, View};
 
 use super::chips::{Chips, Misfit};
+use super::ending::Ending;
 use super::error::CheckError;
 use super::report::{Finding, Report, Verdict};
 use super::side::{OtherBackend, Side};
@@ -126,57 +127,72 @@ impl<'a> Checker<'a> {
         places: &mut Places<'m>,
         side: impl Fn() -> S,
     ) -> Result<(Report, S), CheckError> {
-        let mut chips = side().is_foreign().then(|| self.chips(entry)).flatten();
-        let walk = |places: &mut Places<'m>, probe, chips: Option<&Chips>| {
+        let chips = side().is_foreign().then(|| self.chips(entry)).flatten();
+        let mut is_first = true;
+        let mut walk = |probe, chips: Option<&Chips>| {
+            if !std::mem::take(&mut is_first) {
+                places.rewind();
+            }
             let (mut side, Inputs { values, generated }) = (side(), (self.arguments)(entry)?);
             let watches_indices = side.is_foreign() || generated.len() < values.len();
             let course = Course { probe, chips, watches_indices, ..self.course() };
             let mut walk = Walk::new(course, entry, &mut side, places)?;
             let outputs = walk.run(values)?;
-            chips
-                .zip(walk.judge.chips.as_ref())
-                .inspect(|(chips, learnt)| chips.fitted.set(learnt.fitted.get()));
-            let arguments = || Ok((self.arguments)(entry)?.values);
-            Ok::<_, CheckError>((walk.conclude(outputs, self.is_partial, &arguments)?, side))
+            Ok::<_, CheckError>((walk.conclude(outputs, self.is_partial)?, side))
         };
-        let spans = |report: &Report, is_doubtful: fn(&Finding) -> bool| {
-            report.findings.iter().any(|finding| finding.ops > 1 && is_doubtful(finding))
-        };
-        let is_blamed = |finding: &Finding| !finding.is_lost && finding.verdict != Verdict::Passed;
-        let mut best = walk(places, None, chips.as_ref())?;
+        let mut best = walk(None, chips.as_ref())?;
         let admits_ideal = chips.as_ref().is_none_or(|chips| chips.admits_ideal);
-        if admits_ideal && !self.tolerance.is_custom() && spans(&best.0, is_blamed) {
-            places.rewind();
+        if admits_ideal && !self.tolerance.is_custom() && has_span(&best.0.report, is_blamed) {
             let is_narrow =
                 element_types(entry.function().module()).any(|dtype| dtype.is_float() && dtype.size() < 4);
             let probe = Rounding::Never(if is_narrow { Scalar::F32 } else { Scalar::F64 });
-            best = walk(places, Some(probe), chips.as_ref())?;
+            best = walk(Some(probe), chips.as_ref())?;
         }
-        let Some(chips) = &mut chips else { return Ok(best) };
-        // Weights are guessed first, since a wrong guess there drowns the differences between the setups.
-        let (setups, guesses) = (chips.replays(), chips.weight_guesses());
-        let (mut counts, mut closest) = (admits_ideal, None::<(Guess, Misfit)>);
-        for attempt in 0..guesses.len() + setups.len() - 1 {
-            let is_hopeless =
-                attempt >= guesses.len() && closest.is_some_and(|(_, misfit)| misfit.is_gross());
-            if is_hopeless || !spans(&best.0, if counts { is_blamed } else { |_| true }) {
-                break;
-            }
-            let guess = guesses.get(attempt).copied().or(closest.map(|(guess, _)| guess)).unwrap_or_default();
-            let setup = Setup { guess, ..setups[(attempt + 1).saturating_sub(guesses.len())] };
-            places.rewind();
-            chips.replaying = Some(setup);
-            let tried = walk(places, Some(Rounding::Chip(setup.jittering(Jitter::All))), Some(chips))?;
-            let misfit = Misfit::of(&tried.0);
-            if closest.is_none_or(|(_, closest)| misfit.is_less_than(closest)) {
-                closest = Some((guess, misfit));
-            }
-            if !counts || misfit.is_less_than(Misfit::of(&best.0)) {
-                (best, counts) = (tried, true);
-            }
+        if let Some(chips) = chips {
+            best = best_replay(chips, best, |chips, probe| walk(Some(probe), Some(chips)))?;
         }
-        Ok(best)
+        let ((ending, side), arguments) = (best, || Ok((self.arguments)(entry)?.values));
+        Ok((ending.accounted(&self.evaluator, entry.function(), arguments)?, side))
     }
+}
+
+/// Has the `chips` compute the replay in each way, until no span of ops is blamed. Gives the `walk` that explains
+/// the dump best, which may be the `ideal` machine's if that counts.
+fn best_replay<S>(
+    mut chips: Chips,
+    ideal: (Ending, S),
+    mut walk: impl FnMut(&Chips, Rounding) -> Result<(Ending, S), CheckError>,
+) -> Result<(Ending, S), CheckError> {
+    // Weights are guessed first, since a wrong guess there drowns the differences between the setups.
+    let setups = chips.replays();
+    let guessed = chips.weight_guesses().into_iter().map(|guess| (Some(guess), setups[0]));
+    let (mut best, mut counts, mut closest) = (ideal, chips.admits_ideal, None::<(Guess, Misfit)>);
+    for (guess, setup) in guessed.chain(setups[1..].iter().map(|&setup| (None, setup))) {
+        let is_hopeless = guess.is_none() && closest.is_some_and(|(_, misfit)| misfit.is_gross());
+        if is_hopeless || !has_span(&best.0.report, if counts { is_blamed } else { |_| true }) {
+            break;
+        }
+        let guess = guess.or(closest.map(|(guess, _)| guess)).unwrap_or_default();
+        let setup = *chips.replaying.insert(Setup { guess, ..setup });
+        let tried = walk(&chips, Rounding::Chip(setup.jittering(Jitter::All)))?;
+        let misfit = Misfit::of(&tried.0.report);
+        if closest.is_none_or(|(_, closest)| misfit.is_less_than(closest)) {
+            closest = Some((guess, misfit));
+        }
+        if !counts || misfit.is_less_than(Misfit::of(&best.0.report)) {
+            (best, counts) = (tried, true);
+        }
+    }
+    Ok(best)
+}
+
+/// Whether a finding that `is_doubtful` judges several ops as one.
+fn has_span(report: &Report, is_doubtful: fn(&Finding) -> bool) -> bool {
+    report.findings.iter().any(|finding| finding.ops > 1 && is_doubtful(finding))
+}
+
+fn is_blamed(finding: &Finding) -> bool {
+    !finding.is_lost && finding.verdict != Verdict::Passed
 }
 
 pub(super) fn element_types(module: &Module) -> impl Iterator<Item = DType> {

@@ -15,6 +15,7 @@ use super::origin::{Origin, Slot};
 use super::report::CLEARLY_CLOSER;
 use super::side::{Observed, Side, on_device, straight_ops, tensor_on};
 use super::{CheckError, Finding, Report, Verdict};
+use crate::chip::is_lowered;
 use crate::lazy::count;
 use crate::semantics::Leeway;
 use crate::{Callee, MAX_CALL_DEPTH, SEMANTICS, Value, is_handle, stored_type};
@@ -184,7 +185,7 @@ impl Claim {
             return Ok(Some(Compared { finding, observed, is_reordered: false }));
         }
         let (mark, device) = (judge.trail.get(finding.step), finding.device.unwrap_or(0));
-        let orders = match runs_as_written(mark.op) {
+        let orders = match is_lowered(mark.op) {
             true => Vec::new(),
             false => Order::around(mark.declared, &mark.op.module().registry().snapshot(&SEMANTICS)),
         };
@@ -260,10 +261,6 @@ fn is_arbitrary(op: OpRef<'_>) -> bool {
     leeway(op).is_some_and(|leeway| leeway.allows_anything(op) || leeway.chance(op).is_some())
 }
 
-fn runs_as_written(op: OpRef<'_>) -> bool {
-    leeway(op).is_some_and(|leeway| leeway.runs_as_written)
-}
-
 fn leeway(op: OpRef<'_>) -> Option<Leeway> {
     Some(op.module().registry().get_attr(op.def()?, &SEMANTICS).ok()??.leeway)
 }
@@ -295,7 +292,7 @@ impl<'m> LastRuns<'m> {
     fn link_after(&self, value: ValueRef<'m>) -> Option<(ValueRef<'m>, Option<usize>)> {
         let operand = value.uses().next().filter(|_| value.has_one_use())?;
         let user = operand.user();
-        let is_plain = user.results().len() == 1 && Callee::of(user).is_none() && !runs_as_written(user);
+        let is_plain = user.results().len() == 1 && Callee::of(user).is_none() && !is_lowered(user);
         is_plain.then(|| (user.result(0), Some(operand.operand_index())))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use ttir_ir::dialects::Func;
 use ttir_ir::{ValueRef, View};
 
 use super::origin::Slot;
@@ -9,19 +10,52 @@ use super::ruling::{compare, is_all_nan, measure};
 use super::side::{fetch, on_device, tensor_on, truths};
 use super::walk::Walk;
 use super::{CheckError, Finding, Report, Verdict};
+use crate::chip::Setup;
 use crate::compare::{Arithmetic, Brief, Comparison, LOST_REL_L2, Tolerance};
 use crate::eval::is_read_as_booleans;
-use crate::{Outputs, Rounding, Tensor, Value};
+use crate::{Evaluator, Outputs, Rounding, Tensor, Value};
+
+/// What a walk has found.
+pub(super) struct Ending {
+    pub(super) report: Report,
+    /// The chip whose values some are.
+    chip: Option<Setup>,
+    /// If there is one, each result's finding by its step, its golden, and what the other side had.
+    results: Vec<(Option<usize>, [Value; 2])>,
+}
+
+impl Ending {
+    /// The report. If a chip fitted, it parts each result's error into what that chip has by design, and the rest.
+    pub(super) fn accounted(
+        self,
+        evaluator: &Evaluator,
+        function: Func<'_>,
+        arguments: impl FnOnce() -> Result<Vec<Value>, CheckError>,
+    ) -> Result<Report, CheckError> {
+        let Self { mut report, chip, results } = self;
+        let Some(setup) = chip else { return Ok(report) };
+        let chip = evaluator.clone().with_rounding(Rounding::Chip(setup.for_other_ops().estimating()));
+        for ((step, [golden, found]), predicted) in results.iter().zip(chip.run(function, arguments()?)?) {
+            let Some(finding) = report.findings.iter_mut().rfind(|it| Some(it.step) == *step) else {
+                continue;
+            };
+            let on_device = |value| tensor_on(evaluator, value, finding.device.unwrap_or(0), function.op());
+            let [golden, predicted, found] = [on_device(golden)?, on_device(&predicted)?, on_device(found)?];
+            finding.by_design =
+                Some([measure(&golden, &predicted).rel_l2, measure(&predicted, &found).rel_l2]);
+        }
+        evaluator.take_disagreements();
+        Ok(report)
+    }
+}
 
 impl<'m> Walk<'_, 'm> {
     /// Judges the `results` that are left. Unless the check `is_partial`, one that was never seen is a doubt.
-    /// `arguments` gives those of the walk again.
     pub(super) fn conclude(
         mut self,
         outputs: Outputs<Slot<'m>>,
         is_partial: bool,
-        arguments: &dyn Fn() -> Result<Vec<Value>, CheckError>,
-    ) -> Result<Report, CheckError> {
+    ) -> Result<Ending, CheckError> {
         let exit = self
             .entry
             .function()
@@ -69,7 +103,6 @@ impl<'m> Walk<'_, 'm> {
                 }
             }
         }
-        self.account_for_chip(results.iter().map(|(_, slot)| slot), arguments)?;
         let name = self.entry.name();
         if !missing.is_empty() && !is_partial {
             let (plural, missing) = (if missing.len() > 1 { "s" } else { "" }, missing.join(", "));
@@ -79,35 +112,12 @@ impl<'m> Walk<'_, 'm> {
             ));
         }
         self.report.doubts.extend(self.stray_index.map(|stray| format!("in @{name}, {stray}")));
-        Ok(self.report)
-    }
-
-    /// If some values are a chip's, parts each result's error into what that chip has by design, and the rest.
-    fn account_for_chip<'s>(
-        &mut self,
-        results: impl Iterator<Item = &'s Slot<'m>>,
-        arguments: &dyn Fn() -> Result<Vec<Value>, CheckError>,
-    ) -> Result<(), CheckError>
-    where
-        'm: 's,
-    {
         let has_fitted = self.report.findings.iter().any(|finding| finding.chip.is_some());
-        let setup = self.judge.chips.as_ref().and_then(|chips| chips.replaying.or(chips.fitted.get()));
-        let Some(mut setup) = setup.filter(|_| has_fitted) else { return Ok(()) };
-        (setup.guess.unit, setup.guess.depth) = (None, None);
-        let (evaluator, function) = (self.judge.evaluator, self.entry.function());
-        let chip = evaluator.clone().with_rounding(Rounding::Chip(setup.estimating()));
-        for (slot, predicted) in results.zip(chip.run(function, arguments()?)?) {
-            let is_known = |finding: &&mut Finding| Some(finding.step) == slot.origin.known_at;
-            let Some(finding) = self.report.findings.iter_mut().rfind(is_known) else { continue };
-            let on_device = |value| tensor_on(evaluator, value, finding.device.unwrap_or(0), function.op());
-            let [golden, predicted, found] =
-                [on_device(&slot.golden)?, on_device(&predicted)?, on_device(&slot.replay)?];
-            let apart = |a, b| measure(a, b).rel_l2;
-            finding.by_design = Some([apart(&golden, &predicted), apart(&predicted, &found)]);
-        }
-        evaluator.take_disagreements();
-        Ok(())
+        let chip =
+            self.judge.chips.and_then(|chips| chips.replaying.or(chips.fitted.get())).filter(|_| has_fitted);
+        let results = results.into_iter().filter(|_| chip.is_some());
+        let results = results.map(|(_, slot)| (slot.origin.known_at, [slot.golden, slot.replay])).collect();
+        Ok(Ending { report: self.report, chip, results })
     }
 
     /// Looks at result `index` as a whole. The finding at `step` is the verdict on its op.

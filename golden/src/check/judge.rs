@@ -1,17 +1,20 @@
 //! The verdict on one value, with the limits that suit the way in which it came about.
 
+use std::cell::OnceCell;
+
 use ttir_ir::OpRef;
 
 use super::chips::{Chips, within_jitter};
 use super::lineage::Lineage;
 use super::origin::{Origin, Slot};
 use super::ranking::Ranking;
-use super::ruling::{MARGIN, Ruling, Subject, compare, measure};
+use super::ruling::{MARGIN, Ruling, Subject, compare, is_like_noise, measure, oddities, patched};
 use super::side::{fetch, on_device, tensor_on};
 use super::trail::Trail;
 use super::{CheckError, Finding, Verdict, chance};
 use crate::chip::numbers::run_powers;
 use crate::compare::{Brief, Comparison, Metrics, Tolerance, coarser};
+use crate::lazy::Lazy;
 use crate::{Chance, DType, EvalError, Evaluator, Format, Tensor, TensorError, Value};
 
 /// The most that rounding may multiply a limit by. Past that, the limit would no longer show a fault.
@@ -27,7 +30,7 @@ pub(super) struct Judge<'a, 'm> {
     pub(super) trail: Trail<'m>,
     pub(super) is_foreign: bool,
     /// `None` if only the ideal machine's values are right.
-    pub(super) chips: Option<Chips>,
+    pub(super) chips: Option<&'a Chips>,
 }
 
 /// One device's tensor, and what it is judged by.
@@ -40,6 +43,7 @@ struct Case<'a, 'm> {
     format: Option<Format>,
     expected: &'a Tensor,
     actual: &'a Tensor,
+    terms: OnceCell<Option<Tensor>>,
 }
 
 impl<'m> Judge<'_, 'm> {
@@ -48,7 +52,8 @@ impl<'m> Judge<'_, 'm> {
         let step = slot.origin.mark.expect("a value is marked before it is judged");
         let op = self.trail.get(step).op;
         let tolerance = slot.origin.tolerance(self.tolerance).declared_as(self.trail.get(step).dtype());
-        let expected = match slot.origin.lone_op().filter(|_| self.replays_on_chip()) {
+        let on_chip = slot.origin.lone_op().filter(|_| self.replays_on_chip());
+        let expected = match on_chip {
             Some(lone) => lone.recomputed(self.evaluator, self.evaluator, None)?.cast(slot.replay.dtype()),
             None => slot.replay.clone(),
         };
@@ -63,8 +68,13 @@ impl<'m> Judge<'_, 'm> {
         };
         let shaped = |device| shaped(device).transpose().map_err(|why| EvalError::at(op, why));
         let (devices, mut rulings) = (expected.len().max(observed.len()), Vec::new());
+        let mut equal_devices = 0;
         for device in 0..devices {
             let Some(actual) = &shaped(device)? else { continue };
+            let expected = on_device(&expected, device);
+            // A tensor is seen to equal itself without being read again.
+            let is_equal = actual == expected;
+            equal_devices += usize::from(is_equal);
             let case = Case {
                 judge: self,
                 op,
@@ -72,8 +82,9 @@ impl<'m> Judge<'_, 'm> {
                 device,
                 tolerance,
                 format: Format::of(self.trail.get(step).declared),
-                expected: on_device(&expected, device),
-                actual,
+                expected,
+                actual: if is_equal { expected } else { actual },
+                terms: OnceCell::new(),
             };
             rulings.push((device, case.rule()?));
         }
@@ -88,6 +99,7 @@ impl<'m> Judge<'_, 'm> {
         let is_against_golden = !slot.origin.has_diverged && (self.chips.is_none() || ruling.ideal.is_some());
         let mut finding = ruling.about(Subject::at(&self.trail, step), (devices > 1).then_some(device));
         finding.decides = !self.trail.get(step).is_arbitrary;
+        finding.is_replay = equal_devices == devices && specified.is_none() && on_chip.is_none();
         finding.inherited = slot.origin.inherited;
         if !is_against_golden
             && !finding.is_free
@@ -100,7 +112,7 @@ impl<'m> Judge<'_, 'm> {
     }
 
     fn replays_on_chip(&self) -> bool {
-        self.chips.as_ref().is_some_and(|chips| chips.replaying.is_some())
+        self.chips.is_some_and(|chips| chips.replaying.is_some())
     }
 
     /// Has the replay go on with `observed`, on which `finding` is the verdict.
@@ -139,7 +151,13 @@ impl<'m> Judge<'_, 'm> {
             },
             false => Origin { has_diverged, inherited, lineage: None, ..slot.origin.clone() },
         };
-        slot.replace(Value::join(shards).expect("the tensors were made alike"), origin);
+        // A view takes no memory of its own, and a product adds up in the order in which a run does.
+        let is_view = !slot.replay.shards().iter().any(Lazy::is_computed);
+        let value = match self.is_foreign && finding.is_replay && is_view {
+            true => slot.replay.clone(),
+            false => Value::join(shards).expect("the tensors were made alike"),
+        };
+        slot.replace(value, origin);
         if finding.is_free {
             slot.golden = slot.replay.clone();
         }
@@ -154,12 +172,7 @@ fn without_padding(actual: &Tensor, expected: &Tensor, part: &[usize]) -> Result
         let mut dims = shape.iter().zip(part).rev();
         dims.try_fold(position, |rest, (&size, &kept)| (rest % size < kept).then_some(rest / size)).is_some()
     };
-    let pairs = actual.values().zip(expected.values()).enumerate();
-    Tensor::from_values(
-        actual.dtype(),
-        shape,
-        pairs.map(|(at, pair)| if is_inside(at) { pair.0 } else { pair.1 }),
-    )
+    patched([expected, &actual], actual.dtype(), |at| !is_inside(at))
 }
 
 impl Case<'_, '_> {
@@ -224,7 +237,7 @@ impl Case<'_, '_> {
     /// By the ideal machine, and by the chips that may have run the ops.
     fn by_machines(&self, lineage: Option<&Lineage<'_>>) -> Result<Ruling, EvalError> {
         let (ruling, origin) = (self.by_limits(lineage)?, &self.slot.origin);
-        let Some(chips) = &self.judge.chips else { return Ok(ruling) };
+        let Some(chips) = self.judge.chips else { return Ok(ruling) };
         let ideal = ruling.metrics.clone();
         let ruling = match origin.lone_op() {
             Some(lone) => chips.rule_on_lone(
@@ -241,6 +254,13 @@ impl Case<'_, '_> {
 
     /// For each element, the size that its rounding errors follow, if that is not its own.
     fn terms(&self, lineage: Option<&Lineage<'_>>) -> Result<Option<Tensor>, EvalError> {
+        match self.terms.get() {
+            Some(terms) => Ok(terms.clone()),
+            None => self.compute_terms(lineage).map(|terms| self.terms.get_or_init(|| terms).clone()),
+        }
+    }
+
+    fn compute_terms(&self, lineage: Option<&Lineage<'_>>) -> Result<Option<Tensor>, EvalError> {
         if self.tolerance.is_custom() {
             return Ok(None);
         }
@@ -321,13 +341,8 @@ impl Case<'_, '_> {
             return if self.slot.origin.has_diverged { ruling } else { ruling.freely() };
         }
         let (is_explained, is_small) = if probe.dtype().is_float() && self.actual.dtype().is_float() {
-            let oddities = |it: &Metrics| it.nan_mismatches + it.infinity_mismatches;
-            let pairs = failed.overshoot().into_iter().zip(moved.overshoot());
-            let is_explained = pairs.clone().all(|(found, moved)| found <= (MARGIN * moved).max(1.0));
-            (
-                is_explained && oddities(found) as f64 <= MARGIN * oddities(figures) as f64,
-                pairs.clone().all(|(found, _)| found <= MOST_ROOM) && oddities(found) == 0,
-            )
+            let is_small = failed.overshoot().iter().all(|&found| found <= MOST_ROOM) && oddities(found) == 0;
+            (is_like_noise(failed, &moved), is_small)
         } else {
             let is_few = found.bad_elements as f64 <= MARGIN * figures.bad_elements as f64;
             let limit = Tolerance::accumulated().limits(DType::BF16, DType::BF16).rel_l2;
@@ -336,11 +351,7 @@ impl Case<'_, '_> {
         };
         let note = format!("rounding alone moves this value by {} in relative L2", Brief(figures.rel_l2));
         match is_explained {
-            true if is_small && ruling.is_formless() => ruling.but(Verdict::Passed, note),
-            true => ruling.but(
-                Verdict::Inconclusive,
-                note + ", which could hide a fault; the values before it would settle it",
-            ),
+            true => ruling.excused(is_small, note),
             false => ruling.noting(note),
         }
     }

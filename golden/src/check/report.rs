@@ -94,6 +94,8 @@ pub struct Finding {
     pub(super) inherited: f64,
     /// Whether the other side was free to choose it, as random numbers or the winner of a tie.
     pub(super) is_free: bool,
+    /// Whether every device's tensor has the very bits of the replay's.
+    pub(super) is_replay: bool,
 }
 
 /// All that a check found.

@@ -3,8 +3,8 @@
 use super::ranking::Ranking;
 use super::trail::Trail;
 use super::{Finding, Site, Verdict};
-use crate::Tensor;
 use crate::compare::{Arithmetic, Comparison, Explanation, Hint, Limits, Metrics, Tolerance};
+use crate::{DType, Tensor, TensorError};
 
 /// Two runs that round differently each stray about as far as the one that was measured.
 pub(super) const MARGIN: f64 = 3.0;
@@ -53,6 +53,27 @@ pub(super) fn oddities(metrics: &Metrics) -> usize {
     metrics.nan_mismatches + metrics.infinity_mismatches
 }
 
+/// Whether floats are `found` to stray no further than they may, where `noise` alone has moved them so far.
+pub(super) fn is_like_noise(found: &Comparison<'_>, noise: &Comparison<'_>) -> bool {
+    let mut pairs = found.overshoot().into_iter().zip(noise.overshoot());
+    oddities(found.metrics()) as f64 <= MARGIN * oddities(noise.metrics()) as f64
+        && pairs.all(|(found, noise)| found <= (MARGIN * noise).max(1.0))
+}
+
+/// `actual` as `dtype`, but with the element of `expected` at each position that `is_excused`.
+pub(super) fn patched(
+    [expected, actual]: [&Tensor; 2],
+    dtype: DType,
+    is_excused: impl Fn(usize) -> bool,
+) -> Result<Tensor, TensorError> {
+    let pairs = expected.values().zip(actual.values()).enumerate();
+    Tensor::from_values(
+        dtype,
+        expected.shape(),
+        pairs.map(|(at, pair)| if is_excused(at) { pair.0 } else { pair.1 }),
+    )
+}
+
 /// Whether a tensor has elements, and all are NaN.
 pub(super) fn is_all_nan(tensor: &Tensor) -> bool {
     !tensor.is_empty() && tensor.values().all(|value| value.to_f64().is_nan())
@@ -94,6 +115,17 @@ impl Ruling {
     pub(super) fn but(mut self, verdict: Verdict, why: impl Into<String>) -> Self {
         self.explanation.take_if(|_| verdict == Verdict::Passed);
         Self { verdict, ..self.noting(why) }
+    }
+
+    /// Overrules a failure that noise explains, as `note` says. Only an error that `is_small` and has no form passes.
+    pub(super) fn excused(self, is_small: bool, note: String) -> Self {
+        match is_small && self.is_formless() {
+            true => self.but(Verdict::Passed, note),
+            false => self.but(
+                Verdict::Inconclusive,
+                note + ", which could hide a fault; the values before it would settle it",
+            ),
+        }
     }
 
     pub(super) fn noting(mut self, note: impl Into<String>) -> Self {
@@ -190,6 +222,7 @@ impl Ruling {
             step,
             inherited: 0.0,
             is_free,
+            is_replay: false,
         }
     }
 }

@@ -9,7 +9,7 @@ use super::constants::{Census, Nudge};
 use super::interface::{Exit, Interface, boolean_results};
 use super::outcome::{Outcome, Output};
 use super::pair::{Pair, Party};
-use super::ruling::{Ruling, compare, is_all_nan};
+use super::ruling::{Ruling, compare, is_all_nan, measure, patched};
 use super::side::{on_device, truths};
 use super::walk::{Constants, Course};
 use super::{CheckError, Finding, Verdict};
@@ -152,7 +152,7 @@ impl Trial<'_> {
                     .zip(distances)
                     .filter(|(_, it)| it.is_finite())
                     .for_each(|(most, it)| *most = most.max(it));
-                *rel_l2 = rel_l2.max(compare(exact, moved, &self.pair.tolerance, None).metrics().rel_l2);
+                *rel_l2 = rel_l2.max(measure(exact, moved).rel_l2);
             }
         }
     }
@@ -235,15 +235,8 @@ impl Trial<'_> {
         if !self.is_wild || !expected.dtype().is_float() || !expected.values().any(is_outside) {
             return Ok(actual.clone());
         }
-        let values = expected
-            .values()
-            .zip(actual.values())
-            .map(|(ours, theirs)| if is_outside(ours) { ours } else { theirs });
-        Tensor::from_values(
-            if actual.dtype().is_float() { actual.dtype() } else { DType::F64 },
-            actual.shape(),
-            values,
-        )
+        let dtype = if actual.dtype().is_float() { actual.dtype() } else { DType::F64 };
+        patched([expected, actual], dtype, |at| expected.get(at).is_some_and(is_outside))
     }
 
     pub(super) fn error(&self, why: TensorError) -> CheckError {

@@ -6,6 +6,7 @@ use ttir_ir::{OpId, OpRef, View};
 
 use super::CheckError;
 use super::side::{Located, Lookup, Observed, Side, location_spellings, observe, straight_ops};
+use crate::chip::is_lowered;
 use crate::lazy::count;
 use crate::semantics::has_activation;
 use crate::{Entry, EvalError, Evaluator, Execution, SEMANTICS, Step, Value, stored_type};
@@ -29,12 +30,12 @@ impl<'a> Running<'a> {
             for spelling in location_spellings(op) {
                 // TTNN also gives an op's location to the conversions of its operands and of its later results.
                 let is_aside = |last: &OpRef<'_>| !op.operands().ids().any(|id| id == last.result(0).id());
-                if !(is_ttnn(op) && moves_data(op) && ops.get(&spelling).is_some_and(is_aside)) {
+                if !(is_lowered(op) && moves_data(op) && ops.get(&spelling).is_some_and(is_aside)) {
                     ops.insert(spelling, op);
                 }
             }
         }
-        let is_ttnn = twin.function().op().walk().any(is_ttnn);
+        let is_ttnn = twin.function().op().walk().any(is_lowered);
         let (wanted, ready) = Default::default();
         Self { evaluator, execution, ops, is_ttnn, wanted, ready, has_finished: false }
     }
@@ -59,10 +60,6 @@ impl<'a> Running<'a> {
     }
 }
 
-fn is_ttnn(op: OpRef<'_>) -> bool {
-    op.name().starts_with("ttnn.")
-}
-
 fn moves_data(op: OpRef<'_>) -> bool {
     let semantics = op.def().and_then(|def| op.module().registry().get_attr(def, &SEMANTICS).ok()?);
     semantics.is_some_and(|semantics| semantics.moves_data)
@@ -72,7 +69,7 @@ impl Side for Running<'_> {
     fn locate(&mut self, op: OpRef<'_>) -> Result<Option<Located>, CheckError> {
         // JAX names every product `mul`, so the whole location counts before its name.
         let mut spellings: Vec<_> = location_spellings(op).collect();
-        if is_ttnn(op) != self.is_ttnn {
+        if is_lowered(op) != self.is_ttnn {
             // The way to TTNN keeps whole locations, but reorders the ops that move data, and fuses activations.
             let is_fused = |name: &String| self.ops.get(name).is_some_and(|twin| has_activation(*twin));
             let whole =

@@ -89,7 +89,7 @@ impl<'a, 'm> Walk<'a, 'm> {
                 tolerance,
                 trail: Trail::default(),
                 is_foreign: side.is_foreign(),
-                chips: course.chips.cloned(),
+                chips: course.chips.inspect(|chips| chips.forget_misses()),
             },
             claims: Claims::plan(entry.function().op(), side, &mut report)?,
             side,

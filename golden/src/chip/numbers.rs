@@ -12,7 +12,7 @@ pub(crate) const RUN: usize = 16;
 
 /// What becomes of the bits that are dropped.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Round {
+pub(super) enum Round {
     HalfEven,
     HalfAway,
     TowardZero,
@@ -72,7 +72,7 @@ pub(super) fn aligned<'g>(
 
 /// `x` as block floats: each run along its last dimension shares its largest exponent, and an element keeps a sign and
 /// `magnitude_bits`.
-pub(crate) fn in_blocks(x: Expr<'_>, magnitude_bits: u32, round: Round) -> Expr<'_> {
+pub(super) fn in_blocks(x: Expr<'_>, magnitude_bits: u32, round: Round) -> Expr<'_> {
     by_runs(x, |runs, top| aligned(runs, top, magnitude_bits - 1, round, (1 << magnitude_bits) - 1))
 }
 

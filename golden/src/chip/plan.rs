@@ -126,10 +126,10 @@ impl Plan {
 
 /// Whether the compiler has yet to convert a weight that `op` takes.
 pub(crate) fn converts_weights(op: OpRef<'_>) -> bool {
-    !is_lowered(op) && asked_format(op).is_some()
+    takes_weights(op) && asked_format(op).is_some()
 }
 
-/// Whether `op` is what the device runs, so that the compiler has no choice left.
+/// Whether `op` is what the device runs, so that no compiler is left to choose its settings, fuse it or move it.
 pub(crate) fn is_lowered(op: OpRef<'_>) -> bool {
     op.name().starts_with("ttnn.")
 }
@@ -137,8 +137,7 @@ pub(crate) fn is_lowered(op: OpRef<'_>) -> bool {
 /// The format in which a chip keeps the floats of `value`. The compiler makes `f64` `f32`, and `f16` `bf16`.
 pub(super) fn format_of(value: ValueRef<'_>) -> Spill {
     match (Format::of(value), stored_type(value)) {
-        (Some(Format::Bfp8), _) => Spill::Bfp8,
-        (Some(Format::Bfp4), _) => Spill::Bfp4,
+        (Some(format), _) => format.spill(),
         (None, Ok((DType::F32 | DType::F64, _))) => Spill::F32,
         _ => Spill::BF16,
     }

@@ -65,7 +65,7 @@ impl Guess {
     }
 }
 
-/// How much of a product the matrix unit computes. It takes up to a hundred times as long as an ideal one.
+/// How much of a product the matrix unit computes. It takes up to twenty times as long as an ideal one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Effort {
     Whole,
@@ -99,6 +99,11 @@ impl Setup {
 
     pub(crate) fn at_level(self, level: u8) -> Self {
         Self { settings: Settings { optimization_level: Some(level), ..self.settings }, ..self }
+    }
+
+    /// Without the guesses that fit only one product.
+    pub(crate) fn for_other_ops(self) -> Self {
+        Self { guess: Guess { unit: None, depth: None, ..self.guess }, ..self }
     }
 
     pub(crate) fn jittering(self, jitter: Jitter) -> Self {

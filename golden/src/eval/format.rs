@@ -4,8 +4,9 @@ use ttir_ir::{ElementType, ValueRef};
 use ttir_ttnn::Storage;
 use ttir_ttnn::kinds::DataType;
 
-use crate::chip::numbers::{Round, in_blocks};
-use crate::{DType, Expr};
+use crate::Expr;
+use crate::chip::numbers::converted_on_host;
+use crate::kernel::Spill;
 
 /// How a value's floats are stored. See [`Evaluator::with_formats`](crate::Evaluator::with_formats).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,12 +41,18 @@ impl Format {
 
     /// `x` as it is read back, rounded to nearest even.
     pub(crate) fn keep(self, x: Expr<'_>) -> Expr<'_> {
-        let magnitude_bits = match self {
-            Self::BF16 => return x.cast(DType::BF16),
-            Self::Bfp8 => 7,
-            Self::Bfp4 => 3,
-        };
+        if self == Self::BF16 {
+            return converted_on_host(x, Spill::BF16);
+        }
         let x = x.stored();
-        x.eq(x).select(in_blocks(x, magnitude_bits, Round::HalfEven), x)
+        x.eq(x).select(converted_on_host(x, self.spill()), x)
+    }
+
+    pub(crate) fn spill(self) -> Spill {
+        match self {
+            Self::BF16 => Spill::BF16,
+            Self::Bfp8 => Spill::Bfp8,
+            Self::Bfp4 => Spill::Bfp4,
+        }
     }
 }

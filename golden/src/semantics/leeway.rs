@@ -40,8 +40,6 @@ pub(crate) struct Leeway {
     pub(crate) reads_bits: bool,
     /// The leading part of the result that has specified values. Another runtime may hold anything in the rest.
     pub(crate) specified: Option<OfOp<Shape>>,
-    /// Whether no compiler is left to fuse or move the op, so that its location's tensor is its own result.
-    pub(crate) runs_as_written: bool,
 }
 
 impl Leeway {

@@ -44,7 +44,7 @@ pub fn register_stablehlo(registry: &Registry) -> Result<(), RegistryError> {
 pub fn register_ttnn(registry: &Registry) -> Result<(), RegistryError> {
     let mut table = SemanticsTable::new();
     ttir::define(&mut table);
-    table.run_as_written(ttnn::define).register(registry)
+    table.extension(ttnn::define).register(registry)
 }
 
 /// A new registry with TTIR, TTNN, StableHLO, CHLO and Shardy, and their semantics. All but TTIR are

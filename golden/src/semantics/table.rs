@@ -137,15 +137,11 @@ impl SemanticsTable {
         self.push::<V>(Semantics::formula(|_, _| Ok(Vec::new()))).bookkeeping();
     }
 
-    /// A table of only what `define` adds to this one, for ops that a runtime runs just as they are written.
-    pub(super) fn run_as_written(mut self, define: fn(&mut Self)) -> Self {
+    /// A table of only what `define` adds to this one.
+    pub(super) fn extension(mut self, define: fn(&mut Self)) -> Self {
         let first = self.entries.len();
         define(&mut self);
         self.entries.drain(..first);
-        for (_, semantics) in &mut self.entries {
-            semantics.leeway.runs_as_written = true;
-            semantics.cases.iter_mut().for_each(|(_, case)| case.leeway.runs_as_written = true);
-        }
         self
     }
 

@@ -1,7 +1,7 @@
 //! Limits for values that a chip's model only estimates.
 
 use super::super::Verdict;
-use super::super::ruling::{MARGIN, Ruling, compare};
+use super::super::ruling::{MARGIN, Ruling, compare, is_like_noise, oddities};
 use crate::Tensor;
 use crate::compare::{Brief, Metrics, Tolerance};
 
@@ -31,27 +31,17 @@ pub(in crate::check) fn within_jitter(
         };
     }
     let expected = compare(estimate, jittered, &tolerance, terms);
-    let oddities = |it: &Metrics| it.nan_mismatches + it.infinity_mismatches;
     let is_within = |count: fn(&Metrics) -> usize| {
         count(found.metrics()) as f64 <= MARGIN * count(expected.metrics()) as f64
     };
     let is_float = estimate.dtype().is_float() && actual.dtype().is_float();
-    let pairs = || found.overshoot().into_iter().zip(expected.overshoot());
-    let is_explained = is_within(oddities)
-        && match is_float {
-            true => pairs().all(|(found, expected)| found <= (MARGIN * expected).max(1.0)),
-            false => is_within(|it| it.bad_elements),
-        };
+    let is_explained = match is_float {
+        true => is_like_noise(&found, &expected),
+        false => is_within(oddities) && is_within(|it| it.bad_elements),
+    };
     let is_small = is_float && found.overshoot()[0] <= 1.0 && oddities(found.metrics()) == 0;
     let note = format!("a healthy chip's approximations move this value by {} in relative L2", Brief(moved));
-    match is_explained {
-        true if is_small && ruling.is_formless() => ruling.but(Verdict::Passed, note),
-        true => ruling.but(
-            Verdict::Inconclusive,
-            note + ", which could hide a fault; the values before it would settle it",
-        ),
-        false => ruling,
-    }
+    if is_explained { ruling.excused(is_small, note) } else { ruling }
 }
 
 /// The factor by which `estimate` comes closest to `actual`, if they have enough floats to tell.

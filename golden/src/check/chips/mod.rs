@@ -17,8 +17,7 @@ pub(super) use self::envelope::within_jitter;
 pub(super) use self::misfit::Misfit;
 use crate::chip::{Chip, Choice, Guess, Settings, Setup, converts_weights, is_lowered};
 
-/// The chips that a walk may hold a dump to, and what it has learnt of them.
-#[derive(Clone)]
+/// The chips that a dump may be held to, and what the walks have learnt of them.
 pub(super) struct Chips {
     chips: Vec<Chip>,
     settings: Settings,
@@ -36,8 +35,8 @@ pub(super) struct Chips {
     misses: Cell<usize>,
 }
 
-/// Products at this level have program configs, and so the lowest fidelity. A chip is taken to have run at it only if
-/// it is the one that was given, or if the bits say so.
+/// Products at this level have program configs, and so the lowest fidelity. A lone op is taken to have run at it only
+/// if it is the level that was given, or if the bits say so. A replay tries it last.
 const HIGHEST_LEVEL: u8 = 2;
 
 impl Chips {
@@ -56,7 +55,7 @@ impl Chips {
             None if function.walk().any(is_lowered) => vec![0],
             None => (0..=HIGHEST_LEVEL).collect(),
         };
-        let has_weights = function.walk().any(converts_weights);
+        let has_weights = function.module().root().walk().any(converts_weights);
         let admits_ideal = choice == Choice::Auto;
         Some(Self {
             chips,
@@ -82,6 +81,11 @@ impl Chips {
         self.misses.get() < MOST_MISSES
     }
 
+    /// Each walk meets the products anew.
+    pub(super) fn forget_misses(&self) {
+        self.misses.set(0);
+    }
+
     fn is_likely(&self, setup: &Setup) -> bool {
         setup.settings.optimization_level != Some(HIGHEST_LEVEL) || self.levels.len() == 1
     }
@@ -101,7 +105,7 @@ impl Chips {
 
     /// The ways in which the compiler may have converted weights, the likeliest first.
     pub(super) fn weight_guesses(&self) -> Vec<Guess> {
-        let fitted = self.fitted.get().map(|fitted| Guess { unit: None, depth: None, ..fitted.guess });
+        let fitted = self.fitted.get().map(|fitted| fitted.for_other_ops().guess);
         let mut guesses =
             if self.has_weights { Guess::for_weights().to_vec() } else { vec![Guess::default()] };
         guesses.sort_by_key(|&guess| Some(guess) != fitted);

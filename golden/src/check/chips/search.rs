@@ -113,10 +113,7 @@ impl Lone<'_, '_> {
             let weight_format = setup.guess.weight_format;
             Guess::for_weights().map(|guess| Setup { guess: Guess { weight_format, ..guess }, ..setup })
         };
-        let last = chips
-            .fitted
-            .get()
-            .map(|last| Setup { guess: Guess { unit: None, depth: None, ..last.guess }, ..last });
+        let last = chips.fitted.get().map(Setup::for_other_ops);
         let likeliest = last.into_iter().chain(chips.setups().flat_map(with_weights));
         if let Some(found) = search.first(likeliest, true)? {
             return Ok(Found::Possible(found));

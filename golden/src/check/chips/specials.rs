@@ -1,7 +1,7 @@
 //! Mismatches that come from a chip's way with NaNs, infinities and subnormal numbers.
 
 use super::super::Verdict;
-use super::super::ruling::{Ruling, compare};
+use super::super::ruling::{Ruling, compare, patched};
 use super::super::side::tensor_on;
 use super::lone::Lone;
 use crate::chip::Kernel;
@@ -34,8 +34,7 @@ impl Lone<'_, '_> {
         }
         let terms = terms()?;
         let without = |is_left_out: &dyn Fn(usize) -> bool| {
-            let values = (0..ideal.len()).map(|at| if is_left_out(at) { ideal[at] } else { actual[at] });
-            let patched = Tensor::from_values(self.actual.dtype(), self.actual.shape(), values).ok()?;
+            let patched = patched([self.ideal, self.actual], self.actual.dtype(), is_left_out).ok()?;
             let tolerance = match self.plan.error.filter(|&error| error > 0.0) {
                 Some(error) => self.tolerance.by(Arithmetic::Approximate).measured(error),
                 None => self.tolerance,
