@@ -227,6 +227,9 @@ impl Context {
 
     /// The value of `key` in a dictionary.
     pub fn dict_get(&self, dict: Attr, key: &str) -> Option<Attr> {
+        if dict == Attr::EMPTY_DICT {
+            return None;
+        }
         self.dict_entries(dict).iter().find(|entry| self.str(entry.name) == key).map(|entry| entry.value)
     }
 

@@ -142,8 +142,8 @@ impl Inference {
 impl OpRef<'_> {
     /// Whether one of its operands or results is a tensor with a dimension of unknown size.
     pub fn has_dynamic_shape(self) -> bool {
-        let mut values = self.operands().iter().chain(self.results());
-        values.any(|value| value.tensor_type().is_some_and(|ty| !ty.is_static()))
+        let is_dynamic = |ty| self.context().as_tensor(ty).is_some_and(|ty| !ty.is_static());
+        self.operands().type_ids().any(is_dynamic) || self.results().type_ids().any(is_dynamic)
     }
 }
 

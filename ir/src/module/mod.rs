@@ -202,6 +202,7 @@ impl Module {
         &mut self.ops[op]
     }
 
+    #[inline]
     fn extra(&self, op: OpId) -> Option<&Extra> {
         self.ops[op].extra.map(|extra| &self.extras[extra])
     }

@@ -206,6 +206,7 @@ impl<'m> OpRef<'m> {
         self.data().kind.unwrap()
     }
 
+    #[inline]
     pub(super) fn data(self) -> &'m OpData {
         &self.module.ops[self.id]
     }

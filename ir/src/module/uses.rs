@@ -50,10 +50,12 @@ impl Module {
         self.extra_mut(op).successors[index] = block;
     }
 
+    #[inline]
     pub(super) fn spans(&self, op: OpId) -> &[Span] {
         self.extra(op).map_or(&[], |extra| &extra.spans)
     }
 
+    #[inline]
     pub(super) fn slot_at(&self, op: OpId, mut index: usize) -> SlotId {
         for span in self.spans(op) {
             if index < span.len {

@@ -48,6 +48,7 @@ impl<'m, V: Copy + From<ValueRef<'m>>> ValueList<'m, V> {
     }
 
     /// Value `index`, if there are that many.
+    #[inline]
     pub fn get(self, index: usize) -> Option<V> {
         (index < self.len).then(|| ValueRef { module: self.module, id: self.id_at(index) }.into())
     }

@@ -25,6 +25,10 @@ impl<'m> Iterator for Walk<'m> {
     fn next(&mut self) -> Option<OpRef<'m>> {
         if std::mem::replace(&mut self.is_started, true) {
             let last = self.current?;
+            if let Some(next) = last.next().filter(|_| last.regions().len() == 0 && last != self.top) {
+                (self.current, self.descends) = (Some(next), true);
+                return self.current;
+            }
             let inner = if self.descends { first_in(last.regions()) } else { None };
             let mut climb = last.self_and_ancestors().take_while(|&op| op != self.top);
             self.current = inner.or_else(|| climb.find_map(next_in_parent));

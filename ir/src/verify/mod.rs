@@ -15,7 +15,7 @@ mod scope;
 mod shares;
 mod structure;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use hashbrown::HashSet;
 
 pub(crate) use rules::OpRules;
@@ -56,6 +56,33 @@ enum Stage {
     Meaning,
 }
 
+/// All that a schema asks of an op with one result, few operands, and no region or successor.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Outline([u32; 8]);
+
+impl Outline {
+    /// More than this would leave the cache.
+    const MOST_KEPT: usize = 8192;
+
+    #[inline]
+    fn of(op: OpRef<'_>) -> Option<Self> {
+        let (operands, results) = (op.operands().type_ids(), op.results());
+        if operands.len() > 3 || results.len() != 1 || op.regions().len() > 0 || !op.successors().is_empty() {
+            return None;
+        }
+        let [kind, properties, attributes, result] = [
+            op.kind().index(),
+            op.properties().index(),
+            op.attributes().index(),
+            results.at(0).type_id().index(),
+        ];
+        let mut words =
+            [kind, properties, attributes, result, operands.len(), 0, 0, 0].map(|word| word as u32);
+        words[5..].iter_mut().zip(operands).for_each(|(word, ty)| *word = ty.index() as u32);
+        Some(Self(words))
+    }
+}
+
 /// One thread's work. The alignment keeps those of two threads out of one cache line.
 #[repr(align(128))]
 struct Run<'m> {
@@ -67,6 +94,7 @@ struct Run<'m> {
     rules: SecondaryMap<KindId, Option<Box<OpRules>>>,
     open_kinds: HashSet<KindId>,
     fitting_attributes: HashSet<(KindId, Attr, Attr)>,
+    fitting_outlines: HashSet<Outline>,
     attribute_rules: Vec<(&'static str, AttributeRule)>,
 }
 
@@ -80,13 +108,15 @@ impl<'m> Run<'m> {
             rules: SecondaryMap::new(),
             open_kinds: HashSet::new(),
             fitting_attributes: HashSet::new(),
+            fitting_outlines: HashSet::new(),
             attribute_rules: module.registry().attribute_rules(),
         }
     }
 
     /// Checks the ops of this share, until `most` have failed.
     fn walk(&mut self, stage: Stage, most: usize) {
-        for (place, (op, is_mine)) in self.module.root().walk().zip(self.share.members()).enumerate() {
+        for (place, op) in self.module.root().walk().enumerate() {
+            let is_mine = self.share.has(place);
             if stage == Stage::Form && (is_mine || op.regions().len() > 0) {
                 self.scope.visit(op);
             }
@@ -119,6 +149,10 @@ impl<'m> Run<'m> {
             }
             return Ok(());
         };
+        let outline = Outline::of(op);
+        if outline.is_some_and(|outline| self.fitting_outlines.contains(&outline)) {
+            return Ok(());
+        }
         let rules = self.rules[kind].get_or_insert_with(|| Box::new(OpRules::new(registry, def)));
         rules.check_operands(op)?;
         let attributes = (kind, op.properties(), op.attributes());
@@ -126,7 +160,11 @@ impl<'m> Run<'m> {
             rules.check_attributes(op)?;
             self.fitting_attributes.insert(attributes);
         }
-        rules.check_results(op)
+        rules.check_results(op)?;
+        if self.fitting_outlines.len() < Outline::MOST_KEPT {
+            self.fitting_outlines.extend(outline);
+        }
+        Ok(())
     }
 
     fn check_meaning(&mut self, op: OpRef<'m>) -> Result<(), OpError> {

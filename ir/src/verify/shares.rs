@@ -28,9 +28,10 @@ impl Share {
         (0..count).map(move |index| Self { index, count })
     }
 
-    /// For each op of a walk, whether it belongs to this share.
-    pub(super) fn members(self) -> impl Iterator<Item = bool> {
-        (0..self.count).cycle().flat_map(move |owner| std::iter::repeat_n(owner == self.index, STRIPE))
+    /// Whether the op at this `place` of a walk belongs to this share.
+    #[inline]
+    pub(super) fn has(self, place: usize) -> bool {
+        place / STRIPE % self.count == self.index
     }
 }
 

@@ -54,7 +54,7 @@ impl Reader<'_> {
     #[inline]
     pub(super) fn dict(&mut self, cx: &mut Context) -> ParseResult<Attr> {
         self.cached(
-            b'}',
+            self.distance_to(b'}', 0),
             |reader| &mut reader.dicts,
             |reader| reader.nested(|reader| reader.uncached_dict(cx)),
         )

@@ -78,6 +78,8 @@ pub(crate) struct Reader<'s> {
     pub(super) cursor: Cursor<'s>,
     pub(super) tensors: Cache<'s, Type>,
     pub(super) dicts: Cache<'s, Attr>,
+    /// The function types of ops.
+    pub(super) signatures: Cache<'s, Type>,
     aliases: AliasTable<'s>,
     depth: u32,
     deepest: u32,
@@ -99,6 +101,7 @@ impl<'s> Reader<'s> {
             cursor: Cursor::new(text),
             tensors: Cache::new(),
             dicts: Cache::new(),
+            signatures: Cache::new(),
             aliases: AliasTable { defined: Cache::new(), likely: 0 },
             depth: 0,
             deepest: 0,
@@ -170,18 +173,23 @@ impl<'s> Reader<'s> {
         Ok(Measured { value, depth, size })
     }
 
-    /// Parses a value whose text ends with `closer`, unless the same text has been parsed before.
+    /// The distance to the next `byte` from `from` ahead on, if the text up to there is worth remembering.
+    #[inline]
+    pub(super) fn distance_to(&self, byte: u8, from: usize) -> Option<usize> {
+        let rest = self.cursor.rest();
+        memchr::memchr(byte, rest.get(from..rest.len().min(LONGEST_CACHED))?).map(|distance| from + distance)
+    }
+
+    /// Parses a value whose text likely ends `last` ahead, unless the same text has been parsed before.
     #[inline]
     pub(super) fn cached<T: Copy>(
         &mut self,
-        closer: u8,
+        last: Option<usize>,
         cache: impl for<'a> Fn(&'a mut Self) -> &'a mut Cache<'s, T>,
         parse: impl FnOnce(&mut Self) -> ParseResult<T>,
     ) -> ParseResult<T> {
         let (start, rest) = (self.cursor.at, self.cursor.rest());
-        let Some(last) = memchr::memchr(closer, &rest[..rest.len().min(LONGEST_CACHED)]) else {
-            return parse(self);
-        };
+        let Some(last) = last else { return parse(self) };
         let text = &rest[..=last];
         if let Some(Measured { value, depth, size }) = cache(self).get(text) {
             self.charge(depth, size.into())?;

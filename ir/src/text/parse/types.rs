@@ -15,7 +15,11 @@ impl Reader<'_> {
     #[inline]
     pub(super) fn ty(&mut self, cx: &mut Context) -> ParseResult<Type> {
         if self.cursor.rest().starts_with(b"tensor<") {
-            return self.cached(b'>', |reader| &mut reader.tensors, |reader| reader.uncached_type(cx));
+            return self.cached(
+                self.distance_to(b'>', 0),
+                |reader| &mut reader.tensors,
+                |reader| reader.uncached_type(cx),
+            );
         }
         self.uncached_type(cx)
     }
@@ -64,7 +68,7 @@ impl Reader<'_> {
 
     fn function_type(&mut self, cx: &mut Context) -> ParseResult<Type> {
         let (mut inputs, mut results) = (Types::new(), Types::new());
-        self.signature(cx, &mut inputs, &mut results)?;
+        self.inputs_and_results(cx, &mut inputs, &mut results)?;
         Ok(cx.function_type(&inputs, &results))
     }
 
@@ -75,14 +79,29 @@ impl Reader<'_> {
         inputs: &mut Types,
         results: &mut Types,
     ) -> ParseResult<()> {
-        if self.cursor.peek() != b'(' {
-            let (start, ty) = (self.cursor.at, self.ty(cx)?);
-            let parts =
-                cx.as_function(ty).ok_or_else(|| ParseError::new(start, "expected a function type"))?;
-            inputs.extend_from_slice(parts.0);
-            results.extend_from_slice(parts.1);
-            return Ok(());
-        }
+        const ONE_TENSOR: &[u8] = b") -> tensor<";
+        let (start, rest) = (self.cursor.at, self.cursor.rest());
+        let ty = match self.distance_to(b')', 0).filter(|&close| rest[close..].starts_with(ONE_TENSOR)) {
+            _ if self.cursor.peek() != b'(' => self.ty(cx)?,
+            // The ops of a model have few signatures, so one is looked up whole and not type by type.
+            Some(close) => {
+                let last = self.distance_to(b'>', close + ONE_TENSOR.len());
+                self.cached(last, |reader| &mut reader.signatures, |reader| reader.function_type(cx))?
+            }
+            None => return self.inputs_and_results(cx, inputs, results),
+        };
+        let parts = cx.as_function(ty).ok_or_else(|| ParseError::new(start, "expected a function type"))?;
+        parts.0.iter().for_each(|&ty| inputs.push(ty));
+        parts.1.iter().for_each(|&ty| results.push(ty));
+        Ok(())
+    }
+
+    fn inputs_and_results(
+        &mut self,
+        cx: &mut Context,
+        inputs: &mut Types,
+        results: &mut Types,
+    ) -> ParseResult<()> {
         self.parenthesized_types(cx, inputs)?;
         self.cursor.expect("->")?;
         if self.cursor.peek() == b'(' {

@@ -164,7 +164,7 @@ impl Aliases {
     /// Orders and numbers the aliases, after all uses have been visited.
     pub(super) fn number(&mut self) {
         let mut items = std::mem::take(&mut self.items);
-        items.sort_by_key(|&item| (self.mark(item).depth, self.mark(item).name));
+        items.sort_by_cached_key(|&item| (self.mark(item).depth, self.mark(item).name));
         let mut counts = vec![0; self.rules.len() + 1];
         for &item in &items {
             let mark = match item {

@@ -11,11 +11,13 @@ mod op_format;
 mod ops;
 mod options;
 mod output;
+mod relay;
 pub(crate) mod sink;
 mod spell;
 mod writer;
 
-use std::{fmt, io};
+use std::panic::resume_unwind;
+use std::{fmt, io, thread};
 
 use bumpalo::Bump;
 
@@ -31,33 +33,60 @@ use crate::{Module, OpRef, Traits, ValueId};
 
 /// Writes the text of `module` to `stream` in large pieces, so the stream needs no buffer.
 pub fn write_module(module: &Module, options: &PrintOptions, stream: &mut dyn io::Write) -> io::Result<()> {
-    print_file(module, options, Output::to(stream), Output::finish)
+    let layout = Layout::of(module, options);
+    let print =
+        |stream: &mut dyn io::Write| print_file(module, options, &layout, Output::to(stream)).finish();
+    if is_large(module) { relay::write(print, stream) } else { print(stream) }
 }
 
 /// The text of `module`, which ends with a newline. `Module` also implements `Display`.
 pub fn print_module(module: &Module, options: &PrintOptions) -> String {
-    print_file(module, options, Output::default(), Output::into_string)
+    print_file(module, options, &Layout::of(module, options), Output::default()).into_string()
 }
 
-fn print_file<'o, T>(
-    module: &Module,
-    options: &PrintOptions,
-    out: Output<'o>,
-    finish: fn(Output<'o>) -> T,
-) -> T {
-    let (root, forms) = (module.root(), Forms::new(module, options));
-    let aliases =
-        if options.local_scope { Aliases::default() } else { collect::aliases(root, &forms, options) };
+/// Whether printing `module` pays for a second thread.
+fn is_large(module: &Module) -> bool {
+    module.op_capacity() >= 16_384 && thread::available_parallelism().is_ok_and(|count| count.get() > 1)
+}
+
+/// What must be known of a whole module before its first line is printed.
+struct Layout {
+    forms: Forms,
+    aliases: Aliases,
+    names: Names,
+}
+
+impl Layout {
+    fn of(module: &Module, options: &PrintOptions) -> Self {
+        let (root, forms) = (module.root(), Forms::new(module, options));
+        let name = move || Names::new(root, options);
+        thread::scope(|scope| {
+            let namer =
+                is_large(module).then(|| thread::Builder::new().spawn_scoped(scope, name).ok()).flatten();
+            let aliases = if options.local_scope {
+                Aliases::default()
+            } else {
+                collect::aliases(root, &forms, options)
+            };
+            let names =
+                namer.map_or_else(name, |namer| namer.join().unwrap_or_else(|panic| resume_unwind(panic)));
+            Self { forms, aliases, names }
+        })
+    }
+}
+
+fn print_file<'o>(module: &Module, options: &PrintOptions, layout: &Layout, out: Output<'o>) -> Output<'o> {
+    let Layout { forms, aliases, names } = layout;
     let arena = Bump::new();
-    let mut writer = Writer::new(module.context(), options, &aliases, out);
+    let mut writer = Writer::new(module.context(), options, aliases, out);
     writer.alias_definitions(true);
-    let mut writer = Printer::new(writer, &forms, Names::new(root, options), &arena).print(root);
+    let mut writer = Printer::new(writer, forms, names, &arena).print(module.root());
     writer.out.str("\n");
     if !options.local_scope {
         writer.alias_definitions(false);
         writer.resource_section();
     }
-    finish(writer.out)
+    writer.out
 }
 
 /// The text of one op, without aliases or a final newline. Values are numbered within the nearest
@@ -68,7 +97,7 @@ pub fn print_op(op: OpRef<'_>, options: &PrintOptions) -> String {
     let scope = op.self_and_ancestors().find(is_scope).unwrap_or(op);
     let (forms, aliases, arena) = (Forms::new(op.module(), options), Aliases::default(), Bump::new());
     let writer = Writer::new(op.context(), options, &aliases, Output::default());
-    Printer::new(writer, &forms, Names::new(scope, options), &arena).print(op).out.into_string()
+    Printer::new(writer, &forms, &Names::new(scope, options), &arena).print(op).out.into_string()
 }
 
 /// Gives each value within `root` the name, such as `%3#1`, that it has in the text of `root`.

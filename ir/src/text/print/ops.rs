@@ -45,7 +45,7 @@ impl<'a, K: EntityRef> TextCache<'a, K> {
 pub(super) struct Printer<'a, 'o> {
     writer: Writer<'a, 'o>,
     forms: &'a Forms,
-    names: Names,
+    names: &'a Names,
     types: TextCache<'a, Type>,
     attrs: TextCache<'a, Attr>,
     op_names: TextCache<'a, Name>,
@@ -55,7 +55,7 @@ pub(super) struct Printer<'a, 'o> {
 }
 
 impl<'a, 'o> Printer<'a, 'o> {
-    pub(super) fn new(writer: Writer<'a, 'o>, forms: &'a Forms, names: Names, arena: &'a Bump) -> Self {
+    pub(super) fn new(writer: Writer<'a, 'o>, forms: &'a Forms, names: &'a Names, arena: &'a Bump) -> Self {
         let (types, attrs, op_names) = (TextCache::new(arena), TextCache::new(arena), TextCache::new(arena));
         Self { writer, forms, names, types, attrs, op_names, depth: 0, default_dialect: "builtin" }
     }
