@@ -82,7 +82,7 @@ fn unary<T: Lane>(op: Unary, out: &mut [T], x: &Lanes) {
 }
 
 fn binary<T: Lane>(op: Binary, out: &mut [T], a: &Lanes, b: &Lanes) {
-    with_constant!(op: Binary = Add | Sub | Mul | Div | Max, {
+    with_constant!(T, op: Binary = Add | Sub | Mul | Div | Max, {
         for ((slot, &a), &b) in out.iter_mut().zip(T::all(a)).zip(T::all(b)) {
             *slot = T::of(scalar::binary(op, a.into(), b.into()));
         }

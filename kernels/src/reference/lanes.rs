@@ -3,11 +3,11 @@
 use ttir_tensor::{DType, Number, Scalar};
 
 /// Compiles `$body` apart for each of the `$common` cases of `$kind` that `$value` may be, so that its loop need
-/// not ask which it is.
+/// not ask which it is. That pays only if its `$lane`s are floats.
 macro_rules! with_constant {
-    ($value:ident: $kind:ident = $($common:ident)|*, $body:expr) => {
+    ($lane:ident, $value:ident: $kind:ident = $($common:ident)|*, $body:expr) => {
         match $value {
-            $($kind::$common => ttir_tensor::vectorized(#[inline(always)] || {
+            $($kind::$common if $lane::IS_FLOAT => ttir_tensor::vectorized(#[inline(always)] || {
                 let $value = $kind::$common;
                 $body
             }),)*
@@ -35,6 +35,8 @@ pub(super) use {typed, with_constant};
 
 /// The Rust type of a [`Scalar`].
 pub(super) trait Lane: Copy + Default + Into<Number> {
+    const IS_FLOAT: bool;
+
     /// `value`, converted as by [`Number::cast`].
     fn of(value: Number) -> Self;
     /// The values of `lanes`, which have this type.
@@ -57,6 +59,8 @@ macro_rules! lanes {
         }
 
         $(impl Lane for $lane {
+            const IS_FLOAT: bool = Scalar::$variant.is_float();
+
             #[inline]
             fn of(value: Number) -> Self {
                 let Number::$variant(lane) = value.cast(DType::$variant) else { unreachable!("it was cast") };
@@ -90,7 +94,7 @@ impl Lanes {
     /// Sets each value to that of `from`, rounded or wrapped to `dtype`.
     pub(super) fn convert(&mut self, from: &Self, dtype: DType) {
         fn each<A: Lane, B: Lane>(out: &mut [B], from: &[A], dtype: DType) {
-            with_constant!(dtype: DType = BF16 | F32 | F64, {
+            with_constant!(A, dtype: DType = BF16 | F32 | F64, {
                 out.iter_mut().zip(from).for_each(|(slot, &value)| *slot = B::of(value.into().cast(dtype)));
             });
         }

@@ -45,7 +45,7 @@ impl<'b> Elements<'b> {
     /// Fills `out`, which holds whole rows.
     pub(super) fn read<T: Lane>(self, places: Places, out: &mut [T]) {
         let Self { dtype, bytes } = self;
-        with_constant!(dtype: DType = Bool | BF16 | F32 | F64, read(dtype, bytes, places, out));
+        with_constant!(T, dtype: DType = BF16 | F32 | F64, read(dtype, bytes, places, out));
     }
 }
 
@@ -78,7 +78,7 @@ fn read<T: Lane>(dtype: DType, bytes: &[u8], places: Places, out: &mut [T]) {
 
 /// Converts `values`, which are whole rows, and makes them elements of `out`.
 pub(super) fn write<T: Lane>(values: &[T], places: Places, dtype: DType, out: &mut [u8]) {
-    with_constant!(dtype: DType = Bool | BF16 | F32 | F64, {
+    with_constant!(T, dtype: DType = BF16 | F32 | F64, {
         for (row, values) in values.chunks_exact(places.columns).enumerate() {
             if places.strides[1] == 1 {
                 let slots = out[places.at(row, 0) as usize * dtype.size()..].chunks_exact_mut(dtype.size());

@@ -60,7 +60,7 @@ fn join<T: Lane>(op: Binary, totals: &mut Vec<T>, values: &Lanes, columns: usize
     if totals.is_empty() {
         totals.extend(rows.next().into_iter().flatten());
     }
-    with_constant!(op: Binary = Add | Max | Or, {
+    with_constant!(T, op: Binary = Add | Max, {
         for row in rows {
             for (total, &value) in totals.iter_mut().zip(row) {
                 *total = T::of(scalar::binary(op, (*total).into(), value.into()));
