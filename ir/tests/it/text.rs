@@ -161,3 +161,19 @@ fn the_parser_releases_the_text_that_it_has_passed() {
     ttir_ir::text::parse_module_releasing(&Registry::new(), text.as_bytes(), &options, &release).unwrap();
     assert_eq!(released.get(), text.len() / 5 * 4);
 }
+
+#[test]
+fn signatures_that_start_alike_stay_apart_in_a_large_module() {
+    const TYPES: [&str; 5] = [
+        "tensor<2xf32>",
+        "tensor<2xf32, 1 : i8>",
+        "tensor<2xcomplex<f32>>",
+        "tensor<2xcomplex<f32>, 1 : i8>",
+        "i1",
+    ];
+    let op = |index: usize| format!("  %{index} = \"my.op\"() : () -> {}\n", TYPES[index % TYPES.len()]);
+    let text = format!("module {{\n{}}}\n", (0..17_000).map(op).collect::<String>());
+    let mut written = Vec::new();
+    ttir_ir::text::write_module(&parse(&text).unwrap(), &PrintOptions::default(), &mut written).unwrap();
+    assert!(written == text.as_bytes());
+}

@@ -231,3 +231,12 @@ fn an_attribute_rule_sees_ops_arguments_and_results() {
         "'builtin.module' op has an attribute 'my.bits' that is only for values"
     );
 }
+
+#[test]
+fn an_op_that_fits_vouches_for_none_with_other_operands() {
+    let mut f = Fixture::new();
+    let scalar = [floats(&[])];
+    f.raw("test.opaque", &[], &scalar, NONE);
+    f.raw("test.opaque", &[f.x], &scalar, NONE);
+    assert_eq!(f.error(), "'test.opaque' op needs 0 operands, but has 1");
+}

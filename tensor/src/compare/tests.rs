@@ -289,3 +289,38 @@ fn the_explanation_says_what_where_and_why() {
     ];
     assert_eq!(text.to_string(), expected.join("\n"));
 }
+
+#[test]
+fn figures_are_those_of_plain_sums_with_or_without_limits() {
+    // More than a block, and part of a chunk.
+    const LEN: usize = 66_051;
+    let mut goldens = noise(9, LEN);
+    let mut actuals: Vec<_> = goldens.iter().zip(noise(10, LEN)).map(|(x, y)| x + 0.01 * y).collect();
+    (goldens[0], actuals[0], goldens[700], actuals[700]) = (f64::NAN, f64::NAN, -1e30, -1e30);
+    (actuals[513], goldens[65_600]) = (f64::NAN, f64::INFINITY);
+    actuals[LEN - 1] += 9.0;
+    let body: Vec<_> = goldens.iter().zip(&actuals).filter(|(x, y)| x.abs() < 1e9 && y.is_finite()).collect();
+    let mean =
+        |term: fn(f64, f64) -> f64| body.iter().map(|(x, y)| term(**x, **y)).sum::<f64>() / body.len() as f64;
+    let ([x, y], squares) = ([mean(|x, _| x), mean(|_, y| y)], [mean(|x, _| x * x), mean(|_, y| y * y)]);
+    let pcc = (mean(|x, y| x * y) - x * y) / ((squares[0] - x * x) * (squares[1] - y * y)).sqrt();
+    let rel_l2 = (mean(|x, y| (x - y).powi(2)) / squares[0]).sqrt();
+
+    let (golden, actual) = (vector(F64, &goldens), vector(F64, &actuals));
+    let bounded = Tolerance { atol: Some(1.0), ..Tolerance::isolated() };
+    let judged = Comparison::new(&golden, &actual, &bounded).unwrap().metrics().clone();
+    assert!((judged.pcc - pcc).abs() < 1e-12 && (judged.rel_l2 - rel_l2).abs() < 1e-12, "{judged}");
+    assert_eq!(judged.max_abs, actuals[LEN - 1] - goldens[LEN - 1]);
+    assert_eq!([judged.nan_mismatches, judged.infinity_mismatches, judged.bad_elements], [1, 1, 3]);
+    assert_eq!(judged.worst[..3].iter().map(|it| it.index[0]).collect::<Vec<_>>(), [513, 65_600, LEN - 1]);
+    let unranked = Metrics { bad_elements: 2, severity: 0.0, worst: Vec::new(), ..judged };
+    assert_eq!(Metrics::between(&golden, &actual).unwrap(), unranked);
+}
+
+#[test]
+fn a_large_tensor_that_differs_in_its_last_bit_is_another() {
+    let zeros = vec![0u32; 150_000];
+    let [golden, copy] = [(); 2].map(|()| Tensor::from_slice(&[zeros.len()], &zeros).unwrap());
+    let other = Tensor::from_slice(&[zeros.len()], &[&zeros[1..], &[1]].concat()).unwrap();
+    assert!(golden == copy && golden == golden.clone() && golden != other);
+}

@@ -100,7 +100,7 @@ impl TensorSet {
 
     /// A quantized checkpoint's weight means nothing without the scale beside it.
     fn refuse_unused_scale(&self, function: &Signature, matches: &[Option<Match>]) -> Result<(), FileError> {
-        let used: HashSet<_> = matches.iter().flatten().map(|found| found.key.as_str()).collect();
+        let used = used_keys(matches);
         for (index, found) in
             matches.iter().enumerate().filter(|&(index, _)| function.parameters[index].dtype.is_float())
         {
@@ -120,7 +120,7 @@ impl TensorSet {
 
     /// A later file that spells a parameter in another way was most likely meant to replace it.
     fn refuse_unused_update(&self, function: &Signature, matches: &[Option<Match>]) -> Result<(), FileError> {
-        let used: HashSet<_> = matches.iter().flatten().map(|found| found.key.as_str()).collect();
+        let used = used_keys(matches);
         let unused = self.names().filter(|key| self.part_of(key) > 0 && !used.contains(key));
         let unused: HashMap<_, _> = unused.map(|key| (Name::new(key).core().to_vec(), key)).collect();
         for (index, Match { key, .. }) in
@@ -201,7 +201,7 @@ impl TensorSet {
 
     /// Gives the arguments that are left the tensors that have no names.
     fn match_in_order(&self, function: &Signature, matches: &mut [Option<Match>]) -> Result<(), FileError> {
-        let used: HashSet<_> = matches.iter().flatten().map(|found| found.key.as_str()).collect();
+        let used = used_keys(matches);
         let is_spare = |name: &&str| self.parts[self.part_of(name)].is_list && !used.contains(name);
         let spare: Vec<_> = self.names().filter(is_spare).collect();
         let mut gaps: Vec<_> = (0..matches.len()).filter(|&index| matches[index].is_none()).collect();
@@ -241,4 +241,8 @@ impl TensorSet {
             tensor.with_shape(&parameter.shape)?.with_dtype(parameter.dtype, self.rounds)
         })
     }
+}
+
+fn used_keys(matches: &[Option<Match>]) -> HashSet<&str> {
+    matches.iter().flatten().map(|found| found.key.as_str()).collect()
 }

@@ -201,3 +201,24 @@ fn random_numbers_of_another_runtime_are_taken_as_given() {
         bench.check_dump(&dump).blames(&[]);
     }
 }
+
+#[test]
+fn later_ops_read_the_very_bits_that_a_dump_has_for_a_moved_value() {
+    let bench = Bench::new(
+        r#"!t = tensor<2xf32>
+        func.func @f(%x: !t, %y: !t) -> !t {
+          %0 = "ttir.reshape"(%x) <{shape = [2 : i32]}> : (!t) -> !t
+          %1 = "ttir.div"(%y, %0) : (!t, !t) -> !t
+          return %1 : !t
+        }"#,
+    );
+    let run = |zero: f64, quotient: f64| {
+        let [x, y, moved, result] =
+            [[0.0, 2.0], [1.0, 1.0], [zero, 2.0], [quotient, 0.5]].map(|it| floats(&it));
+        bench.save("dump", &[("arg0", x), ("arg1", y), ("f/%0", moved), ("f/%1", result)]);
+        bench.check("--actual dump --chip ideal")
+    };
+    run(0.0, f64::INFINITY).blames(&[]);
+    run(-0.0, f64::NEG_INFINITY).blames(&[]);
+    run(-0.0, f64::INFINITY).blames(&["%1"]);
+}
