@@ -3,7 +3,7 @@
 //! Each kernel makes one buffer. Unless it says otherwise, that buffer is new and row-major, and
 //! values are converted to its element type as by [`Number::cast`](ttir_tensor::Number::cast). No shape
 //! has an empty axis, though a shape may have no axes. A result never depends on timing or on the
-//! number of threads. [`Reference`](crate::Reference) is the plainest statement of each kernel.
+//! number of threads. [`Reference`](crate::Reference) gives the right result of each kernel.
 //!
 //! # Compatibility
 //!
