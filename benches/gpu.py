@@ -2,7 +2,8 @@
 
     python benches/gpu.py [MODEL.mlir ...]
 
-Runs backend-wgpu/benches/gpu, PyTorch's matmul on the card, and tools/benches/models.rs.
+Runs backend-wgpu/benches/gpu, PyTorch's matmul on the card, tools/benches/models.rs and
+tools/benches/gpu_counts. On a real GPU, it fails if a ratio is below its target.
 Kernels are compared by their best times, and models by their medians.
 """
 
@@ -18,6 +19,8 @@ from timing import ROOT, cargo_bench, warm_seconds
 
 SIDE = 4096
 SQUARE_MATMUL = f"matmul {SIDE}x{SIDE}x{SIDE} f32"
+# The lowest ratios that a real GPU should give.
+OF_PYTORCH, OF_A_COPY, OF_THE_CPU = 0.7, 0.8, 10.0
 KERNEL_ROW = re.compile(r"\| (.+) \| ([\d.]+ \S+) \| ([\d.]+ \S+) \| ([\d.]+) \|")
 
 
@@ -27,6 +30,18 @@ class Row(NamedTuple):
     ours: str = ""
     theirs: str = ""
     ratio: str = ""
+    target: float | None = None
+
+    def is_missed(self) -> bool:
+        return bool(self.target and self.ours and float(self.ratio) < self.target)
+
+    def cells(self, on_hardware: bool) -> list[str]:
+        verdict = ""
+        if self.target and self.ours and on_hardware:
+            verdict = "NO" if self.is_missed() else "yes"
+        target = f"{self.target:g}" if self.target else ""
+        figures = [self.ours, self.theirs, self.ratio]
+        return [self.what, self.against, *figures, target, verdict]
 
     def missing(self, reason: str) -> "Row":
         return self._replace(ratio=f"not measured: {reason}")
@@ -35,17 +50,16 @@ class Row(NamedTuple):
 def kernel_rows(lines: list[str]) -> Iterator[Row]:
     for found in filter(None, map(KERNEL_ROW.fullmatch, lines)):
         what, ours, theirs, ratio = found.groups()
-        yield Row(
-            what,
-            "a naive WGSL kernel" if what.startswith("matmul") else "a buffer copy",
-            ours,
-            theirs,
-            ratio,
-        )
+        if what.startswith("matmul"):
+            yield Row(what, "a naive WGSL kernel", ours, theirs, ratio)
+        elif what.startswith("matrix unit"):
+            yield Row(what, "our ideal matmul", ours, theirs, ratio)
+        else:
+            yield Row(what, "a buffer copy", ours, theirs, ratio, OF_A_COPY)
 
 
 def torch_row(kernels: list[Row]) -> Row:
-    row = Row(SQUARE_MATMUL, "PyTorch on the card, TF32 off")
+    row = Row(SQUARE_MATMUL, "PyTorch on the card, TF32 off", target=OF_PYTORCH)
     ours = next(
         (kernel.ours for kernel in kernels if kernel.what == SQUARE_MATMUL), None
     )
@@ -79,6 +93,7 @@ def torch_row(kernels: list[Row]) -> Row:
         ours,
         f"{theirs:.2f} GFLOP/s",
         f"{float(ours.split()[0]) / theirs:.2f}",
+        OF_PYTORCH,
     )
 
 
@@ -88,7 +103,8 @@ def model_rows(models: list[Path]) -> Iterator[Row]:
         "ttir-tools", "models", TTIR_BENCH_MODELS=os.pathsep.join(paths)
     )
     for path in paths:
-        row = Row(f"{Path(path).name}, tensors resident", "our CPU backend")
+        what = f"{Path(path).name}, tensors resident"
+        row = Row(what, "our CPU backend", target=OF_THE_CPU)
         gpu, cpu = (
             report.seconds.get(("models", backend, path)) for backend in ("gpu", "cpu")
         )
@@ -133,12 +149,19 @@ def main() -> None:
         sys.exit(f"error: no row was measured: {line_after('skipped: ', lines)}")
     kernels = list(kernel_rows(lines))
     rows = [*kernels, torch_row(kernels), *model_rows(models)]
+    counts = cargo_bench("ttir-tools", "gpu_counts").lines
+    on_hardware = ", hardware)" in adapter
     print(
         f"Adapter: {adapter}\nA ratio above 1 means that the GPU backend is faster.\n"
     )
-    print("| What | Against | Ours | Theirs | Ratio |\n|---|---|---|---|---|")
+    print("| What | Against | Ours | Theirs | Ratio | Target | Holds |")
+    print("|---|---|---|---|---|---|---|")
     for row in rows:
-        print("|", " | ".join(re.sub(r"([|<\\])", r"\\\1", cell) for cell in row), "|")
+        cells = (re.sub(r"([|<\\])", r"\\\1", cell) for cell in row.cells(on_hardware))
+        print("|", " | ".join(cells), "|")
+    print("", *counts, sep="\n")
+    if on_hardware and any(row.is_missed() for row in rows):
+        sys.exit("error: a ratio is below its target")
 
 
 if __name__ == "__main__":

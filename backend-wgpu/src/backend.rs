@@ -1,16 +1,16 @@
 //! The [`Backend`] itself.
 
 use std::fmt;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ttir_kernels::kernel::Kernel;
 use ttir_kernels::profile::{self, Event};
+use ttir_kernels::kernel::{AttentionSize, Kernel, RowsSize};
 use ttir_kernels::{Backend, BackendError, Buffer};
 use ttir_tensor::{DType, Storage};
 
 use crate::adapter::{NO_DRIVER, hardware_may_exist};
 use crate::device::{Device, Options};
-use crate::{Adapter, adapters, kernels};
+use crate::{Adapter, Dispatch, Tuning, adapters, kernels};
 
 /// Runs kernels as WGSL compute shaders. Values stay on the device, and work is queued.
 ///
@@ -40,6 +40,22 @@ impl Gpu {
         Self::with_options(adapter, Options::default())
     }
 
+    /// Opens an adapter with the kernels for another kind of adapter, or without optional features.
+    pub fn tuned(adapter: &Adapter, tuning: Tuning) -> Result<Self, BackendError> {
+        Self::with_options(adapter, Options { tuning: Some(tuning), ..Options::default() })
+    }
+
+    /// Gives the device up to list the dispatches that `job` causes on it. None is compiled or run, so the buffers
+    /// that they would fill hold arbitrary values.
+    pub fn rehearse<T>(self, job: impl FnOnce(Arc<Self>) -> T) -> (T, Vec<Dispatch>) {
+        self.locked().rehearsal = Some(Vec::new());
+        let gpu = Arc::new(self);
+        let outcome = job(gpu.clone());
+        let dispatches = gpu.locked().rehearsal.take().unwrap_or_default();
+        gpu.close();
+        (outcome, dispatches)
+    }
+
     pub(crate) fn with_options(adapter: &Adapter, options: Options) -> Result<Self, BackendError> {
         Ok(Self { adapter: adapter.clone(), device: Mutex::new(Device::open(adapter, options)?) })
     }
@@ -52,7 +68,12 @@ impl Gpu {
     /// Gives the device back to the system, though buffers or other owners remain. All later work
     /// fails, as it does when a device is lost.
     pub fn close(&self) {
-        self.device.lock().unwrap_or_else(PoisonError::into_inner).close();
+        self.locked().close();
+    }
+
+    /// The device, even after a call that did not complete.
+    fn locked(&self) -> MutexGuard<'_, Device> {
+        self.device.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Gives `job` the device. A fault that the device reports outranks whatever followed from it.
@@ -79,6 +100,14 @@ impl Backend for Gpu {
 
     fn supports_matrix_unit(&self) -> bool {
         true
+    }
+
+    fn supports_rows(&self, _size: RowsSize) -> bool {
+        true
+    }
+
+    fn supports_attention(&self, size: AttentionSize) -> bool {
+        kernels::supports_attention(&self.locked(), size)
     }
 
     fn upload(&self, dtype: DType, elements: &Storage) -> Result<Buffer, BackendError> {

@@ -1,5 +1,5 @@
 //! The GPU backend of `ttir-kernels`: every kernel as a WGSL compute shader, on Vulkan, Metal and
-//! DX12, with WebGPU's default features.
+//! DX12. It needs no optional feature, and uses subgroup operations where a GPU has them.
 //!
 //! ```
 //! use ttir_kernels::kernel::{Combiner, Kernel, Scan};
@@ -25,7 +25,10 @@ mod shader;
 mod space;
 #[cfg(test)]
 mod tests;
+mod tuning;
 mod unsupported;
 
 pub use adapter::{Adapter, Limits, adapters, find_adapter, hardware_may_exist, quiet_drivers};
 pub use backend::Gpu;
+pub use device::Dispatch;
+pub use tuning::Tuning;

@@ -4,6 +4,7 @@
 //! kernel finds the piece small enough for one dispatch. A computed index is one more axis: a piece
 //! skips the positions whose index lies outside its part of that axis.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use ttir_kernels::kernel::Layout;
@@ -70,23 +71,31 @@ pub(crate) enum Access {
     /// `read_x` gives an element.
     Read,
     /// `read_x` gives four elements of at most 32 bits, from an address that four divides.
+    /// `unpack_x` makes them of one `Words_x` of the array `x_words`.
     ReadQuads,
     /// `read_x` and `write_x`, which is safe while others write to the neighbouring elements.
     Write,
+    /// `write_x` takes four elements, as `ReadQuads` gives them.
+    WriteQuads,
     /// It reads and writes the array `x_words` itself.
     Raw,
 }
 
 impl Access {
     pub(crate) fn writes(self) -> bool {
-        matches!(self, Self::Write | Self::Raw)
+        matches!(self, Self::Write | Self::WriteQuads | Self::Raw)
+    }
+
+    /// The elements that are read or written at once.
+    pub(crate) fn width(self) -> usize {
+        if matches!(self, Self::ReadQuads | Self::WriteQuads) { 4 } else { 1 }
     }
 }
 
 impl Operand {
     /// The bytes that one read covers.
     pub(crate) fn access_size(&self) -> usize {
-        self.buffer.dtype().size() * if self.access == Access::ReadQuads { 4 } else { 1 }
+        self.buffer.dtype().size() * self.access.width()
     }
 }
 
@@ -122,6 +131,64 @@ impl Space {
     pub(crate) fn view(&mut self, name: &str, buffer: &Buffer, access: Access, layout: &Layout) -> &mut Walk {
         let operand = self.operand(name, buffer, access);
         self.walk(name, Some(operand), layout)
+    }
+
+    /// Moves an axis of a parallel group to a new group of its own.
+    pub(crate) fn single_out(&mut self, axis: usize, name: &str) {
+        let size = std::mem::replace(&mut self.shape[axis], 1);
+        self.group(name, Role::Parallel, &[size]);
+        for Walk { layout, .. } in &mut self.walks {
+            layout.strides.swap(axis, self.shape.len() - 1);
+        }
+    }
+
+    /// Orders the axes of a parallel group so that the walk called `walk` takes its shortest steps along the last.
+    pub(crate) fn follow(&mut self, walk: &str, group: &str) {
+        let (axes, strides) = (self.axes(group), &self.walk_named(walk).layout.strides);
+        let mut order: Vec<_> = (0..self.shape.len()).collect();
+        order[axes].sort_by_key(|&axis| Reverse(strides[axis].unsigned_abs()));
+        self.shape = order.iter().map(|&axis| self.shape[axis]).collect();
+        for Walk { layout, .. } in &mut self.walks {
+            layout.strides = order.iter().map(|&axis| layout.strides[axis]).collect();
+        }
+        self.merge_axes();
+    }
+
+    pub(crate) fn walk_named(&self, name: &str) -> &Walk {
+        self.walks.iter().find(|walk| walk.name == name).expect("the walk was added")
+    }
+
+    /// The operand in which the walk called `walk` is an address.
+    pub(crate) fn operand_of(&self, walk: &str) -> usize {
+        self.walk_named(walk).operand.expect("the walk is an address")
+    }
+
+    /// How a shader reaches the elements on the walk called `walk`.
+    pub(crate) fn access(&self, walk: &str) -> Access {
+        self.operands[self.operand_of(walk)].access
+    }
+
+    /// Whether a group's last axis falls into runs of four positions.
+    pub(crate) fn is_in_fours(&self, group: &str) -> bool {
+        self.shape[self.axes(group).end - 1].is_multiple_of(4)
+    }
+
+    /// Whether a walk meets aligned runs of four consecutive elements along a group's last axis.
+    pub(crate) fn has_quads(&self, walk: &str, group: &str) -> bool {
+        let (layout, last) = (&self.walk_named(walk).layout, self.axes(group).end - 1);
+        let aligned = |axis: usize| axis == last || self.shape[axis] == 1 || layout.strides[axis] % 4 == 0;
+        self.operands[self.operand_of(walk)].buffer.dtype().size() <= 4
+            && layout.strides[last] == 1
+            && self.is_in_fours(group)
+            && layout.offset % 4 == 0
+            && (0..self.shape.len()).all(aligned)
+    }
+
+    /// Has the operand of a walk that [`has_quads`](Self::has_quads) read or written four elements at a time.
+    pub(crate) fn use_quads(&mut self, walk: &str) {
+        let operand = self.operand_of(walk);
+        let access = &mut self.operands[operand].access;
+        *access = if access.writes() { Access::WriteQuads } else { Access::ReadQuads };
     }
 
     /// The axes of the group called `name`.

@@ -35,7 +35,8 @@ fn main() {
     let criterion = criterion.measurement_time(Duration::from_secs(2)).configure_from_args();
     let (mut bench, peer) = (Bench { criterion, gpu, table: Vec::new() }, Peer::open(&adapter));
 
-    let (square, weight, side) = if adapter.hardware { (4096, 4096, 4096) } else { (512, 2048, 2048) };
+    // Tensors of 256 MiB outgrow the caches of the largest cards.
+    let (square, weight, side) = if adapter.hardware { (4096, 4096, 8192) } else { (512, 2048, 2048) };
     bench.matmul(&peer, [square; 3], DType::F32, false);
     for (rows, transposed) in [(32, true), (32, false), (1, true), (1, false)] {
         bench.matmul(&peer, [rows, weight, weight], DType::BF16, transposed);

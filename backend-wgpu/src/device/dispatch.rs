@@ -52,6 +52,9 @@ impl Device {
         let windows = (0..piece.operands.len()).map(|operand| self.window(piece, operand));
         let windows = windows.collect::<Result<Vec<_>, _>>()?;
         let (source, parameters) = shader.finish(piece, &origins(piece, &windows));
+        if self.rehearses(piece, &source, workgroups) {
+            return Ok(());
+        }
         let pipeline = self.pipelines.get(&self.handle, source, &piece.operands)?;
         self.account_steps(piece.steps())?;
         let parameters = self.stage_parameters(&parameters)?;

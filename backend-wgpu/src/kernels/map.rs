@@ -4,8 +4,10 @@ use ttir_kernels::kernel::{Layout, Program};
 use ttir_kernels::{BackendError, Buffer};
 use ttir_tensor::DType;
 
-use super::grid::{cut_flat, workgroups};
+use super::evaluate::{self, Extras};
+use super::grid::workgroups;
 use super::program;
+use super::transpose::Transpose;
 use crate::device::Device;
 use crate::shader::{Shader, types};
 use crate::space::{Access, Role, Space};
@@ -33,12 +35,23 @@ pub(super) fn store(
     space.group("all", Role::Parallel, shape);
     space.view("out", target, Access::Write, layout);
     program::attach(&mut space, program)?;
-    let dtype = target.dtype();
-    for mut piece in cut_flat(device, space)? {
-        let mut shader = Shader::default();
-        program::declare(&mut shader, program, None);
-        let mut invocations = piece.count("all");
-        if dtype.size() < 4 && output_is_dense(&piece) {
+    space.follow("out", "all");
+    if let Some(transpose) = Transpose::find(&space, program).filter(|_| device.hardware) {
+        return transpose.run(device, space, program);
+    }
+    let (dtype, hardware, most) = (target.dtype(), device.hardware, device.limits.workgroups as usize);
+    let width =
+        |piece: &Space| if hardware && evaluate::can_store_quads(piece, program, "all") { 4 } else { 1 };
+    let too_long = |piece: &Space| (workgroups(piece.count("all") / width(piece)) > most).then_some("all");
+    for mut piece in space.cut(device.limits.binding_bytes, too_long)? {
+        let (mut shader, width) = (Shader::default(), width(&piece));
+        if width == 4 {
+            piece.use_quads("out");
+            evaluate::use_quads(&mut piece, program, |_| Some("all"));
+        }
+        evaluate::declare(&mut shader, &piece, program, Extras::default());
+        let mut invocations = piece.count("all") / width;
+        if width == 1 && dtype.size() < 4 && output_is_dense(&piece) {
             let per_word = 4 / dtype.size();
             invocations = (piece.walks[0].layout.offset as usize % per_word + invocations).div_ceil(per_word);
             piece.operands[0].access = Access::Raw;
@@ -47,8 +60,9 @@ pub(super) fn store(
             shader.add(format!("fn stored_bits(value: T) -> u32 {{ return {bits}; }}"));
             shader.add(include_str!("map_words.wgsl"));
         } else {
-            let value = types::convert("outcome.value", program.scalar(), dtype);
-            shader.add(include_str!("map.wgsl").replace("$value", &value));
+            shader.constant("WIDTH", width);
+            evaluate::declare_store(&mut shader, &piece, program, "all");
+            shader.add(include_str!("map.wgsl"));
         }
         device.dispatch(&piece, shader, workgroups(invocations))?;
     }

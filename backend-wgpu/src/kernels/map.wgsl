@@ -1,8 +1,5 @@
-// One element for each invocation.
+// WIDTH neighbouring elements for each invocation.
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= p.all_count { return; }
-    let at = along_all(origin(), id.x);
-    let outcome = evaluate(at);
-    if outcome.live { write_out(at.out, $value); }
+    if id.x * WIDTH < p.all_count { store(along_all(origin(), id.x * WIDTH), 0u); }
 }

@@ -9,7 +9,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     for (var slot = 0u; slot < PER_WORD; slot++) {
         let index = word * PER_WORD + slot - first;
         if index >= p.all_count { continue; }
-        let outcome = evaluate(along_all(origin(), index));
+        let outcome = evaluate(along_all(origin(), index), 0u);
         if outcome.live {
             bits |= stored_bits(outcome.value) << (slot * BITS);
             written |= ((1u << BITS) - 1u) << (slot * BITS);

@@ -1,7 +1,8 @@
 //! Matmul as a [`Product`], or as a reduction where one side is a few vectors.
 
-use ttir_kernels::kernel::{Binary, Combiner, Layout, Matmul, View};
+use ttir_kernels::kernel::{Binary, Combiner, Compare, Layout, Matmul, Program, Step, View};
 use ttir_kernels::{BackendError, Buffer};
+use ttir_tensor::{DType, Number, Scalar};
 
 use super::product::{Axis, Product};
 use super::{program, reduce};
@@ -48,6 +49,25 @@ fn as_reduction(device: &mut Device, kernel: &Matmul) -> Result<Buffer, BackendE
     };
     let a_layout = over_all_axes(a, [a.layout.strides[rank], 0, a.layout.strides[rank + 1]]);
     let b_layout = over_all_axes(b, [0, b.layout.strides[rank + 1], b.layout.strides[rank]]);
-    let products = program::join(Binary::Mul, (&a.buffer, a_layout), (&b.buffer, b_layout));
+    let mut products = Program::new(Vec::new(), Vec::new(), Vec::new());
+    let [a, b] = [(a, a_layout), (b, b_layout)].map(|(view, layout)| {
+        let factor = program::push_load(&mut products, &view.buffer, layout);
+        if kernel.accumulator == Scalar::F32 { push_flushed(&mut products, factor) } else { factor }
+    });
+    let product = program::push(&mut products, Step::Binary(Binary::Mul, a, b), kernel.accumulator);
+    if kernel.accumulator == Scalar::F32 {
+        push_flushed(&mut products, product);
+    }
     reduce::combine(device, &[&batch[..], &[m, n, k]].concat(), rank + 2, &products, Combiner::Sum, output)
+}
+
+/// Appends the nodes that take a subnormal `x` for zero, as every other product does, and gives the last.
+fn push_flushed(program: &mut Program, x: usize) -> usize {
+    let bits =
+        program::push(program, Step::Bitcast { from: DType::F32, to: DType::U32, value: x }, Scalar::U32);
+    let exponent = program::push_with(program, Binary::And, bits, Number::U32(f32::INFINITY.to_bits()));
+    let none = program::push(program, Step::Const(Number::U32(0)), Scalar::U32);
+    let is_tiny = program::push(program, Step::Compare(Compare::Eq, exponent, none), Scalar::Bool);
+    let zero = program::push(program, Step::Const(Number::F32(0.0)), Scalar::F32);
+    program::push(program, Step::Select(is_tiny, zero, x), Scalar::F32)
 }

@@ -1,17 +1,24 @@
 //! Each kernel as a [`Space`](crate::space::Space) and a shader.
 
+mod attention;
+mod blocking;
 mod conv;
+mod evaluate;
+mod fetch;
 mod grid;
 mod map;
 mod matmul;
 mod product;
 mod program;
 mod reduce;
+mod rows;
 mod scan;
 mod scatter;
 mod sort;
+mod team;
 mod tiled;
 mod totals;
+mod transpose;
 mod unit;
 
 use ttir_kernels::kernel::Kernel;
@@ -19,6 +26,8 @@ use ttir_kernels::{BackendError, Buffer};
 
 use crate::device::Device;
 use crate::unsupported::unknown;
+
+pub(crate) use attention::supports_attention;
 
 pub(crate) fn run(device: &mut Device, kernel: Kernel) -> Result<Buffer, BackendError> {
     match kernel {
@@ -37,6 +46,8 @@ pub(crate) fn run(device: &mut Device, kernel: Kernel) -> Result<Buffer, Backend
             None => matmul::matmul(device, &kernel),
         },
         Kernel::Conv(kernel) => conv::conv(device, &kernel),
+        Kernel::Rows(kernel) => rows::rows(device, &kernel),
+        Kernel::Attention(kernel) => attention::attention(device, &kernel),
         _ => Err(unknown("kernel")),
     }
 }

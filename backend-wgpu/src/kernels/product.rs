@@ -5,18 +5,17 @@ use ttir_kernels::kernel::{Combiner, Layout};
 use ttir_kernels::{BackendError, Buffer};
 use ttir_tensor::DType;
 
-use super::grid::{self, LOOP_BUDGET};
+use super::blocking::Blocking;
+use super::grid::{self, LOOP_BUDGET, MOST_PRODUCTS, parts_to_fill};
 use super::totals::Totals;
+use super::{program, reduce};
 use crate::device::Device;
-use crate::shader::{Shader, types};
 use crate::space::{Access, Role, Space};
 
 /// The three addresses, and the three coordinates of a convolution's input.
 const WALKS: [&str; 6] = ["a", "b", "out", "z", "y", "x"];
-/// Operating systems reset a GPU that spends seconds on one dispatch.
-pub(super) const MOST_PRODUCTS: u64 = 1 << 36;
-/// The invocations in a workgroup of the blocked kernel: few, so that a small product still uses all cores.
-const BLOCKS_PER_WORKGROUP: usize = 32;
+/// A part of a split sum has at least this many terms, which makes its partial total cheap beside them.
+const FEWEST_TERMS: usize = 256;
 
 /// An axis, with a stride for each of [`WALKS`].
 #[derive(Clone, Copy)]
@@ -48,8 +47,61 @@ impl Product {
     /// The number of the first walk that is no address.
     pub(super) const FIRST_COORDINATE: usize = 3;
 
-    /// Fills a buffer from products that each write their own part of it.
+    /// Fills a buffer from products of one depth that each write their own part of it.
     pub(super) fn compute(
+        device: &mut Device,
+        products: &[Self],
+        [a, b]: [&Buffer; 2],
+        dtype: DType,
+        len: usize,
+    ) -> Result<Buffer, BackendError> {
+        let (whole, part) = (products[0].depth.size, products[0].depth_of_a_part(a, device.hardware));
+        if part == whole {
+            return Self::sums(device, products, [a, b], dtype, len);
+        }
+        // The parts are added in a fixed order, so results repeat exactly.
+        let parts = whole.div_ceil(part);
+        let split: Vec<_> = products.iter().flat_map(|product| product.split(part, len)).collect();
+        let partials = Self::sums(device, &split, [a, b], a.dtype().scalar().dtype(), parts * len)?;
+        let partials = program::load(&partials, grid::layout(0, &[1, len]));
+        reduce::combine(device, &[len, parts], 1, &partials, Combiner::Sum, dtype)
+    }
+
+    /// The rows, the columns, and the number of independent products.
+    fn sides(&self) -> [usize; 3] {
+        [count(&self.rows), self.columns.size, count(&self.batch)]
+    }
+
+    /// All of the depth, unless splitting it gives work to a GPU that the tiles alone would leave idle.
+    fn depth_of_a_part(&self, a: &Buffer, hardware: bool) -> usize {
+        let (whole, step) = (self.depth.size, Blocking::TILE_DEPTH);
+        let Some(tiles) = Blocking::tiles(self.sides(), a.dtype()).filter(|_| hardware) else { return whole };
+        let least = FEWEST_TERMS.div_ceil(count(&self.taps)).next_multiple_of(step);
+        let parts = parts_to_fill(tiles.workgroups(self.sides()));
+        if parts == 1 || whole < 2 * least {
+            return whole;
+        }
+        // What is left over would take a dispatch of its own.
+        let most = (whole / parts / step * step).max(least);
+        let mut shorter = (least.max(most / 2)..=most).rev().step_by(step);
+        shorter.find(|&part| whole.is_multiple_of(part)).unwrap_or(most)
+    }
+
+    /// The products that sum each `part` of the depth apart, into outputs that lie `len` apart.
+    fn split(&self, part: usize, len: usize) -> impl Iterator<Item = Self> {
+        let [a, b, ..] = self.depth.strides.map(|stride| stride * part as i64);
+        let parts = Axis::new(self.depth.size / part, [a, b, len as i64]);
+        let (mut whole, mut rest) = (self.clone(), self.clone());
+        whole.batch.insert(0, parts);
+        whole.depth.size = part;
+        rest.depth.size %= part;
+        for (offset, stride) in rest.offsets.iter_mut().zip(parts.strides) {
+            *offset += stride * parts.size as i64;
+        }
+        [whole, rest].into_iter().filter(|product| product.depth.size > 0)
+    }
+
+    fn sums(
         device: &mut Device,
         products: &[Self],
         [a, b]: [&Buffer; 2],
@@ -67,11 +119,12 @@ impl Product {
             Ok(products.iter().map(cut).collect::<Result<Vec<_>, _>>()?.concat())
         };
         Totals { scalar, combiner: Combiner::Sum, dtype, len }.compute(device, plan, |piece, shader| {
-            let (name, suffix) = (types::wgsl(scalar), types::suffix(scalar));
-            shader.add(format!("alias T = {name};\nalias Quad = array<T, 4>;"));
+            let coordinates = piece.walks[Self::FIRST_COORDINATE..].iter().step_by(2);
+            let guards: Vec<_> =
+                coordinates.map(|walk| format!("line.{0} + tap.{0} < line.{0}_bound", walk.name)).collect();
             let blocking = Blocking::choose(piece, hardware);
-            blocking.declare(piece, shader, suffix);
-            blocking.workgroups(piece)
+            blocking.declare(piece, shader, &guards);
+            blocking.workgroups(Blocking::sides(piece))
         })
     }
 
@@ -105,6 +158,10 @@ impl Product {
     }
 }
 
+fn count(axes: &[Axis]) -> usize {
+    axes.iter().map(|axis| axis.size).product()
+}
+
 /// The group that keeps a piece from being one dispatch.
 fn too_long(piece: &Space, hardware: bool, most_workgroups: usize) -> Option<&'static str> {
     let longest = |groups: &[&'static str]| groups.iter().copied().max_by_key(|group| piece.count(group));
@@ -112,103 +169,10 @@ fn too_long(piece: &Space, hardware: bool, most_workgroups: usize) -> Option<&'s
     if piece.count("taps") * (piece.count("depth") + 16) > LOOP_BUDGET {
         longest(&["depth", "taps"])
     } else if piece.steps() > MOST_PRODUCTS
-        || Blocking::choose(piece, hardware).workgroups(piece) > most_workgroups
+        || Blocking::choose(piece, hardware).workgroups(Blocking::sides(piece)) > most_workgroups
     {
         longest(&["columns", "rows", "batch"])
     } else {
         None
     }
-}
-
-/// How the output is shared out.
-#[derive(Clone, Copy)]
-enum Blocking {
-    /// Each invocation loads its own operands, for a block of `rows` by `columns` sums in registers.
-    /// Software adapters gain nothing from workgroup memory.
-    Registers { rows: usize, columns: usize },
-    /// 16 by 16 invocations share their operands in workgroup memory; each has `span` by `span` sums.
-    Tiles { span: usize },
-}
-
-impl Blocking {
-    fn choose(piece: &Space, hardware: bool) -> Self {
-        let (rows, columns) = (piece.count("rows"), piece.count("columns"));
-        let wide = piece.operands[0].buffer.dtype().size() == 8;
-        if hardware && rows.min(columns) > 4 {
-            // Large tiles only where there are enough of them to fill a large GPU.
-            let plenty = rows.min(columns) >= 128 && piece.count("batch") * rows * columns >= 1 << 21;
-            return Self::Tiles { span: if plenty && !wide { 8 } else { 4 } };
-        }
-        // Larger blocks run faster, but Mesa 22 compiles 8 x 8 in 0.5 s, 16 x 8 in 2 s and 16 x 16 in 12 s.
-        let (most_rows, most_columns) = match piece.steps().ilog2() {
-            26.. if !hardware && !wide => (16, 8),
-            22.. if !hardware && !wide => (8, 8),
-            _ => (4, 4),
-        };
-        let side = |count: usize, most| if count == 1 { 1 } else { count.next_power_of_two().clamp(4, most) };
-        Self::Registers { rows: side(rows, most_rows), columns: side(columns, most_columns) }
-    }
-
-    fn workgroups(self, piece: &Space) -> usize {
-        let blocks = |rows: usize, columns: usize| {
-            piece.count("batch")
-                * piece.count("rows").div_ceil(rows)
-                * piece.count("columns").div_ceil(columns)
-        };
-        match self {
-            Self::Registers { rows, columns } => blocks(rows, columns).div_ceil(BLOCKS_PER_WORKGROUP),
-            Self::Tiles { span } => blocks(16 * span, 16 * span),
-        }
-    }
-
-    fn declare(self, piece: &mut Space, shader: &mut Shader, suffix: &str) {
-        let (kernel, rows, columns, step) = match self {
-            Self::Registers { rows, columns } => {
-                shader.constant("BLOCKS_PER_WORKGROUP", BLOCKS_PER_WORKGROUP);
-                (
-                    include_str!("product_registers.wgsl"),
-                    rows,
-                    columns,
-                    if piece.count("depth") == 1 { 1 } else { 4 },
-                )
-            }
-            Self::Tiles { span } => (include_str!("product_tiles.wgsl"), span, span, 4),
-        };
-        for (name, value) in [("ROWS", rows), ("COLUMNS", columns), ("STEP", step)] {
-            shader.constant(name, value);
-        }
-        declare_fetch(piece, shader, 0, "rows", rows >= 4 && step == 4);
-        declare_fetch(piece, shader, 1, "columns", columns >= 4 && step == 4);
-        shader.unroll(&kernel.replace("$t", suffix), &[("$d", step), ("$r", rows), ("$c", columns)]);
-    }
-}
-
-/// Declares `fetch_a` or `fetch_b`, which gives four elements: along the depth, or across four
-/// lines (rows of `a`, columns of `b`) if `a_ACROSS` or `b_ACROSS` is true.
-fn declare_fetch(piece: &mut Space, shader: &mut Shader, operand: usize, lines: &str, may_cross: bool) {
-    let coordinates = piece.walks[Product::FIRST_COORDINATE..].iter().step_by(2).filter(|_| operand == 0);
-    let guards: Vec<_> =
-        coordinates.map(|walk| format!("line.{0} + tap.{0} < line.{0}_bound", walk.name)).collect();
-    let along = has_quads(piece, operand, "depth");
-    let across = !along && may_cross && guards.is_empty() && has_quads(piece, operand, lines);
-    let template = if along || across {
-        piece.operands[operand].access = Access::ReadQuads;
-        include_str!("product_fetch_quad.wgsl")
-    } else {
-        include_str!("product_fetch.wgsl")
-    };
-    let inside = if guards.is_empty() { "true".to_owned() } else { guards.join(" && ") };
-    shader.add(format!("const {}_ACROSS = {across};", WALKS[operand]));
-    shader.unroll(&template.replace("$x", WALKS[operand]).replace("$inside", &inside), &[("$d", 4)]);
-}
-
-/// Whether an operand is aligned runs of four consecutive elements along a group's last axis.
-fn has_quads(piece: &Space, operand: usize, group: &str) -> bool {
-    let (layout, last) = (&piece.walks[operand].layout, piece.axes(group).end - 1);
-    let aligned = |axis: usize| axis == last || piece.shape[axis] == 1 || layout.strides[axis] % 4 == 0;
-    piece.operands[operand].buffer.dtype().size() <= 4
-        && layout.strides[last] == 1
-        && piece.shape[last].is_multiple_of(4)
-        && layout.offset % 4 == 0
-        && (0..piece.shape.len()).all(aligned)
 }

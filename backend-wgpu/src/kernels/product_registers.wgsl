@@ -21,8 +21,8 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         for (var k = 0u; k < p.depth_count; k += STEP) {
             var a: array<Quad, ROWS>;
             var b: array<Quad, COLUMNS>;
-            a[$r] = fetch_a(row$r, tap, k + select(0u, $ru % 4u, a_ACROSS));
-            b[$c] = fetch_b(column$c, tap, k + select(0u, $cu % 4u, b_ACROSS));
+            a[$r] = factors_a(fetch_a(row$r, tap, k + select(0u, $ru % 4u, a_ACROSS)));
+            b[$c] = factors_b(fetch_b(column$c, tap, k + select(0u, $cu % 4u, b_ACROSS)));
             let a$r_$d = a[select($r, $r / 4 * 4 + $d, a_ACROSS)][select($d, $r % 4, a_ACROSS)];
             let b$c_$d = b[select($c, $c / 4 * 4 + $d, b_ACROSS)][select($d, $c % 4, b_ACROSS)];
             sum$r_$c = madd_$t(a$r_$d, b$c_$d, sum$r_$c);
@@ -34,7 +34,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     for (var row = 0u; row < min(ROWS, p.rows_count - first_row); row++) {
         let at = along_rows(base, first_row + row);
         for (var column = 0u; column < min(COLUMNS, p.columns_count - first_column); column++) {
-            deliver(along_columns(at, first_column + column).out, sums[row * COLUMNS + column]);
+            deliver(along_columns(at, first_column + column).out, flushed(sums[row * COLUMNS + column]));
         }
     }
 }

@@ -1,11 +1,10 @@
-//! Translates scalar programs to WGSL, and builds the few that this crate runs itself.
+//! Adds scalar programs to spaces, and builds the few that this crate runs itself.
 
-use ttir_kernels::kernel::{Binary, Compare, Index, Layout, Node, Program, Step};
+use ttir_kernels::kernel::{Binary, Index, Layout, Node, Program, Step};
 use ttir_kernels::{BackendError, Buffer};
-use ttir_tensor::Scalar;
+use ttir_tensor::{DType, Number, Scalar};
 
 use super::grid::LOOP_BUDGET;
-use crate::shader::{Shader, types};
 use crate::space::{Access, Role, Space};
 use crate::unsupported::{no_f64, unknown};
 
@@ -36,6 +35,66 @@ pub(super) fn push_load(program: &mut Program, buffer: &Buffer, layout: Layout) 
     program.inputs.push(buffer.clone());
     program.layouts.push(layout);
     push(program, step, buffer.dtype().scalar())
+}
+
+/// Appends the nodes for `op` of the node `x` and a constant, and gives the last one's number.
+pub(super) fn push_with(program: &mut Program, op: Binary, x: usize, constant: Number) -> usize {
+    let scalar = constant.scalar();
+    let constant = push(program, Step::Const(constant), scalar);
+    push(program, Step::Binary(op, x, constant), scalar)
+}
+
+/// Appends a node that converts the node `x`, and gives its number.
+pub(super) fn push_cast(program: &mut Program, x: usize, to: DType) -> usize {
+    push(program, Step::Cast(to, x), to.scalar())
+}
+
+/// Which nodes the `roots` are computed from, themselves included. A total counts as given.
+pub(super) fn needed(program: &Program, roots: &[usize]) -> Vec<bool> {
+    let mut needed = vec![false; program.nodes.len()];
+    roots.iter().for_each(|&root| needed[root] = true);
+    for (n, node) in program.nodes.iter().enumerate().rev() {
+        if needed[n] && !matches!(node.step, Step::Total { .. }) {
+            node.step.map_nodes(|operand| {
+                needed[operand] = true;
+                operand
+            });
+        }
+    }
+    needed
+}
+
+/// The part of a program that computes the node `root`, which must need no total.
+pub(super) fn up_to(program: &Program, root: usize) -> Program {
+    let needed = needed(program, &[root]);
+    let renumbered = |node: usize| needed[..node].iter().filter(|&&is_needed| is_needed).count();
+    let kept = program.nodes.iter().zip(&needed).filter(|(_, is_needed)| **is_needed);
+    let nodes = kept.map(|(node, _)| Node { step: node.step.map_nodes(renumbered), ..*node });
+    Program::new(nodes.collect(), program.layouts.clone(), program.inputs.clone())
+}
+
+/// The layouts that a program's nodes name.
+pub(super) fn used_layouts(program: &Program) -> impl Iterator<Item = &Layout> {
+    program.nodes.iter().filter_map(|node| match node.step {
+        Step::Position { layout } | Step::Load { layout, .. } | Step::Gather { layout, .. } => {
+            Some(&program.layouts[layout])
+        }
+        _ => None,
+    })
+}
+
+/// Whether the largest input's neighbouring elements belong to one row, rather than to neighbouring ones. The
+/// first `kept` axes tell the rows apart.
+pub(super) fn reads_along_rows(shape: &[usize], kept: usize, program: &Program) -> bool {
+    let reads = program.nodes.iter().filter_map(|node| match node.step {
+        Step::Load { input, layout } | Step::Gather { input, layout, .. } => Some((input, layout)),
+        _ => None,
+    });
+    reads.max_by_key(|&(input, _)| program.inputs[input].len()).is_none_or(|(_, layout)| {
+        let strides = &program.layouts[layout].strides;
+        let moving = (0..shape.len()).filter(|&axis| shape[axis] > 1 && strides[axis] != 0);
+        moving.min_by_key(|&axis| strides[axis].abs()).is_none_or(|axis| axis >= kept)
+    })
 }
 
 /// An upper bound on the loop iterations that one evaluation takes, with the loop around it.
@@ -80,7 +139,7 @@ pub(super) fn attach(space: &mut Space, program: &Program) -> Result<(), Backend
                 space.walk(name, operand, &layout);
             }
             Step::Const(_) | Step::Unary(..) | Step::Binary(..) | Step::Compare(..) => {}
-            Step::Select(..) | Step::Cast(..) | Step::Bitcast { .. } => {}
+            Step::Select(..) | Step::Cast(..) | Step::Bitcast { .. } | Step::Total { .. } => {}
             _ => return Err(unknown("step")),
         }
     }
@@ -105,50 +164,4 @@ pub(super) fn index_axis(
     layout.strides.push(index.stride);
     space.group(name, Role::Folded, &[index.size]);
     Ok(layout)
-}
-
-/// Declares `T`, the result's type, and `evaluate(place)`. Its outcome is not `live` if a computed
-/// index lies outside this piece. Given a scatter's index, the outcome's `row` is that index.
-pub(super) fn declare(shader: &mut Shader, program: &Program, index: Option<Index>) {
-    shader.add(format!("alias T = {};", types::wgsl(program.scalar())));
-    shader.add("struct Outcome { value: T, live: bool, row: u32 }");
-    shader.add("fn evaluate(at: Place) -> Outcome {\nvar live = true;");
-    for n in 0..program.nodes.len() {
-        let value = expression(shader, program, n);
-        shader.add(format!("let v{n} = {value};"));
-    }
-    let row = index.map_or("0u".to_owned(), |Index { node, .. }| {
-        let scalar = program.nodes[node].scalar;
-        let (suffix, zero) = (types::suffix(scalar), types::wgsl(scalar));
-        format!("select(saturate_{suffix}(v{node}), 0xffffffffu, lt_{suffix}(v{node}, {zero}()))")
-    });
-    shader.add(format!("return Outcome(v{}, live, {row}); }}", program.nodes.len() - 1));
-}
-
-fn expression(shader: &mut Shader, program: &Program, n: usize) -> String {
-    let scalar = |node: usize| program.nodes[node].scalar;
-    match program.nodes[n].step {
-        Step::Const(value) => types::number(shader, &format!("constant{n}"), value),
-        Step::Position { .. } => format!("unpack_{}(at.at{n})", scalar(n).dtype()),
-        Step::Load { input, .. } => format!("read_in{input}(at.at{n})"),
-        Step::Gather { input, index: Index { node, size, .. }, .. } => {
-            let last = shader.parameter(&format!("last{n}"), size as u32 - 1);
-            let suffix = types::suffix(scalar(node));
-            shader.add(format!("let row{n} = min(saturate_{suffix}(v{node}), {last}) - p.rows{n}_start;"));
-            shader.add(format!("live = live && row{n} < p.rows{n}_count;"));
-            format!("read_in{input}(along_rows{n}(at, min(row{n}, p.rows{n}_count - 1u)).at{n})")
-        }
-        Step::Unary(op, x) => format!("{}(v{x})", types::function(op, scalar(x))),
-        Step::Binary(op, a, b) => format!("{}(v{a}, v{b})", types::function(op, scalar(a))),
-        Step::Compare(Compare::Ne, a, b) => {
-            format!("!{}(v{a}, v{b})", types::function(Compare::Eq, scalar(a)))
-        }
-        Step::Compare(op, a, b) => format!("{}(v{a}, v{b})", types::function(op, scalar(a))),
-        Step::Select(condition, a, b) => format!("select(v{b}, v{a}, v{condition})"),
-        Step::Cast(to, x) => format!("unpack_{to}({})", types::bits(&format!("v{x}"), scalar(x), to)),
-        Step::Bitcast { from, to, value } => {
-            format!("unpack_{to}({})", types::bits(&format!("v{value}"), scalar(value), from))
-        }
-        _ => unreachable!("`attach` refuses any other step"),
-    }
 }

@@ -1,23 +1,25 @@
-//! Reduce, as a tree of passes. Each invocation joins a few values into a partial total, and the
-//! next pass reduces those. So a long row keeps a device busy, and a sum's error stays small.
+//! Reduce, as a tree of passes. Each invocation joins a few values, its [`Team`] joins those into a partial
+//! total, and the next pass reduces these. So a long row keeps a device busy, and a sum's error stays small.
 
 use ttir_kernels::kernel::{Binary, Combiner, Compare, Layout, Program, Reduce, Reduction, Step};
 use ttir_kernels::{BackendError, Buffer};
 use ttir_tensor::{DType, Number, Scalar};
 
-use super::grid::{LOOP_BUDGET, layout, workgroups};
+use super::evaluate::{self, Extras};
+use super::grid::{LOOP_BUDGET, layout};
+use super::team::Team;
 use super::totals::Totals;
 use super::{map, program};
 use crate::device::Device;
-use crate::shader::types;
+use crate::shader::{Shader, types};
 use crate::space::{Access, Role, Space};
 use crate::unsupported::unknown;
 
 /// The values that an invocation joins, unless that would make over [`MOST_PARTS`] partial totals of a row.
-const VALUES_PER_PART: usize = 32;
+const VALUES_PER_INVOCATION: usize = 32;
 const MOST_PARTS: usize = 1 << 16;
-/// This many neighbouring invocations read a whole 32-byte sector of f32.
-const COALESCED_PARTS: usize = 8;
+/// Shaders count a row's values in 32 bits.
+const MOST_VALUES: usize = 1 << 31;
 
 pub(super) fn reduce(device: &mut Device, kernel: Reduce) -> Result<Buffer, BackendError> {
     let Reduce { shape, kept, program, reduction, output, .. } = kernel;
@@ -37,9 +39,13 @@ pub(super) fn combine(
     output: DType,
 ) -> Result<Buffer, BackendError> {
     let (outputs, count): (usize, usize) = (shape[..kept].iter().product(), shape[kept..].iter().product());
-    let along_rows = reads_along_rows(shape, kept, program);
-    let fewest = if device.hardware && along_rows && count > VALUES_PER_PART { COALESCED_PARTS } else { 1 };
-    let parts = count.div_ceil(VALUES_PER_PART).clamp(fewest, MOST_PARTS);
+    let along_rows = program::reads_along_rows(shape, kept, program);
+    let team = match device.hardware {
+        true => Team::for_rows(outputs, count, along_rows, VALUES_PER_INVOCATION),
+        false => Team::ALONE,
+    };
+    let parts = count.div_ceil(VALUES_PER_INVOCATION * team.size).min(MOST_PARTS);
+    let pass = Pass { program, combiner, team, parts, along_rows, hardware: device.hardware };
     // Partial totals lie in the order of the invocations, so that their writes are coalesced too.
     let [output_stride, part_stride] = if along_rows { [parts, 1] } else { [1, outputs] };
 
@@ -54,9 +60,9 @@ pub(super) fn combine(
         addresses.strides.push(part_stride as i64);
         space.view("out", out, Access::Write, &addresses);
         program::attach(&mut space, program)?;
-        let longest = parts * (LOOP_BUDGET / program::iterations(program));
+        let longest = (parts * team.size * (LOOP_BUDGET / program::iterations(program))).min(MOST_VALUES);
         space.cut(device.limits.binding_bytes, |piece| {
-            match workgroups_of(piece) > device.limits.workgroups as usize {
+            match pass.workgroups(piece) > device.limits.workgroups as usize {
                 true => Some(if piece.count("kept") > 1 { "kept" } else { "parts" }),
                 false => (piece.count("reduced") > longest).then_some("reduced"),
             }
@@ -64,15 +70,9 @@ pub(super) fn combine(
     };
     let scalar = program.scalar();
     let dtype = if parts == 1 { output } else { scalar.dtype() };
-    let totals =
-        Totals { scalar, combiner, dtype, len: outputs * parts }.compute(device, plan, |piece, shader| {
-            program::declare(shader, program, None);
-            shader.parameter("parts", parts as u32);
-            shader.parameter("along_rows", along_rows.into());
-            let identity = types::number(shader, "identity", combiner.identity(scalar));
-            shader.add(include_str!("reduce.wgsl").replace("$identity", &identity));
-            workgroups_of(piece)
-        })?;
+    let subgroups = device.subgroups;
+    let build = |piece: &mut Space, shader: &mut Shader| pass.declare(piece, shader, subgroups);
+    let totals = Totals { scalar, combiner, dtype, len: outputs * parts }.compute(device, plan, build)?;
     if parts == 1 {
         return Ok(totals);
     }
@@ -80,21 +80,52 @@ pub(super) fn combine(
     combine(device, &[outputs, parts], 1, &partials, combiner, output)
 }
 
-fn workgroups_of(piece: &Space) -> usize {
-    workgroups(piece.count("kept") * piece.count("parts"))
+/// One level of the tree, in which a team finds each of the `parts` partial totals of an output.
+struct Pass<'p> {
+    program: &'p Program,
+    combiner: Combiner,
+    team: Team,
+    parts: usize,
+    along_rows: bool,
+    hardware: bool,
 }
 
-/// Whether the largest input's neighbouring elements belong to one output, rather than to neighbouring ones.
-fn reads_along_rows(shape: &[usize], kept: usize, program: &Program) -> bool {
-    let reads = program.nodes.iter().filter_map(|node| match node.step {
-        Step::Load { input, layout } | Step::Gather { input, layout, .. } => Some((input, layout)),
-        _ => None,
-    });
-    reads.max_by_key(|&(input, _)| program.inputs[input].len()).is_none_or(|(_, layout)| {
-        let strides = &program.layouts[layout].strides;
-        let moving = (0..shape.len()).filter(|&axis| shape[axis] > 1 && strides[axis] != 0);
-        moving.min_by_key(|&axis| strides[axis].abs()).is_none_or(|axis| axis >= kept)
-    })
+impl Pass<'_> {
+    /// The group along which an input's neighbouring elements lie.
+    fn fast_group(&self) -> &'static str {
+        if self.along_rows { "reduced" } else { "kept" }
+    }
+
+    /// The neighbouring positions that an invocation takes at once.
+    fn width(&self, piece: &Space) -> usize {
+        let has_quads = |load| piece.has_quads(&evaluate::walk(load), self.fast_group());
+        if self.hardware && evaluate::loads(self.program).any(has_quads) { 4 } else { 1 }
+    }
+
+    /// The outputs that an invocation works on.
+    fn outputs(&self, piece: &Space) -> usize {
+        if self.along_rows { 1 } else { self.width(piece) }
+    }
+
+    fn workgroups(&self, piece: &Space) -> usize {
+        self.team.workgroups(piece.count("kept") / self.outputs(piece) * piece.count("parts"))
+    }
+
+    fn declare(&self, piece: &mut Space, shader: &mut Shader, subgroups: bool) -> usize {
+        let (width, outputs, scalar) = (self.width(piece), self.outputs(piece), self.program.scalar());
+        evaluate::use_quads(piece, self.program, |_| (width == 4).then_some(self.fast_group()));
+        evaluate::declare(shader, piece, self.program, Extras::default());
+        self.team.declare(shader, subgroups);
+        self.team.declare_join(shader, "joined", scalar, "combine");
+        shader.constant("OUTPUTS", outputs);
+        shader.constant("RUN", width / outputs);
+        shader.parameter("parts", self.parts as u32);
+        shader.parameter("along_rows", self.along_rows.into());
+        let identity = types::number(shader, "identity", self.combiner.identity(scalar));
+        let template = include_str!("reduce.wgsl").replace("$identity", &identity);
+        shader.unroll(&template.replace("$fast", self.fast_group()), &[("$s", width), ("$o", outputs)]);
+        self.workgroups(piece)
+    }
 }
 
 /// Finds the largest value, and then the lowest position that holds it.

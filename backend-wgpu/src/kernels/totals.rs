@@ -8,7 +8,7 @@ use super::grid::layout;
 use super::{map, program};
 use crate::device::Device;
 use crate::shader::{Shader, types};
-use crate::space::Space;
+use crate::space::{Access, Space};
 
 /// Declares `combine`, for values of type `T`.
 pub(super) fn declare_combiner(shader: &mut Shader, combiner: Combiner, scalar: Scalar) {
@@ -26,8 +26,9 @@ pub(super) struct Totals {
 }
 
 impl Totals {
-    /// Runs the pieces that `plan` gives for an output buffer. `build` completes a shader in which
-    /// `deliver(address, total)` is declared, and gives its number of workgroups.
+    /// Runs the pieces that `plan` gives for an output buffer. `build` makes a shader that calls
+    /// `deliver(address, total)`, and gives its number of workgroups. Unless the piece resumes, it may have the
+    /// operand `out` take quads, and then delivers four totals at once.
     pub(super) fn compute(
         self,
         device: &mut Device,
@@ -46,12 +47,16 @@ impl Totals {
         for mut piece in pieces {
             let mut shader = Shader::default();
             declare_combiner(&mut shader, combiner, scalar);
-            let value = match piece.resumes() {
-                true => "combine(read_out(at), total)".to_owned(),
-                false => types::convert("total", scalar, dtype),
-            };
-            shader.add(format!("fn deliver(at: u32, total: T) {{ write_out(at, {value}); }}"));
             let workgroups = build(&mut piece, &mut shader);
+            let converted = |total: &str| types::convert(total, scalar, dtype);
+            let (total, value) = match piece.access("out") {
+                Access::WriteQuads => {
+                    (types::quad(scalar), types::four(|slot| converted(&format!("total[{slot}]"))))
+                }
+                _ if piece.resumes() => ("T".to_owned(), "combine(read_out(at), total)".to_owned()),
+                _ => ("T".to_owned(), converted("total")),
+            };
+            shader.add(format!("fn deliver(at: u32, total: {total}) {{ write_out(at, {value}); }}"));
             device.dispatch(&piece, shader, workgroups)?;
         }
         Ok(out)

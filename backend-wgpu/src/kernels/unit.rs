@@ -7,8 +7,7 @@ use ttir_kernels::kernel::{Layout, Matmul, MatrixUnit, Spill};
 use ttir_kernels::{BackendError, Buffer};
 use ttir_tensor::DType;
 
-use super::grid::LOOP_BUDGET;
-use super::product::MOST_PRODUCTS;
+use super::grid::{LOOP_BUDGET, MOST_PRODUCTS};
 use super::tiled::Tiled;
 use crate::device::Device;
 use crate::shader::Shader;

@@ -25,7 +25,10 @@ pub(super) fn declare(shader: &mut Shader, binding: usize, operand: &Operand) {
         (Access::Raw, _) => {}
         (Access::Read, 1 | 2) => shader.add(reader(&format!("{slot} >> {shift}"))),
         (Access::Read, _) => shader.add(reader(&slot)),
-        (Access::ReadQuads, _) => shader.add(quad_reader(operand)),
+        (Access::ReadQuads, _) => {
+            shader.add(format!("alias Words_{name} = {word};\n{}", quad_reader(operand)))
+        }
+        (Access::WriteQuads, _) => shader.add(quad_writer(operand)),
         (Access::Write, 1 | 2) => {
             // Neighbours write to the same word, so only this element's bits may be flipped.
             let (old, mask) = (format!("atomicLoad(&{slot}) >> {shift}"), (1 << bits) - 1);
@@ -48,7 +51,23 @@ fn quad_reader(Operand { name, buffer, .. }: &Operand) -> String {
         _ => ["words.x", "words.y", "words.z", "words.w"],
     };
     let elements = bits.map(|bits| format!("unpack_{dtype}({bits})")).join(", ");
+    let quad = types::quad(dtype.scalar());
     format!(
-        "fn read_{name}(at: u32) -> Quad {{ let words = {name}_words[at / 4u]; return Quad({elements}); }}"
+        "fn unpack_{name}(words: Words_{name}) -> {quad} {{ return {quad}({elements}); }}\n\
+         fn read_{name}(at: u32) -> {quad} {{ return unpack_{name}({name}_words[at / 4u]); }}"
+    )
+}
+
+fn quad_writer(Operand { name, buffer, .. }: &Operand) -> String {
+    let dtype = buffer.dtype();
+    let words = match dtype.size() {
+        1 => "bits.x | (bits.y << 8u) | (bits.z << 16u) | (bits.w << 24u)",
+        2 => "bits.xz | (bits.yw << vec2(16u))",
+        _ => "bits",
+    };
+    let bits = types::four(|slot| format!("pack_{dtype}(quad[{slot}])"));
+    let quad = types::quad(dtype.scalar());
+    format!(
+        "fn write_{name}(at: u32, quad: {quad}) {{ let bits = {bits}; {name}_words[at / 4u] = {words}; }}"
     )
 }

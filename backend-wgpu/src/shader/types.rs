@@ -12,6 +12,19 @@ pub(crate) fn wgsl(scalar: Scalar) -> &'static str {
     }
 }
 
+/// The WGSL type that holds four.
+pub(crate) fn quad(scalar: Scalar) -> String {
+    match scalar {
+        Scalar::I64 | Scalar::U64 => "array<vec2<u32>, 4>".to_owned(),
+        _ => format!("vec4<{}>", wgsl(scalar)),
+    }
+}
+
+/// A vector of what `element` gives for each of four slots.
+pub(crate) fn four(element: impl Fn(usize) -> String) -> String {
+    format!("vec4({})", [0, 1, 2, 3].map(element).join(", "))
+}
+
 /// How the names of the library's functions on a scalar end.
 pub(crate) fn suffix(scalar: Scalar) -> &'static str {
     match scalar {

@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod conformance;
+mod hardware;
 mod pieces;
 mod resources;
 
@@ -13,12 +14,12 @@ use ttir_kernels::{Backend, Buffer, Reference};
 use ttir_tensor::{DType, Number, Scalar, Tensor};
 
 use crate::device::Options;
-use crate::{Adapter, Gpu, Limits, adapters};
+use crate::{Adapter, Gpu, Limits, Tuning, adapters};
 
 /// So low that small tensors lie in several buffers, and most kernels are cut into many pieces.
 const TINY: Limits = Limits { buffer_bytes: 10 << 10, binding_bytes: 4 << 10, workgroups: 3 };
 
-fn open(limits: Option<Limits>, hardware_kernels: bool) -> Option<Gpu> {
+fn open(limits: Option<Limits>, tuning: Tuning) -> Option<Gpu> {
     static BEST: LazyLock<Option<Adapter>> = LazyLock::new(|| adapters().into_iter().next());
     let Some(adapter) = BEST.as_ref() else {
         assert!(std::env::var("TTIR_REQUIRE_GPU").as_deref() != Ok("1"), "there is no GPU adapter");
@@ -26,7 +27,7 @@ fn open(limits: Option<Limits>, hardware_kernels: bool) -> Option<Gpu> {
         writeln!(std::io::stderr(), "skipped: there is no GPU adapter").unwrap();
         return None;
     };
-    Some(Gpu::with_options(adapter, Options { limits, hardware_kernels: Some(hardware_kernels) }).unwrap())
+    Some(Gpu::with_options(adapter, Options { limits, tuning: Some(tuning) }).unwrap())
 }
 
 fn upload(

@@ -7,6 +7,7 @@ use ttir_kernels::{Backend, Buffer};
 use ttir_tensor::{DType, Number, Scalar};
 
 use super::{TINY, download, layout, load, map, noise, on_both, open, program, upload};
+use crate::Tuning::{Hardware, Software};
 
 fn below(backend: &dyn Backend, dtype: DType, len: usize, limit: u32) -> Buffer {
     upload(backend, dtype, (0..len).map(|index| noise(len + index) % limit))
@@ -35,7 +36,7 @@ fn nested_gather(backend: &dyn Backend, strides: &[i64]) -> ttir_kernels::kernel
 
 #[test]
 fn nested_gathers_reach_every_window() {
-    let Some(gpu) = open(Some(TINY), false) else { return };
+    let Some(gpu) = open(Some(TINY), Software) else { return };
     let [found, expected] = on_both(&gpu, |backend| map(&[599], nested_gather(backend, &[1]), DType::BF16));
     assert_eq!(found, expected);
     let [found, expected] =
@@ -45,7 +46,7 @@ fn nested_gathers_reach_every_window() {
 
 #[test]
 fn a_scatter_keeps_its_order_when_its_gathers_take_several_passes() {
-    let Some(gpu) = open(Some(TINY), false) else { return };
+    let Some(gpu) = open(Some(TINY), Software) else { return };
     let [found, expected] = on_both(&gpu, |backend| {
         let program = nested_gather(backend, &[1, 20]);
         let store = Store::new(&[20, 30], program, below(backend, DType::F16, 7000, 9), layout(0, &[0, 0]));
@@ -56,7 +57,7 @@ fn a_scatter_keeps_its_order_when_its_gathers_take_several_passes() {
 
 #[test]
 fn a_scatter_keeps_its_order_when_an_inner_serial_axis_is_the_widest() {
-    let Some(gpu) = open(Some(TINY), false) else { return };
+    let Some(gpu) = open(Some(TINY), Software) else { return };
     let [found, expected] = on_both(&gpu, |backend| {
         let inputs = [below(backend, DType::I32, 5000, 700), below(backend, DType::F32, 5000, 1000)];
         let steps = [load(0, 0, Scalar::I32), load(1, 0, Scalar::F32)];
@@ -69,7 +70,7 @@ fn a_scatter_keeps_its_order_when_an_inner_serial_axis_is_the_widest() {
 
 #[test]
 fn one_input_is_read_at_places_further_apart_than_a_binding() {
-    let Some(gpu) = open(Some(TINY), false) else { return };
+    let Some(gpu) = open(Some(TINY), Software) else { return };
     let [found, expected] = on_both(&gpu, |backend| {
         let steps = [
             load(0, 0, Scalar::U32),
@@ -84,7 +85,7 @@ fn one_input_is_read_at_places_further_apart_than_a_binding() {
 
 #[test]
 fn loops_within_a_long_scatter_run_to_their_end() {
-    let Some(gpu) = open(None, false) else { return };
+    let Some(gpu) = open(None, Software) else { return };
     let [found, expected] = on_both(&gpu, |backend| {
         let input = upload(backend, DType::I64, (0..3000).map(|index| i64::from(noise(index)) << 20));
         let seven = (Step::Const(Number::I64(7)), Scalar::I64);
@@ -99,10 +100,10 @@ fn loops_within_a_long_scatter_run_to_their_end() {
 /// Small tensors get small blocks, so the conformance suite does not reach the large ones.
 #[test]
 fn the_largest_blocks_and_tiles_are_right_at_ragged_edges() {
-    for (hardware_kernels, [m, k, n]) in
-        [(false, [250, 1100, 252]), (false, [61, 1100, 68]), (true, [1450, 12, 1452])]
+    for (tuning, [m, k, n]) in
+        [(Software, [250, 1100, 252]), (Software, [61, 1100, 68]), (Hardware, [1450, 12, 1452])]
     {
-        let Some(gpu) = open(None, hardware_kernels) else { return };
+        let Some(gpu) = open(None, tuning) else { return };
         let (a, b) = (|at: usize| noise(at) % 8, |at: usize| noise(at + (1 << 30)) % 8);
         let view = |buffer, row: usize| View { buffer, layout: layout(0, &[row as i64, 1]) };
         let views = (
@@ -123,7 +124,7 @@ fn the_largest_blocks_and_tiles_are_right_at_ragged_edges() {
 fn a_table_of_over_2_gib_is_written_gathered_and_multiplied() {
     const ROWS: usize = 300_000;
     const WIDTH: usize = 4096;
-    let Some(gpu) = open(None, false) else { return };
+    let Some(gpu) = open(None, Software) else { return };
     let element = |at: usize| (at % 251) as f64;
     let (position, modulus) = (Step::Position { layout: 0 }, Step::Const(Number::I32(251)));
     let steps = [position, modulus, Step::Binary(Binary::Rem, 0, 1)].map(|step| (step, Scalar::I32));

@@ -1,8 +1,14 @@
 // Arithmetic on f32. Shader compilers assume that NaN and infinity never occur, so both are found by their bits.
+// Many drivers take subnormal numbers for zero, so those are computed in integers.
 
 const SIGN = 0x80000000u;
 
 const INFINITY = 0x7f800000u;
+
+const SMALLEST_NORMAL = 0x800000u;
+
+// The bits of 2^-100. A subnormal number is less than half the last place of this or any larger one.
+const TINY = 0xd800000u;
 
 // Hides a value's origin, so that the compiler cannot fuse, reorder or cancel the steps around it.
 fn keep(x: f32) -> f32 { return float(bitcast<u32>(x)); }
@@ -25,11 +31,27 @@ fn either_nan(a: f32, b: f32) -> bool { return max(magnitude(a), magnitude(b)) >
 // `result`, unless `x` is NaN.
 fn unless_nan(x: f32, result: f32) -> f32 { return select(result, x, is_nan(x)); }
 
+// Whether `x` is subnormal, and not zero.
+fn is_subnormal(x: f32) -> bool { return magnitude(x) - 1u < SMALLEST_NORMAL - 1u; }
+
+// Zero in place of a subnormal number.
+fn flushed_f32(x: f32) -> f32 { return select(x, 0.0, (bitcast<u32>(x) & INFINITY) == 0u); }
+
+// A tiny normal number in place of a subnormal one, for where only its sign matters, and that it is not zero.
+fn unflushed(x: f32) -> f32 { return float(bitcast<u32>(x) | select(0u, SMALLEST_NORMAL, is_subnormal(x))); }
+
+// The magnitude nearest to digits * 2^(exponent - 29). Bit 29 is the highest that is set, and bit 0 is set if any was lost.
+fn nearest_float(digits: u32, exponent: i32) -> u32 {
+    let mantissa = shift_rounding(digits, 6u + u32(clamp(-126 - exponent, 0, 25)));
+    return min((u32(clamp(exponent + 126, 0, 254)) << 23u) + mantissa, INFINITY);
+}
+
 fn power_of_two(exponent: i32) -> f32 { return bitcast<f32>(u32(exponent + 127) << 23u); }
 
-// x * 2^exponent, for exponents from -252 to 254.
+// x * 2^exponent, for a normal `x` above zero.
 fn scale(x: f32, exponent: i32) -> f32 {
-    return keep(x * power_of_two(exponent >> 1u)) * power_of_two(exponent - (exponent >> 1u));
+    let bits = bitcast<u32>(x);
+    return float(nearest_float(((bits & 0x7fffffu) | SMALLEST_NORMAL) << 6u, i32(bits >> 23u) - 127 + exponent));
 }
 
 // A finite magnitude as mantissa * 2^(exponent - 23). Bit 23 of the mantissa is set unless it is zero.
@@ -49,24 +71,55 @@ fn abs_f32(x: f32) -> f32 { return float(magnitude(x)); }
 // Values from 2^23 on are whole already.
 fn whole(x: f32, rounded: f32) -> f32 { return select(with_sign(rounded, sign_bit(x)), x, magnitude(x) >= 0x4b000000u); }
 
-fn floor_f32(x: f32) -> f32 { return whole(x, floor(x)); }
+fn floor_f32(x: f32) -> f32 { return whole(x, floor(unflushed(x))); }
 
-fn ceil_f32(x: f32) -> f32 { return whole(x, ceil(x)); }
+fn ceil_f32(x: f32) -> f32 { return whole(x, ceil(unflushed(x))); }
 
 fn trunc_f32(x: f32) -> f32 { return whole(x, trunc(x)); }
 
 fn roundeven_f32(x: f32) -> f32 { return whole(x, round(x)); }
 
 fn sqrt_f32(x: f32) -> f32 {
-    let root = select(keep(sqrt(x)), nan(), x < 0.0);
+    let size = select(keep(sqrt(x)), keep(sqrt(f32(2u * magnitude(x)))) * power_of_two(-75), is_subnormal(x));
+    let root = select(size, nan(), sign_bit(x) != 0u);
     return select(root, x, magnitude(x) == 0u || bitcast<u32>(x) == INFINITY || is_nan(x));
 }
 
-fn add_f32(a: f32, b: f32) -> f32 { return keep(a + b); }
+// x * 2^149, for a magnitude below TINY. That is a whole number.
+fn magnified(x: f32) -> f32 {
+    let size = select(magnitude(x) + (149u << 23u), bitcast<u32>(f32(magnitude(x))), magnitude(x) < SMALLEST_NORMAL);
+    return float(size | sign_bit(x));
+}
 
-fn sub_f32(a: f32, b: f32) -> f32 { return keep(a - keep(b)); }
+fn add_f32(a: f32, b: f32) -> f32 {
+    var sum = keep(a + b);
+    if max(magnitude(a), magnitude(b)) - 1u < TINY - 1u {
+        let large = keep(magnified(a) + magnified(b));
+        sum = float(select(magnitude(large) - (149u << 23u), u32(abs(large)), abs(large) < 8388608.0) | sign_bit(large));
+    }
+    return sum;
+}
 
-fn mul_f32(a: f32, b: f32) -> f32 { return keep(a * b); }
+fn sub_f32(a: f32, b: f32) -> f32 { return add_f32(a, neg_f32(b)); }
+
+// The product of two numbers other than zero and NaN.
+fn product_in_integers(a: f32, b: f32) -> f32 {
+    let x = parts_of(a);
+    let y = parts_of(b);
+    let wide = wide_product(x.mantissa << 7u, y.mantissa << 7u);
+    let carry = wide.y >> 29u;
+    let size = nearest_float((wide.y << (1u - carry)) | u32(wide.x != 0u), x.exponent + y.exponent + i32(carry));
+    return float(select(size, INFINITY, max(magnitude(a), magnitude(b)) == INFINITY) | (sign_bit(a) ^ sign_bit(b)));
+}
+
+// A flushed factor or product leaves zero, or NaN beside an infinity.
+fn mul_f32(a: f32, b: f32) -> f32 {
+    var product = keep(a * b);
+    if magnitude(product) - (SMALLEST_NORMAL + 1u) >= INFINITY - SMALLEST_NORMAL {
+        if max(magnitude(a) - 1u, magnitude(b) - 1u) < INFINITY { product = product_in_integers(a, b); }
+    }
+    return product;
+}
 
 fn madd_f32(a: f32, b: f32, sum: f32) -> f32 { return fma(a, b, sum); }
 
@@ -82,10 +135,11 @@ fn div_f32(a: f32, b: f32) -> f32 {
     let closer = guess + i32(round(f32(rest) / f32(divisor)));
     let twice = 2 * (rest - (closer - guess) * divisor);
     let mantissa = closer + i32(twice > divisor) - i32(twice < -divisor);
-    let exponent = x.exponent - y.exponent - i32(smaller);
-    let exact = float((u32((exponent + 126) << 23u) + u32(mantissa)) | (sign_bit(a) ^ sign_bit(b)));
+    // A subnormal quotient is rounded again, so it must know on which side of the mantissa the true one lies.
+    let digits = mantissa * 64 + sign(rest - (mantissa - guess) * divisor);
+    let exact = float(nearest_float(u32(digits), x.exponent - y.exponent - i32(smaller)) | (sign_bit(a) ^ sign_bit(b)));
     let finite = max(magnitude(a) - 1u, magnitude(b) - 1u) < INFINITY - 1u;
-    return select(keep(a / keep(b)), exact, finite && exponent >= -126 && exponent <= 127);
+    return select(keep(unflushed(a) / unflushed(b)), exact, finite);
 }
 
 // Long division of the mantissas, eight bits at a time: at most 35 rounds.
@@ -98,21 +152,21 @@ fn rem_f32(a: f32, b: f32) -> f32 {
     for (var gap = x.exponent - y.exponent; gap > 0; gap -= 8) {
         rest = (rest << u32(min(gap, 8))) % y.mantissa;
     }
-    return with_sign(scale(f32(rest), y.exponent - 23), sign_bit(a));
+    return with_sign(select(scale(f32(rest), y.exponent - 23), 0.0, rest == 0u), sign_bit(a));
 }
 
-fn min_f32(a: f32, b: f32) -> f32 { return unless_nan(a, unless_nan(b, select(a, b, b < a))); }
+// Unsigned bits that sort as the numbers do, with the zeros tied.
+fn rank(x: f32) -> u32 { return select(SIGN + magnitude(x), SIGN - magnitude(x), sign_bit(x) != 0u); }
 
-fn max_f32(a: f32, b: f32) -> f32 { return unless_nan(a, unless_nan(b, select(a, b, a < b))); }
+fn min_f32(a: f32, b: f32) -> f32 { return unless_nan(a, unless_nan(b, select(a, b, rank(b) < rank(a)))); }
 
-fn eq_f32(a: f32, b: f32) -> bool { return !either_nan(a, b) && a == b; }
+fn max_f32(a: f32, b: f32) -> f32 { return unless_nan(a, unless_nan(b, select(a, b, rank(a) < rank(b)))); }
 
-fn lt_f32(a: f32, b: f32) -> bool { return !either_nan(a, b) && a < b; }
+fn eq_f32(a: f32, b: f32) -> bool { return !either_nan(a, b) && rank(a) == rank(b); }
 
-fn le_f32(a: f32, b: f32) -> bool { return !either_nan(a, b) && a <= b; }
+fn lt_f32(a: f32, b: f32) -> bool { return !either_nan(a, b) && rank(a) < rank(b); }
 
-// Unsigned bits that sort as the values do, with NaN last and the zeros tied.
-fn key_f32(x: f32) -> u32 {
-    let key = select(SIGN + magnitude(x), SIGN - magnitude(x), sign_bit(x) != 0u);
-    return select(key, 0xffffffffu, is_nan(x));
-}
+fn le_f32(a: f32, b: f32) -> bool { return !either_nan(a, b) && rank(a) <= rank(b); }
+
+// The rank, with NaN last.
+fn key_f32(x: f32) -> u32 { return select(rank(x), 0xffffffffu, is_nan(x)); }

@@ -11,6 +11,9 @@ const LN_2_HIGH = 0.693359375;
 
 const LN_2_LOW = -2.12194440055e-4;
 
+// `result`, unless `x` is NaN or below 2^-26, where a function of slope 1 through zero rounds to `x`.
+fn unless_nan_or_tiny(x: f32, result: f32) -> f32 { return select(result, x, is_nan(x) || magnitude(x) < 0x32800000u); }
+
 // exp(x) - 1 by Taylor's series, for |x| <= 1/2.
 fn expm1_near_zero(x: f32) -> f32 {
     let tail = 1.0 / 120.0 + x * (1.0 / 720.0 + x * (1.0 / 5040.0 + x * (1.0 / 40320.0 + x * (1.0 / 362880.0))));
@@ -21,7 +24,7 @@ fn exp_f32(x: f32) -> f32 {
     let bounded = clamp(x, -110.0, 90.0);
     let n = round(bounded * LOG2_E);
     let rest = keep(bounded - n * LN_2_HIGH) - n * LN_2_LOW;
-    return unless_nan(x, keep(scale(keep(1.0 + expm1_near_zero(keep(rest))), i32(n))));
+    return unless_nan(x, scale(keep(1.0 + expm1_near_zero(keep(rest))), i32(n)));
 }
 
 // 2^(high + low), where `low` is small.
@@ -29,13 +32,13 @@ fn exp2_of_sum(high: f32, low: f32) -> f32 {
     let bounded = clamp(high, -160.0, 130.0);
     let n = round(bounded);
     let rest = keep(bounded - n) + select(0.0, low, bounded == high);
-    return keep(scale(keep(1.0 + expm1_near_zero(keep(rest) * LN_2)), i32(n)));
+    return scale(keep(1.0 + expm1_near_zero(keep(rest) * LN_2)), i32(n));
 }
 
 fn exp2_f32(x: f32) -> f32 { return unless_nan(x, exp2_of_sum(x, 0.0)); }
 
 fn expm1_f32(x: f32) -> f32 {
-    return unless_nan(x, with_sign(select(exp_f32(x) - 1.0, expm1_near_zero(x), abs(x) <= 0.5), sign_bit(x)));
+    return unless_nan_or_tiny(x, with_sign(select(exp_f32(x) - 1.0, expm1_near_zero(x), abs(x) <= 0.5), sign_bit(x)));
 }
 
 // atanh(s) - s by Taylor's series, for |s| < 0.18. log(m) is 2 atanh((m - 1) / (m + 1)).
@@ -63,7 +66,7 @@ fn log1p_f32(x: f32) -> f32 {
     let s = x / (2.0 + x);
     // 2s = x - xs, in which the larger term is exact.
     let near_zero = with_sign(x - keep(x * s - 2.0 * atanh_tail(s)), sign_bit(x));
-    return unless_nan(x, select(log_f32(keep(1.0 + x)), near_zero, x > -0.3 && x < 0.42));
+    return unless_nan_or_tiny(x, select(log_f32(keep(1.0 + x)), near_zero, x > -0.3 && x < 0.42));
 }
 
 fn upper_bits(x: f32) -> f32 { return float(bitcast<u32>(x) & 0xfffff000u); }
@@ -108,11 +111,12 @@ fn finite_power(x: f32, y: f32) -> f32 {
     if y < 1.0 || y > 15.0 || y != trunc(y) { return general; }
     // Products make squares, cubes and whole results exact.
     let n = u32(y);
-    let x2 = keep(x * x);
+    let x2 = mul_f32(x, x);
     let x4 = keep(x2 * x2);
-    let factors = select(vec4(1.0), vec4(abs(x), x2, x4, x4 * x4), (vec4(n) & vec4(1u, 2u, 4u, 8u)) != vec4(0u));
-    let product = keep(factors.x * factors.y * factors.z * factors.w);
-    return select(general, product, n <= 3u || (x == trunc(x) && general < 16777216.0));
+    let factors = select(vec4(1.0), vec4(abs_f32(x), x2, x4, x4 * x4), (vec4(n) & vec4(1u, 2u, 4u, 8u)) != vec4(0u));
+    let low = mul_f32(factors.x, factors.y);
+    if n <= 3u { return low; }
+    return select(general, keep(low * factors.z * factors.w), x == trunc(x) && general < 16777216.0);
 }
 
 fn pow_f32(x: f32, y: f32) -> f32 {
@@ -157,13 +161,13 @@ fn turned_sine(x: f32, quarters: u32) -> f32 {
     return select(float(value), nan(), magnitude(x) >= INFINITY);
 }
 
-fn sin_f32(x: f32) -> f32 { return float(bitcast<u32>(turned_sine(x, 0u)) ^ sign_bit(x)); }
+fn sin_f32(x: f32) -> f32 { return unless_nan_or_tiny(x, float(bitcast<u32>(turned_sine(x, 0u)) ^ sign_bit(x))); }
 
 fn cos_f32(x: f32) -> f32 { return turned_sine(x, 1u); }
 
 fn tanh_f32(x: f32) -> f32 {
     let grown = expm1_f32(2.0 * min(abs(x), 10.0));
-    return unless_nan(x, with_sign(select(grown / keep(grown + 2.0), 1.0, abs(x) > 9.1), sign_bit(x)));
+    return unless_nan_or_tiny(x, with_sign(select(grown / keep(grown + 2.0), 1.0, abs(x) > 9.1), sign_bit(x)));
 }
 
 // atan(t) for t from 0 to 1: Taylor's series about 0 or 1.
@@ -179,7 +183,7 @@ fn atan2_f32(y: f32, x: f32) -> f32 {
     let small = min(magnitude(x), magnitude(y));
     let large = max(magnitude(x), magnitude(y));
     let ratio = select(select(div_f32(float(small), float(large)), 1.0, small == large), 0.0, small == 0u);
-    var angle = atan_to_one(ratio);
+    var angle = unless_nan_or_tiny(ratio, atan_to_one(ratio));
     if magnitude(y) > magnitude(x) { angle = keep(PI / 2.0 - angle); }
     if sign_bit(x) != 0u { angle = PI - angle; }
     return select(with_sign(angle, sign_bit(y)), nan(), either_nan(x, y));
@@ -190,7 +194,7 @@ fn erf_near_zero(x: f32) -> f32 {
     let q = x * x;
     let far = -1.0 / 75600.0 + q * (1.0 / 685440.0 + q * (-1.0 / 6894720.0 + q * (1.0 / 76204800.0)));
     let near = 1.0 / 10.0 + q * (-1.0 / 42.0 + q * (1.0 / 216.0 + q * (-1.0 / 1320.0 + q * (1.0 / 9360.0 + q * far))));
-    return keep(x * (1.12837916709551 + 1.12837916709551 * q * (-1.0 / 3.0 + q * near)));
+    return mul_f32(x, keep(1.12837916709551 + 1.12837916709551 * q * (-1.0 / 3.0 + q * near)));
 }
 
 // erfc |x| from 1/2 on. The polynomial is a least-squares fit of (1 + 2x) exp(x^2) erfc(x), good to 2e-8.
@@ -200,7 +204,7 @@ fn erfc_tail(x: f32) -> f32 {
     let high = -0.0542218144 + t * (-0.00794917645 + t * (0.00870875493 + t * (0.000952131835 - t * 0.00133713113)));
     let fit = 1.27697838 + t * (-0.0927635802 + t * (-0.166030123 + t * (0.16404258 + t * high)));
     let square = exact_product(a, a);
-    return keep(exp_f32(-square.x) * keep((fit - fit * square.y) / (1.0 + 2.0 * a)));
+    return mul_f32(exp_f32(-square.x), keep((fit - fit * square.y) / (1.0 + 2.0 * a)));
 }
 
 fn erf_f32(x: f32) -> f32 {
