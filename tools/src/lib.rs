@@ -54,5 +54,6 @@ mod stages;
 mod table;
 
 pub use backend::{BackendChoice, UnknownBackend};
+pub use profile::Profile;
 pub use runner::Runner;
 pub use ttir_wgpu::{Adapter, adapters};

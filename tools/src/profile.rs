@@ -13,27 +13,33 @@ use crate::output::Output;
 /// Reads the path of a profile. Asking for `.json` keeps `--profile model.mlir` from replacing the module.
 pub(crate) fn profile_file() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| {
-        let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        if is_json { Ok(path) } else { Err("expected a name that ends in .json") }
+        if Profile::fits(&path) { Ok(path) } else { Err("expected a name that ends in .json") }
     })
 }
 
 /// A profile that is being recorded. Dropping it leaves no file.
-pub(crate) struct Profile {
+pub struct Profile {
     output: Output,
     origin: Instant,
     recording: Recording,
 }
 
 impl Profile {
-    pub(crate) fn start(path: &Path) -> io::Result<Self> {
+    /// Whether `path` ends in `.json`, as a profile's should.
+    pub fn fits(path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+    }
+
+    /// Starts to record what all threads of the process do, for a Chrome trace at `path`.
+    pub fn start(path: &Path) -> io::Result<Self> {
         let (output, origin) = (Output::create(path)?, Instant::now());
         let recording = Recording::start()
             .ok_or_else(|| io::Error::other("this process is recording a profile already"))?;
         Ok(Self { output, origin, recording })
     }
 
-    pub(crate) fn commit(mut self) -> io::Result<()> {
+    /// Ends the recording, and writes the file.
+    pub fn commit(mut self) -> io::Result<()> {
         let mut events = self.recording.finish();
         // Viewers nest events that start together in the order of the file.
         events.sort_by_key(|event| (event.start, std::cmp::Reverse(event.duration)));

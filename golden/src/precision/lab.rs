@@ -6,7 +6,8 @@ use ttir_ir::dialects::Func;
 use ttir_ir::{OpId, OpRef, View};
 
 use super::distance::{changed_rows, on_each_device};
-use super::{Distance, ResultError};
+use super::team::{distances, figures};
+use super::{Distance, ResultError, Team};
 use crate::{
     DType, EvalError, Evaluator, Execution, Outputs, Rounding, Scalar, Step, Tensor, Value, stored_type,
 };
@@ -21,6 +22,7 @@ pub(super) struct Lab<'a> {
     /// The results without rounding.
     pub(super) truth: Vec<Value>,
     pub(super) progress: Progress<'a>,
+    team: Option<&'a dyn Team>,
     /// The op to name if a result cannot be fetched.
     function: OpRef<'a>,
     fetched_truth: Vec<Vec<Tensor>>,
@@ -30,6 +32,9 @@ pub(super) struct Lab<'a> {
 
 /// What one run does otherwise than the exact one.
 pub(super) trait Change {
+    /// What tells its run from the study's other runs, in every process.
+    fn name(&self) -> String;
+
     /// The ops that it [computes](Self::compute).
     fn ops(&self) -> HashSet<OpId>;
 
@@ -53,6 +58,7 @@ impl<'a> Lab<'a> {
         function: Func<'a>,
         arguments: Vec<Value>,
         progress: Progress<'a>,
+        team: Option<&'a dyn Team>,
     ) -> Result<Self, EvalError> {
         progress("without rounding", 0, 1);
         let (op, exact) = (function.op(), machine.clone().with_rounding(Rounding::Never(Scalar::F32)));
@@ -74,7 +80,7 @@ impl<'a> Lab<'a> {
             );
             return Err(EvalError::at(op, why));
         }
-        Ok(Self { machine, exact, arguments, truth, progress, function: op, fetched_truth, counted })
+        Ok(Self { machine, exact, arguments, truth, progress, team, function: op, fetched_truth, counted })
     }
 
     /// How far `results` are from the exact ones.
@@ -131,16 +137,51 @@ impl<'a> Lab<'a> {
         }
     }
 
-    /// What `conclude` makes of the results of `function` under each of `changes`. One exact run is forked at the
-    /// first op of each, so what lies before is computed once.
-    pub(super) fn sweep<T>(
+    /// What `conclude` makes of the results of `function` under each of `changes`.
+    pub(super) fn sweep<const N: usize>(
         &self,
         function: Func<'_>,
         changes: &[impl Change],
-        mut conclude: impl FnMut(&[Value]) -> Result<T, EvalError>,
-    ) -> Result<Vec<T>, EvalError> {
+        mut conclude: impl FnMut(&[Value]) -> Result<[Distance; N], EvalError>,
+    ) -> Result<Vec<[Distance; N]>, EvalError> {
+        let mut outcomes = vec![None; changes.len()];
+        if let Some(team) = self.team {
+            let names: Vec<_> = changes.iter().map(Change::name).collect();
+            let claim = |index: usize| team.claim(&names[index]);
+            self.forks(function, changes, (0..changes.len()).collect(), claim, |index, results| {
+                team.publish(&names[index], &figures(*outcomes[index].insert(conclude(results)?)));
+                Ok(())
+            })?;
+            for (outcome, name) in outcomes.iter_mut().zip(&names).filter(|it| it.0.is_none()) {
+                *outcome = team.wait_for(name).as_deref().and_then(distances);
+            }
+        }
+        let missing = (0..changes.len()).filter(|&index| outcomes[index].is_none()).collect();
+        self.forks(
+            function,
+            changes,
+            missing,
+            |_| true,
+            |index, results| conclude(results).map(|outcome| outcomes[index] = Some(outcome)),
+        )?;
+        Ok(outcomes.into_iter().map(|outcome| outcome.expect("every change was run")).collect())
+    }
+
+    /// Gives `conclude` the results under each of the `chosen` changes that `claim` still wants when its turn comes.
+    /// One exact run is forked at the first op of each, so what lies before is computed once.
+    fn forks(
+        &self,
+        function: Func<'_>,
+        changes: &[impl Change],
+        chosen: Vec<usize>,
+        claim: impl Fn(usize) -> bool,
+        mut conclude: impl FnMut(usize, &[Value]) -> Result<(), EvalError>,
+    ) -> Result<(), EvalError> {
         let ops: Vec<_> = changes.iter().map(Change::ops).collect();
         let mut fork = |index: usize, execution, next| {
+            if !claim(index) {
+                return Ok(());
+            }
             let mut visits = HashMap::<_, usize>::new();
             let compute = |execution: &Execution<'_, '_>, op: OpRef<'_>, operands| match ops[index]
                 .contains(&op.id())
@@ -152,14 +193,15 @@ impl<'a> Lab<'a> {
                 false => execution.compute(op, operands),
             };
             let results = finish(execution, next, compute)?.into_iter();
-            conclude(&results.map(|it| store(&self.exact, it, self.function)).collect::<Result<Vec<_>, _>>()?)
+            conclude(
+                index,
+                &results.map(|it| store(&self.exact, it, self.function)).collect::<Result<Vec<_>, _>>()?,
+            )
         };
-        let (mut outcomes, mut waiting) = (HashMap::new(), Vec::new());
-        for (index, change) in changes.iter().enumerate() {
-            match change.arguments() {
-                Some(arguments) => {
-                    _ = outcomes.insert(index, fork(index, self.exact.start(function, arguments)?, None)?)
-                }
+        let mut waiting = Vec::new();
+        for index in chosen {
+            match changes[index].arguments() {
+                Some(arguments) => fork(index, self.exact.start(function, arguments)?, None)?,
                 None => waiting.push(index),
             }
         }
@@ -168,7 +210,7 @@ impl<'a> Lab<'a> {
             match execution.step()? {
                 Step::Op(op, operands) => {
                     for index in waiting.extract_if(.., |&mut index| ops[index].contains(&op.id())) {
-                        outcomes.insert(index, fork(index, execution.clone(), Some((op, operands.clone())))?);
+                        fork(index, execution.clone(), Some((op, operands.clone())))?;
                     }
                     execution.resume(execution.compute(op, operands)?)?;
                 }
@@ -178,9 +220,7 @@ impl<'a> Lab<'a> {
             }
         }
         // A change in a branch that is not taken changes nothing.
-        (0..changes.len())
-            .map(|index| outcomes.remove(&index).map_or_else(|| conclude(&self.truth), Ok))
-            .collect()
+        waiting.into_iter().try_for_each(|index| conclude(index, &self.truth))
     }
 }
 

@@ -26,6 +26,7 @@ mod planning;
 mod report;
 mod sensitivity;
 mod shares;
+mod team;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -38,6 +39,7 @@ use lab::Lab;
 pub use lab::Progress;
 use planning::Planning;
 pub use report::{Amplifier, Report, ResultError, Share, Trial, ValueError, Weight};
+pub use team::Team;
 use ttir_ir::View;
 pub use weights::{Marks, WeightFormat};
 
@@ -50,12 +52,13 @@ pub struct Study<'a> {
     target: Option<Target>,
     spare_memory: u64,
     progress: Progress<'a>,
+    team: Option<&'a dyn Team>,
 }
 
 impl<'a> Study<'a> {
     /// A study of `machine`, whose [rounding](Evaluator::with_rounding) is usually a chip's.
     pub fn new(machine: &'a Evaluator) -> Self {
-        Self { machine, target: None, spare_memory: 1 << 30, progress: &|_, _, _| () }
+        Self { machine, target: None, spare_memory: 1 << 30, progress: &|_, _, _| (), team: None }
     }
 
     /// Also looks for the smallest formats of the weights that meet `target`.
@@ -73,10 +76,15 @@ impl<'a> Study<'a> {
         Self { progress, ..self }
     }
 
+    /// Shares the runs with the other members of `team`, who make the same study on the same arguments.
+    pub fn with_team(self, team: Option<&'a dyn Team>) -> Self {
+        Self { team, ..self }
+    }
+
     /// Studies `entry` on these `arguments`.
     pub fn run(&self, entry: &Entry<'_>, arguments: Vec<Value>) -> Result<Report, EvalError> {
         let function = entry.function();
-        let lab = Lab::new(self.machine, function, arguments, self.progress)?;
+        let lab = Lab::new(self.machine, function, arguments, self.progress, self.team)?;
         let groups = weights::find(function);
         let errors = sensitivity::measure(&lab, function, &groups)?;
         let planning = self.target.map(|target| Planning::search(&lab, function, (&groups, &errors), target));

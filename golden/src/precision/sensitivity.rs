@@ -26,14 +26,16 @@ pub(super) fn measure(lab: &Lab<'_>, function: Func<'_>, groups: &[Group]) -> Re
     let sweep = |task, tried: &[(Vec<usize>, WeightFormat)]| {
         let convert = |(bundle, format): &(Vec<usize>, WeightFormat)| Conversion {
             products: bundle.iter().flat_map(|&group| &groups[group].products).copied().collect(),
+            name: format!("weights {bundle:?} in {format:?}"),
             evaluator: lab.exact.clone().converting_weights(format.spill()),
         };
         let mut done = 0;
-        lab.sweep(function, &tried.iter().map(convert).collect::<Vec<_>>(), |results| {
+        let distances = lab.sweep(function, &tried.iter().map(convert).collect::<Vec<_>>(), |results| {
             done += 1;
             (lab.progress)(task, done, tried.len());
-            lab.distance(results)
-        })
+            Ok([lab.distance(results)?])
+        });
+        distances.map(Vec::into_flattened)
     };
     let mut errors = vec![Errors::new(); groups.len()];
     let mut narrow = |task, bundles: Vec<Vec<usize>>| {
@@ -127,10 +129,15 @@ pub(super) fn describe(
 /// Converts a weight at its products, so that an embedding that is tied to it stays as it is.
 struct Conversion {
     products: HashSet<OpId>,
+    name: String,
     evaluator: Evaluator,
 }
 
 impl Change for Conversion {
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
     fn ops(&self) -> HashSet<OpId> {
         self.products.clone()
     }

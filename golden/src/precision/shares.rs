@@ -125,13 +125,13 @@ impl<'t> Attribution<'t> {
                     (found.eq(exact) | exact.ne(exact)).select(machine, mended)
                 })
             });
-            Ok((lab.distance(results)?.squares, lab.distance(&mended.collect::<Vec<_>>())?))
+            Ok([lab.distance(results)?, lab.distance(&mended.collect::<Vec<_>>())?])
         })?;
         self.runs += groups.len();
-        let measured = groups.into_iter().zip(figures).map(|(steps, (alone, without))| Group {
+        let measured = groups.into_iter().zip(figures).map(|(steps, [alone, without])| Group {
             steps,
-            part: (total + alone - without.squares) / 2.0,
-            alone,
+            part: (total + alone.squares - without.squares) / 2.0,
+            alone: alone.squares,
             without: Some(without.rel_l2),
         });
         Ok(measured.collect())
@@ -183,6 +183,12 @@ impl<'a> Injection<'a> {
 }
 
 impl Change for Injection<'_> {
+    fn name(&self) -> String {
+        let mut ops: Vec<_> = self.ops.keys().collect();
+        ops.sort();
+        format!("errors of {ops:?} and of arguments {:?}", self.arguments)
+    }
+
     fn ops(&self) -> HashSet<OpId> {
         self.ops.keys().copied().collect()
     }

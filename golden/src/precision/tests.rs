@@ -1,3 +1,5 @@
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use ttir_ir::Module;
@@ -33,6 +35,48 @@ fn error(module: &Module) -> f64 {
     });
     let off: f64 = found.iter().zip(&exact).map(|(found, exact)| (found - exact).powi(2)).sum();
     (off / exact.iter().map(|exact| exact * exact).sum::<f64>()).sqrt()
+}
+
+/// A member that takes every other run, and finds the figures of the rest where an earlier member has left them.
+#[derive(Default)]
+struct Member {
+    published: RefCell<HashMap<String, Vec<f64>>>,
+    asked: Cell<usize>,
+    made: Cell<usize>,
+}
+
+impl Team for Member {
+    fn claim(&self, _: &str) -> bool {
+        self.asked.replace(self.asked.get() + 1).is_multiple_of(2)
+    }
+
+    fn publish(&self, run: &str, figures: &[f64]) {
+        self.made.set(self.made.get() + 1);
+        self.published.borrow_mut().insert(run.into(), figures.into());
+    }
+
+    fn wait_for(&self, run: &str) -> Option<Vec<f64>> {
+        self.published.borrow().get(run).cloned()
+    }
+}
+
+#[test]
+fn a_team_s_report_is_that_of_one_process() {
+    let module = terms(2, 1, "!h");
+    let (main, chip, member) = (&Entry::public(&module)[0], chip(), Member::default());
+    let shared = || {
+        let arguments = generate_arguments(main.function(), 0).unwrap();
+        format!("{:?}", Study::new(&chip).with_team(Some(&member)).run(main, arguments).unwrap())
+    };
+    let alone = format!("{:?}", study(&module, None, 1 << 30));
+    // The first time, those who claimed the other runs are lost. The second time, it makes only those runs.
+    assert_eq!(shared(), alone);
+    let runs = member.asked.replace(1);
+    assert_eq!(shared(), alone);
+    assert!(runs > 4 && member.made.get() == runs);
+
+    member.published.borrow_mut().values_mut().for_each(|figures| figures[2] *= 2.0);
+    assert_ne!(shared(), alone);
 }
 
 #[track_caller]

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, TryLockError};
 use std::time::Duration;
 
 use pyo3::prelude::*;
@@ -71,12 +71,19 @@ pub(crate) struct Owner {
     /// The thread whose turn it is, or 0.
     holder: AtomicUsize,
     source: Option<Arc<Source>>,
+    /// The dialect that a builder was told to use for Python's operators.
+    pub(crate) dialect: OnceLock<&'static str>,
 }
 
 impl Owner {
     /// `source` is the text that the module's positions lie in.
     pub(crate) fn new(content: Content, source: Option<Arc<Source>>) -> Arc<Self> {
-        Arc::new(Self { content: Mutex::new(content), holder: AtomicUsize::new(0), source })
+        Arc::new(Self {
+            content: Mutex::new(content),
+            holder: AtomicUsize::new(0),
+            source,
+            dialect: OnceLock::new(),
+        })
     }
 
     /// The text that diagnostics show.

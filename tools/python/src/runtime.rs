@@ -31,20 +31,30 @@ pub(crate) fn mesh_of([rows, columns]: [usize; 2]) -> PyResult<Mesh> {
 }
 
 /// Opens a backend once for the process, since looking for a GPU takes longer than most tests.
-pub(crate) fn open(choice: BackendChoice) -> Result<Arc<dyn Backend>, BackendError> {
-    static OPENED: Mutex<Vec<(BackendChoice, Arc<dyn Backend>)>> = Mutex::new(Vec::new());
+pub(crate) fn open(choice: BackendChoice, adapter: Option<&str>) -> Result<Arc<dyn Backend>, BackendError> {
+    type Request = (BackendChoice, Option<String>);
+    static OPENED: Mutex<Vec<(Request, Arc<dyn Backend>)>> = Mutex::new(Vec::new());
+    let request = (choice, adapter.map(String::from));
     let mut opened = OPENED.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some((_, backend)) = opened.iter().find(|(known, _)| *known == choice) {
+    if let Some((_, backend)) = opened.iter().find(|(known, _)| *known == request) {
         return Ok(backend.clone());
     }
-    choice.open().inspect(|backend| opened.push((choice, backend.clone())))
+    choice.open_on(adapter).inspect(|backend| opened.push((request, backend.clone())))
+}
+
+/// For each of the machine's adapters, best first: whether it is hardware, its maker's PCI id, and its slot.
+#[pyfunction]
+pub(crate) fn _adapters(py: Python<'_>) -> Vec<(bool, u32, Option<String>)> {
+    py.detach(|| {
+        ttir_tools::adapters().into_iter().map(|it| (it.hardware, it.vendor, it.pci_bus_id)).collect()
+    })
 }
 
 /// An evaluator that stops on Ctrl-C while it works inside [`stoppable`].
-pub(crate) fn evaluator(py: Python<'_>, backend: &str) -> PyResult<Evaluator> {
+pub(crate) fn evaluator(py: Python<'_>, backend: &str, adapter: Option<&str>) -> PyResult<Evaluator> {
     let choice = backend_named(backend)?;
-    let backend = match py.detach(|| open(choice)) {
-        Err(why) if choice == BackendChoice::Auto => {
+    let backend = match py.detach(|| open(choice, adapter)) {
+        Err(why) if choice == BackendChoice::Auto && adapter.is_none() => {
             warn(py, &format!("the GPU failed, so goldens are computed on the CPU: {why}"), 1)?;
             Arc::new(Cpu)
         }

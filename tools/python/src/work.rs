@@ -16,7 +16,7 @@ use crate::owner::{is_in_callback, without_waiting};
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// What a program's main thread usually has, and so what the libraries' limits are made for.
-const STACK_SIZE: usize = 8 << 20;
+pub(crate) const STACK_SIZE: usize = 8 << 20;
 
 /// Tells a job that nobody waits for it any more.
 #[derive(Clone, Default)]

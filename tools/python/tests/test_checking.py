@@ -195,3 +195,21 @@ def test_a_chip_is_chosen_by_keyword() -> None:
     assert not ttir.check(text, x, actual=lofi, chip="ideal")
     with pytest.raises(ValueError, match="blackhole"):
         ttir.run(text, x, chip="grayskull")
+
+
+def test_the_adapter_the_threads_and_a_profile_are_chosen(tmp_path: Path) -> None:
+    b = ttir.Builder("cpu")
+    module = b.finish(b.sin(b.input((4,)), loc="wave"))
+    assert ttir.run(module, threads=1, profile=tmp_path / "run.json") == ttir.run(module, backend="cpu")
+    assert "ttir.sin" in {
+        event["name"] for event in json.loads((tmp_path / "run.json").read_text())["traceEvents"]
+    }
+    with pytest.raises(ttir.Error, match="there is no adapter 'abacus'"):
+        ttir.check(module, adapter="abacus", profile=tmp_path / "check.json")
+    assert not (tmp_path / "check.json").exists()
+    with pytest.raises(ttir.Error, match="there is no adapter '99'"):
+        ttir.Builder(adapter=99)
+    with pytest.raises(ValueError, match="must end in .json"):
+        ttir.run(module, profile=tmp_path / "module.mlir")
+    with pytest.raises(ValueError, match="threads must be 1 or more"):
+        ttir.run(module, threads=0)

@@ -1,7 +1,10 @@
 """Checks on a local Ray instance."""
 
 import os
+import re
+import sys
 import tempfile
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,6 +15,7 @@ from local_ray import local_ray
 
 import ttir
 from ttir import distributed
+from ttir.distributed import _cluster, _team
 
 MODEL = """func.func @main(%x: tensor<4xf32>, %cache: tensor<1x1x2x1xf32>) -> tensor<4xf32> {
   %wave = "ttir.sin"(%x) : (tensor<4xf32>) -> tensor<4xf32> loc("wave")
@@ -42,6 +46,12 @@ def cluster() -> Iterator[Any]:
             assert ray.get_gpu_ids(), "the task has no GPU"
             return x
 
+        def describe(x: Any) -> Any:
+            """Fails, with the worker's process and the threads of its pool in the message."""
+            threads = [path.read_text().strip() for path in Path("/proc/self/task").glob("*/comm")]
+            raise RuntimeError(f"<{os.getpid()} {threads.count('ttir')}>")
+
+        ttir.Op.register("worker.describe").set_attr("golden", describe)
         ttir.Op.register("worker.crash").set_attr("golden", crash)
         ttir.Op.register("worker.needs_gpu").set_attr("golden", needs_gpu)
 
@@ -152,3 +162,89 @@ def test_no_task_that_has_ended_is_cancelled(model: Path, monkeypatch: pytest.Mo
     cancelled: list[object] = []
     monkeypatch.setattr("ray.cancel", cancelled.append)
     assert distributed.check([model, model], backend="cpu") and not cancelled
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it counts threads in /proc")
+def test_a_gpu_s_worker_lives_on_and_a_task_keeps_to_its_cores(model: Path) -> None:
+    def described(**asked: Any) -> list[int]:
+        report = distributed.check(with_last_op(model, "worker.describe"), backend="cpu", **asked)
+        return [int(number) for number in re.findall(r"<(\d+) (\d+)>", str(report))[0]]
+
+    process, _ = described(num_gpus=1)
+    described(num_gpus=1)
+    assert Path(f"/proc/{process}").exists()
+    # The job's own thread has the pool's name too.
+    assert [described(num_cpus=cores)[1] for cores in (0.5, 2)] == [2, 3]
+
+
+def test_a_task_keeps_to_the_gpu_that_it_was_given(monkeypatch: pytest.MonkeyPatch) -> None:
+    def device(backend: str, gpus: list[Any], adapter: Any = None) -> dict[str, Any]:
+        return _cluster.device_for({"backend": backend, "adapter": adapter}, gpus)
+
+    nvidia, intel, software = 0x10DE, 0x8086, (False, 0x10005, None)
+    cards = [(True, nvidia, "0000:af:00.0"), (True, nvidia, "0000:3b:00.0"), (True, intel, "0000:00:02.0")]
+    monkeypatch.setattr(_cluster, "node_adapters", lambda: [*cards, software])
+    assert (device("gpu", [0]), device("auto", ["1"])) == ({"adapter": 1}, {"adapter": 0})
+    assert device("auto", []) == {"backend": "cpu"}
+    assert device("gpu", []) == device("cpu", [0]) == device("auto", [0], "Arc") == {}
+    for unknown in 2, "GPU-8f2a":
+        with pytest.raises(ttir.Error, match="give adapter"):
+            device("gpu", [unknown])
+    monkeypatch.setattr(_cluster, "node_adapters", lambda: [software])
+    assert device("gpu", [3]) == {"adapter": None}
+
+
+def with_notices(function: Any, *args: Any, **kwargs: Any) -> tuple[Any, set[str]]:
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        return function(*args, **kwargs), {str(it.message) for it in caught if it.category is UserWarning}
+
+
+def test_a_bisection_gives_the_local_report(model: Path) -> None:
+    Path("dumps").mkdir()
+    texts = [MODEL.replace('"wave"', f'"wave{number}"') for number in range(7)]
+    texts[4:] = [text.replace("ttir.neg", "ttir.abs") for text in texts[4:]]
+    texts[3] = texts[3].replace("ttir.sin", "ttir.sinus")
+    for number, text in enumerate(texts):
+        Path(f"dumps/{number}_pass.mlir").write_text(text)
+    np.save("arg0.npy", X)
+    np.savez("wrong.npz", CACHE)
+    for inputs, first_bad in (["arg0.npy", {"arg1": CACHE}], 4), ("wrong.npz", None):
+        (spread, notices), (alone, expected) = (
+            with_notices(bisect, "dumps", inputs, backend="cpu", draws=1, output="pair")
+            for bisect in (distributed.bisect, ttir.bisect)
+        )
+        assert (spread.to_dict(), str(spread), notices) == (alone.to_dict(), str(alone), expected)
+        assert spread.first_bad == first_bad
+    with pytest.raises(ValueError, match="there is no backend"):
+        distributed.bisect("dumps", backend="tpu")
+
+
+def test_a_study_gives_the_local_report(model: Path) -> None:
+    path = Path("layers.mlir")
+    path.write_text((Path(__file__).parents[3] / "examples/precision.mlir").read_text())
+    (spread, notices), (alone, expected) = (
+        with_notices(precision, path, backend="cpu", target_pcc=0.9999)
+        for precision in (distributed.precision, ttir.precision)
+    )
+    assert (spread.to_dict(), repr(spread), notices) == (alone.to_dict(), repr(alone), expected)
+    assert str(spread.planned) == str(alone.planned) != "None"
+    spread.save("report.html")
+    assert Path("report.html").read_text().startswith("<!")
+    with pytest.raises(ttir.Error, match="no weights"):
+        distributed.precision(path, chip="ideal", target_pcc=0.9, workers=1)
+
+
+def test_a_run_is_claimed_once_and_a_lost_one_is_given_up(
+    cluster: Any, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr(_team, "LEAST_PATIENCE_SECONDS", 0)
+    board = cluster.remote(num_cpus=0)(_team.Board).remote()
+    cluster.get(board.figures.remote(""))
+    first, second = _team.Member(board), _team.Member(board)
+    assert first.claim("done") and first.claim("lost") and not second.claim("done")
+    first.publish("done", [0.1])
+    assert (second.wait_for("done"), second.wait_for("lost")) == ([0.1], None)
+    cluster.get(board.end.remote())
+    with pytest.raises(_team.StudyEnded):
+        second.claim("late")

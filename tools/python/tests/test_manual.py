@@ -1,5 +1,6 @@
 """The Python blocks of the manual run, and so do the tests that they define."""
 
+import importlib.util
 import re
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,22 @@ import pytest
 
 ROOT = Path(__file__).parents[3]
 
-OUT_OF_REACH = re.compile(r"^import ray", re.MULTILINE)
-"""Such a block needs a cluster, so it is only compiled."""
+UNUSABLE = "ray" if importlib.util.find_spec("torch_mlir") else "ray|torch"
+OUT_OF_REACH = re.compile(f"^import ({UNUSABLE})$", re.MULTILINE)
+"""Such a block needs a cluster, or an extra that is too large for CI, so it is only compiled."""
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/bisect.md", "docs/precision.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        "docs/python.md",
+        "docs/python-ray.md",
+        "docs/python-tt-mlir.md",
+        "docs/bisect.md",
+        "docs/precision.md",
+    ],
+)
 def test_the_blocks_run(page: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
     (tmp_path / "examples").symlink_to(ROOT / "examples")

@@ -1,6 +1,7 @@
 """Build TTIR, compute its golden values, and find the op or pass that broke a result."""
 
 from ttir import _methods as _methods
+from ttir import _operators as _operators
 from ttir import distributed, ops, testing
 from ttir._capture import capture
 from ttir._checking import bisect, check, run
@@ -26,6 +27,7 @@ from ttir._native import (
 from ttir._precision import Precision, precision
 from ttir._registry import ArgInfo
 from ttir._report import Report
+from ttir._torch import from_torch
 
 __all__ = [
     "ArgInfo",
@@ -50,6 +52,7 @@ __all__ = [
     "check",
     "distributed",
     "from_jax",
+    "from_torch",
     "inputs_from_jax",
     "load_ops",
     "ops",

@@ -5,6 +5,7 @@ from os import PathLike
 from typing import Any
 
 from ttir._native import Module, _bisect, _check, _run
+from ttir._options import job_options
 from ttir._report import Report
 from ttir._types import Backend, Chip, Fidelity, ModuleLike, Path, Tensors
 
@@ -16,7 +17,10 @@ def run(
     function: str | None = None,
     stage: int | str | None = None,
     round_inputs: bool = False,
-    backend: Backend = "auto",
+    backend: Backend | None = None,
+    adapter: int | str | None = None,
+    threads: int | None = None,
+    profile: Path | None = None,
     seed: int | None = None,
     mesh: tuple[int, int] | None = None,
     no_fallback: bool = False,
@@ -34,15 +38,13 @@ def run(
             folder. Several files, folders and dicts go in a list. Without them, or with `seed` for
             those that are missing, they are generated.
 
-    The other keywords are the flags of `ttir run`; `max_memory` is in bytes.
+    The other keywords are the flags of `ttir run`; `max_memory` is in bytes. The `backend` is
+    `"auto"` by default, or `"gpu"` if an `adapter` is given.
 
     Returns:
         For each result a `Tensor`, or where the devices differ a list with one for each.
     """
-    options = {"function": function, "stage": stage, "backend": backend, "seed": seed, "mesh": mesh}
-    options |= {"no_fallback": no_fallback, "max_memory": max_memory, "round_inputs": round_inputs}
-    machine = {"chip": (chip, fidelity, fp32_acc, optimization_level)}
-    return _run(module, inputs, options | machine)
+    return _run(module, inputs, job_options(locals()))
 
 
 def check(
@@ -54,7 +56,10 @@ def check(
     function: str | None = None,
     stage: int | str | None = None,
     round_inputs: bool = False,
-    backend: Backend = "auto",
+    backend: Backend | None = None,
+    adapter: int | str | None = None,
+    threads: int | None = None,
+    profile: Path | None = None,
     seed: int | None = None,
     mesh: tuple[int, int] | None = None,
     no_fallback: bool = False,
@@ -88,14 +93,13 @@ def check(
         raise ValueError("give either actual or against, not both")
     if against is None and (narrower or draws is not None):
         raise ValueError("narrower needs against, and so does draws")
-    if draws is not None and draws < 1:
-        raise ValueError("draws must be 1 or more")
     how = {"narrower": narrower, "partial": partial, "draws": draws}
     limits = {"low_fidelity": low_fidelity, "pcc": pcc, "rel_l2": rel_l2, "atol": atol, "rtol": rtol}
-    options = {"function": function, "stage": stage, "backend": backend, "seed": seed, "mesh": mesh}
-    options |= {"no_fallback": no_fallback, "max_memory": max_memory, "round_inputs": round_inputs}
-    machine = {"chip": (chip, fidelity, fp32_acc, optimization_level)}
-    return Report(_check(module, inputs, actual, against, how, limits, options | machine))
+    return Report(_check(module, inputs, actual, against, how, limits, job_options(locals())))
+
+
+def listed(stages: ModuleLike | Iterable[ModuleLike]) -> list[ModuleLike]:
+    return [stages] if isinstance(stages, Module | str | bytes | PathLike) else list(stages)
 
 
 def bisect(
@@ -105,7 +109,10 @@ def bisect(
     function: str | None = None,
     stage: int | str | None = None,
     round_inputs: bool = False,
-    backend: Backend = "auto",
+    backend: Backend | None = None,
+    adapter: int | str | None = None,
+    threads: int | None = None,
+    profile: Path | None = None,
     seed: int | None = None,
     mesh: tuple[int, int] | None = None,
     no_fallback: bool = False,
@@ -123,9 +130,4 @@ def bisect(
 
     The other keywords are the flags of `ttir bisect`. The report's `first_bad` is the answer.
     """
-    if draws is not None and draws < 1:
-        raise ValueError("draws must be 1 or more")
-    given = [stages] if isinstance(stages, Module | str | bytes | PathLike) else list(stages)
-    options = {"function": function, "stage": stage, "backend": backend, "seed": seed, "mesh": mesh}
-    options |= {"no_fallback": no_fallback, "max_memory": max_memory, "round_inputs": round_inputs}
-    return Report(_bisect(given, inputs, draws, output, upgrade, options))
+    return Report(_bisect(listed(stages), inputs, draws, output, upgrade, job_options(locals())))

@@ -8,7 +8,8 @@ from inspect import Parameter, Signature
 from types import MethodType
 from typing import Any
 
-from ttir import ops
+from ttir import _tt_mlir, ops
+from ttir._error import Error
 from ttir._native import Builder, Value, _build, _describe, _follow_exposed_ops, _methods_of
 
 KEYWORDS = {
@@ -28,7 +29,17 @@ class OpFunction:
         self._op = op
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        return _build(self._op, None, args, kwargs)
+        return self._call(None, args, kwargs)
+
+    def _call(self, builder: Builder | None, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        try:
+            return _build(self._op, builder, args, kwargs)
+        except (TypeError, Error):
+            # A refused op leaves no trace, so the arguments can be read once more, in TTIRBuilder's way.
+            keywords = _tt_mlir.reread(self._op, args, kwargs)
+            if keywords is None:
+                raise
+        return _tt_mlir.build(self._op, builder, keywords)
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         # With this method, `inspect` and `help` take it for a function.
@@ -46,7 +57,7 @@ class OpMethod(OpFunction):
     def __call__(self, builder: Builder, /, *args: Any, **kwargs: Any) -> Any:
         if builder is None:
             raise TypeError(f"{self.__name__}() needs a Builder")
-        return _build(self._op, builder, args, kwargs)
+        return self._call(builder, args, kwargs)
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         return self if instance is None else MethodType(self, instance)
@@ -56,6 +67,19 @@ class OpMethod(OpFunction):
         plain = super().__signature__
         this = Parameter("self", Parameter.POSITIONAL_ONLY)
         return plain.replace(parameters=[this, *plain.parameters.values()])
+
+
+class RenamedMethod(OpMethod):
+    """The method that TTIRBuilder has for an op under another name."""
+
+    def _call(self, builder: Builder | None, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        return _tt_mlir.build(self._op, builder, _tt_mlir.keywords_of(self.__name__, args, kwargs))
+
+    @property
+    def __signature__(self) -> Signature:
+        this = Parameter("self", Parameter.POSITIONAL_ONLY)
+        theirs = _tt_mlir.signature(self.__name__).parameters.values()
+        return Signature([this, *theirs, Parameter("more", Parameter.VAR_KEYWORD)], return_annotation=Value)
 
 
 class Namespace:
@@ -123,20 +147,24 @@ def docstring(function: OpFunction) -> str:
     sections = [description["doc"], f"Builds `{function._op}`.", "\n".join(["Args:", *lines])]
     if len(description["results"] or ()) > 1:
         sections.append(f"Returns:\n    ({', '.join(description['results'])})")
+    if function._op.startswith("ttir.") and function.__name__ in _tt_mlir.PARAMETERS:
+        sections.append(f"Also takes TTIRBuilder's arguments: {_tt_mlir.signature(function.__name__)}")
     return "\n\n".join(filter(None, sections))
 
 
 def publish(name: str, op: str) -> None:
-    """Whatever has the name already keeps it."""
+    """Whatever has the name already keeps it, unless that is only TTIRBuilder's name for another op."""
     for holder, maker in (Builder, OpMethod), (ops, OpFunction):
-        if not hasattr(holder, name):
+        if not hasattr(holder, name) or isinstance(getattr(holder, name), RenamedMethod):
             setattr(holder, name, maker(name, op))
 
 
 NAMESPACES = {dialect: namespace(dialect) for dialect in ("stablehlo", "chlo", "sdy")}
 
-for kind in OpFunction, OpMethod, NamespaceMethod:
+for kind in OpFunction, OpMethod, RenamedMethod, NamespaceMethod:
     setattr(kind, "__doc__", property(docstring))  # noqa: B010
 for dialect, methods in NAMESPACES.items():
     setattr(Builder, dialect, property(methods, doc=methods.__doc__))
+for name, op in _tt_mlir.OPS.items():
+    setattr(Builder, name, RenamedMethod(name, op))
 _follow_exposed_ops(publish)

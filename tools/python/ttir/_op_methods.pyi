@@ -309,6 +309,9 @@ class OpMethods:
     def gelu(self, /, input: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
             unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
         """`x` times the standard normal distribution function of `x`."""
+    def gelu_backward(self, /, grad: Any, input: Any, approximate: str = 'none', unit_attrs: _Units = None,
+            **more: Any) -> Value:
+        """The gradient `lhs` times the derivative of `gelu` at `rhs`. `approximate` is `\"none\"` or `\"tanh\"`."""
     def gelu_bw(self, /, lhs: Value, rhs: Value, *, approximate: str = 'none', output_type: Any = None,
             loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
         """The gradient `lhs` times the derivative of `gelu` at `rhs`. `approximate` is `\"none\"` or `\"tanh\"`."""
@@ -339,6 +342,9 @@ class OpMethods:
             attributes: _Attrs = None) -> Value:
         """Runs of `length` positions of `dim`, one every `stride` from `begin` until the dimension ends, which
         may cut the last one short. Stride 0 takes a single run."""
+    def is_finite(self, /, in0: Any, output_type: Any = None, loc: _Loc = None, unit_attrs: _Units = None,
+            **more: Any) -> Value:
+        """1 where an element is neither infinite nor NaN, and 0 elsewhere."""
     def isfinite(self, /, input: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
             unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
         """1 where an element is neither infinite nor NaN, and 0 elsewhere."""
@@ -644,6 +650,10 @@ class OpMethods:
 
         Each of the 32 columns of `intermediates` holds the log-sum-exp of a query's scores. Dropout has no
         defined values."""
+    def select(self, /, in0: Any, dim: int = 0, begin: int = 0, length: int = 2, stride: int = 2,
+            unit_attrs: _Units = None, **more: Any) -> Value:
+        """Runs of `length` positions of `dim`, one every `stride` from `begin` until the dimension ends, which
+        may cut the last one short. Stride 0 takes a single run."""
     def selective_reduce_combine(self, /, dense_input_tensor: Value, dense_activations_tensor: Value,
             dense_token_maps_tensor: Value, dense_token_counts_tensor: Value, hidden_size: int,
             batch_size: int, seq_size: int, select_experts_k: int, experts: int, *, output_type: Any = None,
@@ -668,6 +678,10 @@ class OpMethods:
     def sin(self, /, input: Value, *, output_type: Any = None, loc: _Loc = None, ip: _Ip = None,
             unit_attrs: _Units = None, attributes: _Attrs = None) -> Value:
         """The sine of each element, in radians."""
+    def slice(self, /, in0: Any, begins: _Ints, ends: _Ints, step: _Ints | None = None,
+            output_type: Any = None, loc: _Loc = None, unit_attrs: _Units = None, **more: Any) -> Value:
+        """Along each dimension, the positions from its begin on, `step` apart, that come before its end.
+        A negative begin or end counts from the end of the dimension, and a negative step walks backwards."""
     def slice_dynamic(self, /, input: Value, begins: Value, ends: Value, *, step: _Ints | None = None,
             output_type: Any = None, loc: _Loc = None, ip: _Ip = None, unit_attrs: _Units = None,
             attributes: _Attrs = None) -> Value:

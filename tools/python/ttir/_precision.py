@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from ttir._native import Module, _Precision, _precision
+from ttir._options import job_options
 from ttir._report import framed
 from ttir._types import Backend, Chip, Fidelity, ModuleLike, Path, Tensors
 
@@ -44,7 +45,7 @@ class Precision:
 
     def to_dict(self) -> dict[str, Any]:
         """The whole JSON report."""
-        return dict(json.loads(self._findings.json()))
+        return dict(json.loads(self._findings.json))
 
     def save(self, path: Path) -> None:
         """Writes JSON or one HTML page, as `path` ends in `.json` or `.html`."""
@@ -54,10 +55,10 @@ class Precision:
         return self.to_dict()["met"] is not False
 
     def __repr__(self) -> str:
-        return self._findings.text()
+        return self._findings.text
 
     def _repr_html_(self) -> str:
-        return framed("ttir precision", self._findings.html())
+        return framed("ttir precision", self._findings.html)
 
 
 def precision(
@@ -70,7 +71,10 @@ def precision(
     function: str | None = None,
     stage: int | str | None = None,
     round_inputs: bool = False,
-    backend: Backend = "auto",
+    backend: Backend | None = None,
+    adapter: int | str | None = None,
+    threads: int | None = None,
+    profile: Path | None = None,
     seed: int | None = None,
     mesh: tuple[int, int] | None = None,
     no_fallback: bool = False,
@@ -87,9 +91,4 @@ def precision(
 
     The other keywords are the flags of `ttir precision`.
     """
-    if target_rel_l2 is not None and target_pcc is not None:
-        raise ValueError("give either target_rel_l2 or target_pcc, not both")
-    options = {"function": function, "stage": stage, "backend": backend, "seed": seed, "mesh": mesh}
-    options |= {"no_fallback": no_fallback, "max_memory": max_memory, "round_inputs": round_inputs}
-    machine = {"chip": (chip, fidelity, fp32_acc, optimization_level)}
-    return Precision(*_precision(module, inputs, target_rel_l2, target_pcc, options | machine))
+    return Precision(*_precision(module, inputs, target_rel_l2, target_pcc, job_options(locals())))

@@ -65,6 +65,7 @@ impl Bisect {
             draws: self.draws,
             output: self.output.as_deref(),
             progress: Some(&progress),
+            workers: None,
         };
         let session = job::bisect(context.options, (&stages, &context.reading()), &how)?;
         bar.finish_and_clear();

@@ -67,7 +67,13 @@ impl Precision {
         };
         let target = self.target_rel_l2.map(Target::RelL2).or(self.target_pcc.map(Target::Pcc));
         let function = self.function.as_deref();
-        let how = job::Precision { function, inputs: inputs.as_ref(), target, progress: Some(&progress) };
+        let how = job::Precision {
+            function,
+            inputs: inputs.as_ref(),
+            target,
+            progress: Some(&progress),
+            team: None,
+        };
         let (report, planned) = job::precision(context.options, loaded.program(), &how)?;
         bar.finish_and_clear();
         tensors.refuse_shrunk()?;

@@ -24,7 +24,7 @@ impl Failure {
         Self::rendered(format_args!("error: {why}"))
     }
 
-    fn rendered(text: impl Display) -> Self {
+    pub(super) fn rendered(text: impl Display) -> Self {
         Self { text: text.to_string().trim_end().into(), at_op: None }
     }
 

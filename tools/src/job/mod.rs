@@ -30,7 +30,7 @@ mod run;
 mod split;
 
 pub(crate) use bisect::reproducer_files;
-pub use bisect::{Bisect, bisect};
+pub use bisect::{Bisect, Workers, bisect, try_stage};
 pub use check::{Check, Other, check};
 pub use failure::Failure;
 pub(crate) use load::Load;
@@ -48,4 +48,4 @@ pub(crate) use split::{Split, split};
 
 pub use crate::bus_error::exit_if_an_input_shrinks;
 pub use crate::source::Source;
-pub use crate::stages::{ReadError, Reading, SeveralStages, Stages};
+pub use crate::stages::{ReadError, Reading, SeveralStages, StageFile, Stages};

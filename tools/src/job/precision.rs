@@ -2,7 +2,7 @@
 
 use ttir_golden::chip::{Chip, Choice};
 use ttir_golden::files::TensorSet;
-use ttir_golden::precision::{Progress, Study, Target};
+use ttir_golden::precision::{Progress, Study, Target, Team};
 use ttir_golden::{Entry, Evaluator, InputSources, Rounding};
 use ttir_ir::{Module, View};
 
@@ -13,7 +13,7 @@ use super::options::Options;
 use super::program::Program;
 use crate::report::PrecisionReport;
 
-/// The options of [`precision`]. All but `progress` are the flags of the same names.
+/// The options of [`precision`]. All but `progress` and `team` are the flags of the same names.
 #[derive(Default)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -22,6 +22,7 @@ pub struct Precision<'a> {
     pub inputs: Option<&'a TensorSet>,
     pub target: Option<Target>,
     pub progress: Option<Progress<'a>>,
+    pub team: Option<&'a dyn Team>,
 }
 
 /// Predicts the error of a function on a chip, and says where it comes from. If a plan meets the target, the module
@@ -58,7 +59,10 @@ pub fn precision(
         })?;
         let study =
             Study::new(&machine).with_target(how.target).with_spare_memory(options.memory_limit() / 4);
-        let found = study.with_progress(how.progress.unwrap_or(&|_, _, _| ())).run(&entry, arguments)?;
+        let found = study
+            .with_team(how.team)
+            .with_progress(how.progress.unwrap_or(&|_, _, _| ()))
+            .run(&entry, arguments)?;
         Ok((found, entry.parameter_patterns(&machine, sources)?))
     };
     let load = Load::many_times(std::slice::from_ref(&entry));

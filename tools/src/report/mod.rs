@@ -44,10 +44,15 @@ impl Session {
 
     /// Writes a report file, whole or not at all.
     pub fn save(&self, path: &Path, format: Format) -> io::Result<()> {
-        let mut draft = Output::create(path)?;
-        draft.fill(self.render(format))?;
-        draft.commit()
+        save(path, &self.render(format))
     }
+}
+
+/// Writes a report that is rendered already, whole or not at all.
+pub fn save(path: &Path, text: &str) -> io::Result<()> {
+    let mut draft = Output::create(path)?;
+    draft.fill(text)?;
+    draft.commit()
 }
 
 impl Format {

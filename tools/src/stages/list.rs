@@ -18,10 +18,15 @@ use crate::source::Source;
 #[derive(Default)]
 pub struct Stages {
     sources: Vec<Source>,
+    /// For each of the sources that is from a folder, whether the folder starts with it.
+    starts_folder: Vec<Option<bool>>,
     stages: Vec<Stage>,
     programs: Programs,
     origins: usize,
 }
+
+/// A file of some [`Stages`] as plain data: its name, its text, and for a folder's file whether it is the first.
+pub type StageFile = (String, Vec<u8>, Option<bool>);
 
 pub(crate) struct Stage {
     pub(crate) name: String,
@@ -74,16 +79,37 @@ impl Stages {
     /// Adds the stages of a log, or a module as one stage.
     pub fn add(&mut self, source: Source) {
         self.origins += 1;
+        self.starts_folder.push(None);
         self.add_file(source, None);
     }
 
     /// Adds a file of a folder. `is_first` says that the folder starts with it.
     pub(crate) fn add_from_folder(&mut self, source: Source, is_first: bool) {
         self.origins += usize::from(is_first);
+        self.starts_folder.push(Some(is_first));
         let stem = stem(Path::new(source.name()));
         // Without a timestamp, `ttir_1` and `ttir_2` are versions of one program.
         let is_exported = timestamp(&stem).is_some();
         self.add_file(source, Some(stage_of_file(&stem).filter(|_| is_exported).map_or(stem, String::from)));
+    }
+
+    /// Copies of the files, for a process that has another disk.
+    pub fn to_files(&self) -> Vec<StageFile> {
+        let files = self.sources.iter().zip(&self.starts_folder);
+        files.map(|(source, &starts_folder)| (source.name().into(), source.to_vec(), starts_folder)).collect()
+    }
+
+    /// The stages that gave these `files`, with the same names and numbers.
+    pub fn from_files(files: Vec<StageFile>) -> Self {
+        let mut stages = Self::default();
+        for (name, text, starts_folder) in files {
+            let source = Source::from_text(name, text);
+            match starts_folder {
+                Some(is_first) => stages.add_from_folder(source, is_first),
+                None => stages.add(source),
+            }
+        }
+        stages
     }
 
     fn add_file(&mut self, mut source: Source, name: Option<String>) {

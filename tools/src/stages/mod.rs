@@ -13,7 +13,7 @@ mod tt_xla;
 
 pub(crate) use folder::in_compiler_order;
 pub(crate) use list::Stage;
-pub use list::Stages;
+pub use list::{StageFile, Stages};
 pub use reading::{ReadError, Reading};
 pub use several::SeveralStages;
 pub(crate) use several::{refuse_undumped, refuse_unpaired};

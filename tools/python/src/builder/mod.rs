@@ -3,6 +3,7 @@
 mod arrays;
 mod keywords;
 mod method;
+mod operators;
 mod parameters;
 mod regions;
 mod split;
@@ -36,6 +37,8 @@ pub(crate) fn add_to(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<split::Piece>()?;
     module.add_function(wrap_pyfunction!(method::_build, module)?)?;
     module.add_function(wrap_pyfunction!(method::_follow_exposed_ops, module)?)?;
+    module.add_class::<operators::Comparison>()?;
+    module.add_function(wrap_pyfunction!(operators::_site, module)?)?;
     module.add_class::<regions::Region>()?;
     module.add_function(wrap_pyfunction!(parameters::_methods_of, module)?)?;
     module.add_function(wrap_pyfunction!(parameters::_describe, module)?)
@@ -43,8 +46,9 @@ pub(crate) fn add_to(module: &Bound<'_, PyModule>) -> PyResult<()> {
 
 /// Builds one function of a module, and knows the golden of each value. It has a method for every exposed op.
 ///
-/// `backend` is `"auto"`, `"cpu"`, `"gpu"` or `"reference"`. `seed` gives the inputs that have no value, `mesh`
-/// is the rows and columns of devices, and `name` is the function's.
+/// `backend` is `"auto"`, `"cpu"`, `"gpu"` or `"reference"`, and `adapter` picks a GPU by its number or name.
+/// `seed` gives the inputs that have no value, `mesh` is the rows and columns of devices, and `name` is the
+/// function's. `dialect` is `"ttir"` or `"stablehlo"`, for the ops that Python's operators build.
 #[pyclass(frozen, subclass, module = "ttir")]
 pub(crate) struct Builder {
     owner: Arc<Owner>,
@@ -90,25 +94,42 @@ fn enter(builder: &mut ttir_builder::Builder, function: OpId) -> PyResult<()> {
 #[pymethods]
 impl Builder {
     #[new]
-    #[pyo3(signature = (backend = "auto", *, seed = 0, mesh = None, name = "main"))]
-    fn new(py: Python<'_>, backend: &str, seed: u64, mesh: Option<[usize; 2]>, name: &str) -> PyResult<Self> {
-        let config = start::config(py, backend, seed, mesh)?.name(name);
-        Ok(Self::holding(ttir_builder::Builder::with_config(config).or_raise()?, None))
+    #[pyo3(signature = (backend = "auto", *, adapter = None, seed = 0, mesh = None, name = "main", dialect = None))]
+    fn new(
+        py: Python<'_>,
+        backend: &str,
+        adapter: Option<&Any<'_>>,
+        seed: u64,
+        mesh: Option<[usize; 2]>,
+        name: &str,
+        dialect: Option<&str>,
+    ) -> PyResult<Self> {
+        let config = start::config(py, (backend, adapter), seed, mesh)?.name(name);
+        let builder = Self::holding(ttir_builder::Builder::with_config(config).or_raise()?, None);
+        if let Some(dialect) = dialect {
+            let known = ["ttir", "stablehlo"].into_iter().find(|&known| known == dialect);
+            let unknown =
+                || PyValueError::new_err(format!("dialect is ttir or stablehlo, but not {dialect}"));
+            _ = builder.owner.dialect.set(known.ok_or_else(unknown)?);
+        }
+        Ok(builder)
     }
 
     /// A builder that goes on in a copy of `module`, before the return of the function `name`, or else of the
     /// first public one. `module` and `inputs` are as `ttir.run` takes them; other arguments are generated.
     #[staticmethod]
-    #[pyo3(signature = (module, inputs = None, *, backend = "auto", seed = 0, mesh = None, name = None))]
+    #[pyo3(signature = (module, inputs = None, *, backend = "auto", adapter = None, seed = 0, mesh = None, name = None))]
     fn parse(
         module: &Any<'_>,
         inputs: Option<&Any<'_>>,
         backend: &str,
+        adapter: Option<&Any<'_>>,
         seed: u64,
         mesh: Option<[usize; 2]>,
         name: Option<&str>,
     ) -> PyResult<Self> {
-        let config = name.into_iter().fold(start::config(module.py(), backend, seed, mesh)?, Config::name);
+        let config =
+            name.into_iter().fold(start::config(module.py(), (backend, adapter), seed, mesh)?, Config::name);
         Self::over(module, inputs, config)
     }
 

@@ -17,8 +17,14 @@ use crate::runtime::{evaluator, mesh_of};
 use crate::source::Source;
 use crate::tensor::{Sharing, import_set, import_shards};
 
-pub(super) fn config(py: Python<'_>, backend: &str, seed: u64, mesh: Option<[usize; 2]>) -> PyResult<Config> {
-    let config = Config::new().registry(registry()).evaluator(evaluator(py, backend)?).seed(seed);
+pub(super) fn config(
+    py: Python<'_>,
+    (backend, adapter): (&str, Option<&Any<'_>>),
+    seed: u64,
+    mesh: Option<[usize; 2]>,
+) -> PyResult<Config> {
+    let evaluator = evaluator(py, backend, adapter.map(ToString::to_string).as_deref())?;
+    let config = Config::new().registry(registry()).evaluator(evaluator).seed(seed);
     Ok(mesh.map(mesh_of).transpose()?.into_iter().fold(config, Config::mesh))
 }
 

@@ -1,10 +1,11 @@
 //! What `ttir.run`, `ttir.check` and `ttir.testing` call. The commands' own code does the work.
 
+mod bisect;
+mod peers;
 mod precision;
 mod session;
 mod settings;
 
-use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
@@ -17,7 +18,6 @@ use settings::{How, Limits, Options};
 use ttir_golden::compare::Comparison;
 use ttir_golden::files::{InputFiles, TensorSet};
 use ttir_golden::{Storage, Tensor};
-use ttir_ir::text::{PrintOptions, print_module};
 use ttir_tools::job::{self, Check, Failure, Other, Program};
 use ttir_tools::report::{self, Checked};
 
@@ -25,7 +25,6 @@ use crate::any::Any;
 use crate::error::{OrRaise, Raise, error};
 use crate::ir::Module;
 use crate::loading::{Loading, StageName};
-use crate::os_error::os_error;
 use crate::source::{Source, source_at, source_of_text};
 use crate::tensor::{Sharing, export_shards, import_set, import_shards, tensor_error};
 
@@ -35,9 +34,11 @@ pub(crate) fn add_to(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Session>()?;
     module.add_function(wrap_pyfunction!(_run, module)?)?;
     module.add_function(wrap_pyfunction!(_check, module)?)?;
-    module.add_function(wrap_pyfunction!(_bisect, module)?)?;
+    module.add_function(wrap_pyfunction!(bisect::_bisect, module)?)?;
+    module.add_function(wrap_pyfunction!(bisect::_try_stage, module)?)?;
     module.add_class::<precision::Findings>()?;
     module.add_function(wrap_pyfunction!(precision::_precision, module)?)?;
+    module.add_function(wrap_pyfunction!(crate::runtime::_adapters, module)?)?;
     module.add_function(wrap_pyfunction!(_explain, module)?)?;
     module.add_function(wrap_pyfunction!(_find_modules, module)?)
 }
@@ -51,7 +52,8 @@ impl Raise for Failure {
     }
 }
 
-/// What stands for a module. A string is a path unless it holds a brace or a line break.
+/// What stands for a module. A string is a path unless it holds a brace or a line break. A file that has travelled to
+/// a worker of `ttir.distributed` is an object that tells its `named_text`.
 enum Given<'py> {
     Module(Bound<'py, Module>),
     Text(Source),
@@ -68,6 +70,9 @@ impl<'py> Given<'py> {
             Ok(Self::Module(module.clone()))
         } else if is_text {
             source_of_text(name, given).map(Self::Text)
+        } else if given.hasattr("named_text")? {
+            let (name, text): (String, Any<'_>) = given.call_method0("named_text")?.extract()?;
+            source_of_text(&name, &text).map(Self::Text)
         } else if let Ok(path) = given.extract() {
             Ok(Self::Path(path))
         } else {
@@ -171,50 +176,6 @@ fn _check(
         let dump = actual.as_ref().map(|dump| dump.path().to_string_lossy());
         let session =
             report::Session::of(dump.as_deref().or(against.map(|twin| twin.source.name())), vec![checked]);
-        loans.files.refuse_shrunk().or_raise()?;
-        Ok(Session(session, loans.files))
-    })
-}
-
-#[pyfunction]
-fn _bisect(
-    py: Python<'_>,
-    stages: Vec<Any<'_>>,
-    inputs: Option<&Any<'_>>,
-    draws: Option<NonZeroUsize>,
-    output: Option<PathBuf>,
-    upgrade: bool,
-    options: Options,
-) -> PyResult<Session> {
-    let text_or_path = |(index, stage): (usize, &Any<'_>)| {
-        let name = format!("<stages[{index}]>");
-        Ok(match Given::of(stage, &name)? {
-            Given::Module(module) => {
-                let text = print_module(&*module.get().owner.snapshot(py)?, &PrintOptions::with_debug_info());
-                Ok(Source::from_text(name, text))
-            }
-            Given::Text(source) => Ok(source),
-            Given::Path(path) => {
-                path.metadata().map(|_| Err(path.clone())).map_err(|why| os_error(&why, &path))?
-            }
-        })
-    };
-    let given = stages.iter().enumerate().map(text_or_path).collect::<PyResult<Vec<_>>>()?;
-    let (loading, mut loans) =
-        (Loading { upgrade, ..Loading::to_run(options.stage.clone()) }, Loans::default());
-    let inputs = loans.borrow_inputs(inputs, &options)?;
-    options.perform(py, move |options, function| {
-        let mut stages = job::Stages::default();
-        for stage in given {
-            match stage {
-                Ok(source) => stages.add(source),
-                Err(path) => stages.add_path(&path).or_raise()?,
-            }
-        }
-        let mut how = job::Bisect::default();
-        (how.function, how.inputs, how.draws, how.output) =
-            (function, inputs.as_ref(), draws, output.as_deref());
-        let session = job::bisect(options, (&stages, &loading.reading()), &how).or_raise()?;
         loans.files.refuse_shrunk().or_raise()?;
         Ok(Session(session, loans.files))
     })

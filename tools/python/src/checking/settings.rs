@@ -1,6 +1,7 @@
 //! The keywords of `ttir.run` and `ttir.check` that the commands have as flags.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::exceptions::PyValueError;
@@ -8,12 +9,14 @@ use pyo3::prelude::*;
 use ttir_golden::chip::{Choice, Fidelity, Settings};
 use ttir_golden::compare::Tolerance;
 use ttir_golden::{Backend, BackendError};
-use ttir_tools::BackendChoice;
 use ttir_tools::job::{self, Host};
+use ttir_tools::{BackendChoice, Profile};
 
+use super::peers::Peers;
+use crate::error::error;
 use crate::loading::StageName;
 use crate::runtime::{backend_named, mesh_of, open, warn};
-use crate::work::{Cancellation, interruptible};
+use crate::work::{Cancellation, STACK_SIZE, interruptible};
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -53,6 +56,8 @@ pub(super) struct How {
 #[pyo3(from_item_all)]
 pub(super) struct Options {
     backend: String,
+    adapter: Option<String>,
+    profile: Option<PathBuf>,
     no_fallback: bool,
     seed: Option<u64>,
     mesh: Option<[usize; 2]>,
@@ -63,6 +68,9 @@ pub(super) struct Options {
     pub(super) round_inputs: bool,
     #[pyo3(default)]
     chip: Option<ChipKeywords>,
+    threads: Option<NonZeroUsize>,
+    #[pyo3(default)]
+    pub(super) peers: Option<Peers>,
 }
 
 /// `chip`, `fidelity`, `fp32_acc` and `optimization_level`.
@@ -87,16 +95,39 @@ impl Options {
         py: Python<'_>,
         job: impl FnOnce(&job::Options, Option<&str>) -> PyResult<T> + Send + 'static,
     ) -> PyResult<T> {
-        let Self { backend, no_fallback, seed, mesh, max_memory, function, chip, .. } = self;
+        let Self {
+            backend,
+            adapter,
+            profile,
+            no_fallback,
+            seed,
+            mesh,
+            max_memory,
+            function,
+            chip,
+            threads,
+            peers,
+            ..
+        } = self;
         let chip = chip.map(chip_of).transpose()?.unwrap_or_default();
         let (backend, mesh) = (backend_named(&backend)?, mesh.map(mesh_of).transpose()?);
+        if profile.as_deref().is_some_and(|path| !Profile::fits(path)) {
+            return Err(PyValueError::new_err("a profile's name must end in .json"));
+        }
         let (outcome, notices) = interruptible(py, move |cancellation| {
-            let caller = Arc::new(Caller { cancellation: cancellation.clone(), notices: Mutex::default() });
+            let caller =
+                Arc::new(Caller { cancellation: cancellation.clone(), peers, notices: Mutex::default() });
             let mut options = job::Options::hosted(caller.clone());
             (options.backend, options.no_fallback, options.seed) = (backend, no_fallback, seed);
-            (options.mesh, options.max_memory) = (mesh, max_memory);
+            (options.adapter, options.mesh, options.max_memory) = (adapter, mesh, max_memory);
+            let profile = profile.as_deref().map(Profile::start).transpose()?;
             (options.chip, options.chip_settings) = chip;
-            let outcome = job(&options, function.as_deref())?;
+            let outcome = on_threads(threads, move || job(&options, function.as_deref()));
+            if let Some(failure) = caller.peers.as_ref().and_then(Peers::failure) {
+                return Err(Python::attach(|py| failure.clone_ref(py)));
+            }
+            let outcome = outcome?;
+            profile.map(Profile::commit).transpose()?;
             let notices = std::mem::take(&mut *caller.notices.lock().unwrap_or_else(PoisonError::into_inner));
             Ok((outcome, notices))
         })?;
@@ -105,14 +136,26 @@ impl Options {
     }
 }
 
+/// Runs `job` on a pool of so many `threads`, or else on the process's own, which has one for each core.
+fn on_threads<T: Send>(
+    threads: Option<NonZeroUsize>,
+    job: impl FnOnce() -> PyResult<T> + Send,
+) -> PyResult<T> {
+    let Some(threads) = threads else { return job() };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).stack_size(STACK_SIZE);
+    let pool = pool.thread_name(|_| "ttir".into()).build();
+    pool.map_err(|why| error(format_args!("cannot start {threads} threads: {why}")))?.install(job)
+}
+
 struct Caller {
     cancellation: Cancellation,
+    peers: Option<Peers>,
     notices: Mutex<Vec<String>>,
 }
 
 impl Host for Caller {
     fn open(&self, backend: BackendChoice, adapter: Option<&str>) -> Result<Arc<dyn Backend>, BackendError> {
-        if adapter.is_some() { backend.open_on(adapter) } else { open(backend) }
+        open(backend, adapter)
     }
 
     fn notice(&self, line: &str) {
@@ -120,6 +163,6 @@ impl Host for Caller {
     }
 
     fn is_interrupted(&self) -> bool {
-        self.cancellation.check().is_err()
+        self.cancellation.check().is_err() || self.peers.as_ref().and_then(Peers::failure).is_some()
     }
 }

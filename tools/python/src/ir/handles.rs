@@ -11,8 +11,8 @@ use crate::owner::Owner;
 /// Declares a handle: a Python class that holds an id and the owner of its module.
 macro_rules! handle {
     ($(#[$meta:meta])* $class:ident($id:ty) as $what:literal, $is_live:ident, $get:ident -> $read:ident) => {
-        $(#[$meta])*
         #[pyclass(frozen, eq, hash, from_py_object, module = "ttir")]
+        $(#[$meta])*
         #[derive(Clone, PartialEq, Hash)]
         pub(crate) struct $class {
             pub(crate) owner: Arc<Owner>,
@@ -76,6 +76,7 @@ handle! {
 }
 
 handle! {
-    /// A result of an op, or an argument of a block.
+    /// A result of an op, or an argument of a block. A builder's values have Python's operators.
+    #[pyo3(subclass)]
     Value(ValueId) as "value", is_value_live, value -> ValueRef
 }

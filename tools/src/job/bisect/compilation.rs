@@ -15,11 +15,11 @@ use super::super::completed::Completed;
 use super::super::failure::Failure;
 use super::super::options::Options;
 use super::reproducer;
-use super::search::{Probe, excuses, search, steps};
+use super::search::{Probe, excuses, search, steps, upcoming};
 use crate::report::{Bisection, Checked, Groups, StageRow};
 use crate::stages::{Reading, Stage, Stages, ends_before_ttnn};
 
-/// The options of [`bisect`](super::bisect). All but `progress` are the flags of the same names.
+/// The options of [`bisect`](super::bisect). All but `progress` and `workers` are the flags of the same names.
 #[derive(Default)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -30,6 +30,17 @@ pub struct Bisect<'a> {
     pub output: Option<&'a Path>,
     /// Is told how many stages have been tried, about how many will be, and what is done next.
     pub progress: Option<Progress<'a>>,
+    pub workers: Option<&'a dyn Workers>,
+}
+
+/// Other processes that try stages for a bisection. Each has all the stages, and the same options.
+pub trait Workers {
+    /// How many stages they can try at once.
+    fn count(&self) -> usize;
+
+    /// What [`try_stage`](super::try_stage) gives for `stage`, with an error as its text. The `next` stages may be
+    /// asked for afterwards, the soonest first, so idle workers can start on them.
+    fn try_stage(&self, first: usize, stage: usize, next: &[usize]) -> Result<Report, String>;
 }
 
 type Progress<'a> = &'a dyn Fn(usize, usize, &str);
@@ -64,10 +75,8 @@ impl<'a> Compilation<'a> {
         let mut bad = None;
         if let Some((number, first)) = &first {
             let baseline = Baseline::default();
-            let mut comparison = Comparison::new(self.options, first, self.how.function, self.how.inputs);
-            (comparison.how, comparison.baseline) =
-                (Against::results_only().with_draws(self.how.draws), Some(&baseline));
-            self.search(&comparison, open.collect(), &mut outcomes)?;
+            let comparison = self.comparison(first, &baseline);
+            self.search((*number, &comparison), open.collect(), &mut outcomes)?;
             bad = record(*number, &outcomes, &mut bisection.stages);
             if let Some(bad) = bad.filter(|_| bisection.first_bad.is_none()) {
                 bisection.first_bad = Some(bad);
@@ -103,6 +112,22 @@ impl<'a> Compilation<'a> {
         Ok(Checked::new(file, outcome))
     }
 
+    /// The report on one `stage` against the `first`.
+    pub(super) fn try_stage(&self, first: usize, stage: usize) -> Result<Report, Failure> {
+        self.report(&self.comparison(&self.load(first, None)?, &Baseline::default()), stage)
+    }
+
+    fn comparison<'c>(&'c self, first: &'c Completed<'c>, baseline: &'c Baseline) -> Comparison<'c> {
+        let mut comparison = Comparison::new(self.options, first, self.how.function, self.how.inputs);
+        (comparison.how, comparison.baseline) =
+            (Against::results_only().with_draws(self.how.draws), Some(baseline));
+        comparison
+    }
+
+    fn report(&self, comparison: &Comparison<'_>, stage: usize) -> Result<Report, Failure> {
+        comparison.report(&self.load(stage, Some(&comparison.first.elided))?)
+    }
+
     fn load(&self, stage: usize, first: Option<&Elided>) -> Result<Completed<'a>, Failure> {
         let module =
             self.stages.load(stage, self.reading).map_err(|(why, source)| Failure::unread(why, source))?;
@@ -117,24 +142,33 @@ impl<'a> Compilation<'a> {
 
     fn search(
         &self,
-        comparison: &Comparison<'_>,
+        (first, comparison): (usize, &Comparison<'_>),
         open: Vec<usize>,
         outcomes: &mut Outcomes,
     ) -> Result<(), Failure> {
-        let (expected, mut tried) = (steps(open.len()), 0);
-        search(open, |stage| {
+        let (expected, mut probes) = (steps(open.len()), BTreeMap::new());
+        search(open.clone(), |stage| {
             self.options.refuse_if_interrupted()?;
+            let tried = probes.len();
             self.progress(
                 tried,
                 expected.max(tried + 1),
                 &format!("stage {stage}, {}", self.stages.all()[stage].name),
             );
-            let outcome =
-                self.load(stage, Some(&comparison.first.elided)).and_then(|other| comparison.report(&other));
+            let outcome = match self.how.workers {
+                Some(workers) => {
+                    let soon = upcoming(&open, &probes, workers.count().max(1));
+                    workers.try_stage(first, stage, &soon[1..]).map_err(Failure::rendered)
+                }
+                None => self.report(comparison, stage),
+            };
+            // An interrupted try says nothing about its stage.
+            self.options.refuse_if_interrupted()?;
             let verdict = outcome.as_ref().map_or(Verdict::Inconclusive, Report::verdict);
             let error = outcome.as_ref().err().map(kind);
             let probe = Probe { verdict, rounding: outcome.as_ref().ok().and_then(rounding), error };
-            (tried, _) = (tried + 1, outcomes.insert(stage, outcome));
+            outcomes.insert(stage, outcome);
+            probes.insert(stage, probe.clone());
             Ok(probe)
         })
     }

@@ -7,10 +7,11 @@ mod search;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use ttir_golden::check::Report;
 use ttir_golden::files::InputFiles;
 
-pub use self::compilation::Bisect;
 use self::compilation::Compilation;
+pub use self::compilation::{Bisect, Workers};
 pub(crate) use self::reproducer::reproducer_files;
 use super::failure::Failure;
 use super::modules::find_modules;
@@ -41,6 +42,19 @@ impl Stages {
         }
         Ok(())
     }
+}
+
+/// One step of [`bisect`], for its [`Workers`]: the report on a `stage` against the `first`, both by number.
+pub fn try_stage(
+    options: &Options,
+    (stages, reading): (&Stages, &Reading<'_>),
+    how: &Bisect<'_>,
+    [first, stage]: [usize; 2],
+) -> Result<Report, Failure> {
+    if first.max(stage) >= stages.all().len() {
+        return Err(Failure::new(format!("there is no stage {}", first.max(stage))));
+    }
+    Compilation { options, stages, reading, how }.try_stage(first, stage)
 }
 
 /// Compares the `stages` of each program with its first, and finds where the first that differs parts from the

@@ -1,6 +1,6 @@
 //! Which stages are tried, and in what order.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use ttir_golden::check::Verdict;
 
@@ -8,6 +8,7 @@ use crate::report::gives_up_precision;
 use crate::stages::Stage;
 
 /// What trying a stage showed.
+#[derive(Clone)]
 pub(super) struct Probe {
     pub(super) verdict: Verdict,
     /// What rounding costs the first stage's outputs, and this one's.
@@ -102,6 +103,23 @@ fn trace_precision<E>(
     Ok(())
 }
 
+/// Up to `count` of the stages that [`search`] may try once it has the `known` probes, the soonest first.
+pub(super) fn upcoming(open: &[usize], known: &BTreeMap<usize, Probe>, count: usize) -> Vec<usize> {
+    let (mut stages, mut futures) = (Vec::new(), VecDeque::from([known.clone()]));
+    while let Some(future) = futures.pop_front().filter(|_| stages.len() < count) {
+        let Err(stage) = search(open.to_vec(), |stage| future.get(&stage).cloned().ok_or(stage)) else {
+            continue;
+        };
+        stages.push(stage);
+        futures.extend([Verdict::Failed, Verdict::Passed].map(|verdict| {
+            let mut future = future.clone();
+            future.insert(stage, Probe { verdict, rounding: None, error: None });
+            future
+        }));
+    }
+    stages
+}
+
 /// How many stages a search among `count` tries at most, if all can be evaluated and the last one differs.
 pub(super) fn steps(count: usize) -> usize {
     count.next_power_of_two().ilog2() as usize + 1
@@ -132,6 +150,15 @@ mod tests {
         assert_eq!(tried("1111xxxxxxxxxxx"), "...1xx.x......x");
         assert_eq!(tried("1??xx?"), "1??xx?");
         assert_eq!(tried("??"), "??");
+    }
+
+    #[test]
+    fn the_stages_that_may_come_next_are_foreseen() {
+        let open: Vec<_> = (0..15).collect();
+        assert_eq!(upcoming(&open, &BTreeMap::new(), 4), [14, 7, 3, 11]);
+        let probe = |verdict| Probe { verdict, rounding: None, error: None };
+        let known = BTreeMap::from([(14, probe(Verdict::Failed)), (7, probe(Verdict::Passed))]);
+        assert_eq!(upcoming(&open, &known, 99), [11, 9, 13, 8, 10, 12]);
     }
 
     #[test]

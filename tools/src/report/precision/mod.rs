@@ -10,7 +10,6 @@ use serde::Serialize;
 use ttir_golden::precision::{Report, Weight, WeightFormat};
 
 use super::{Format, html};
-use crate::output::Output;
 
 /// Rises when a field is removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
@@ -61,8 +60,7 @@ impl PrecisionReport {
         let unknown =
             || io::Error::new(io::ErrorKind::InvalidInput, "a report's name must end in .json or .html");
         let text = Format::of(path).and_then(|format| self.render(format)).ok_or_else(unknown)?;
-        let mut draft = Output::create(path)?;
-        draft.fill(text).and_then(|()| draft.commit())
+        super::save(path, &text)
     }
 
     /// The planned format of each parameter, as tt-xla takes it.
