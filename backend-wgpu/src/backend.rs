@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ttir_kernels::profile::{self, Event};
 use ttir_kernels::kernel::{AttentionSize, Kernel, RowsSize};
+use ttir_kernels::profile::{self, Event};
 use ttir_kernels::{Backend, BackendError, Buffer};
 use ttir_tensor::{DType, Storage};
 

@@ -20,8 +20,8 @@ use crate::{Adapter, Limits, Tuning};
 use batch::Batch;
 use memory::Pool;
 use pipelines::Pipelines;
-use timing::Timing;
 pub use rehearsal::Dispatch;
+use timing::Timing;
 
 /// Shaders count elements and invocations in 32 bits, whatever the adapter allows.
 const HIGHEST_LIMITS: Limits = Limits { buffer_bytes: 1 << 31, binding_bytes: 1 << 30, workgroups: 1 << 20 };

@@ -73,7 +73,8 @@ fn subnormal_operands_and_results_are_exact() {
     let others =
         [&tiny_floats(14), &floats(15, -30, 30)[..len], &floats(16, -126, 128)[..len], &special[..len]];
     let (tiny, others, small) = (tiny.repeat(others.len()), others.concat(), &floats(17, -80, -50)[..len]);
-    let (a, b) = ([&tiny[..], &others, small].concat(), [&others[..], &tiny, &floats(18, -80, -50)[..len]].concat());
+    let (a, b) =
+        ([&tiny[..], &others, small].concat(), [&others[..], &tiny, &floats(18, -80, -50)[..len]].concat());
     let binary = [Add, Sub, Mul, Div, Rem, Min, Max].map(|op| Step::Binary(op, 0, 1));
     for step in
         binary.into_iter().chain([Compare::Eq, Compare::Lt, Compare::Le].map(|op| Step::Compare(op, 0, 1)))

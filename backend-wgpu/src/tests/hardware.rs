@@ -204,7 +204,7 @@ fn attention(backend: &dyn Backend) -> Kernel {
     kernel.visible = Some(shared(upload(backend, I32, [0, 600, 255, 257, 100, 300, 7, 7, 520, 599]), 2));
     let sinks = [2.0, -1.0, f32::NEG_INFINITY, f32::NEG_INFINITY, 9.0];
     kernel.sink = Some(View { buffer: upload(backend, F32, sinks), layout: layout(0, &[0, 1]) });
-    Kernel::Attention(kernel)
+    Kernel::Attention(Box::new(kernel))
 }
 
 #[test]

@@ -147,7 +147,7 @@ impl Lazy {
             let [mask, visible, sink] = options.map(|it| it.map(|it| it.bind_whole(&bind)).transpose());
             let mut kernel = Attention::new(&batch, size, [query?, key?, value?], scale, output);
             (kernel.mask, kernel.visible, kernel.sink) = (mask?, visible?, sink?);
-            Ok(Kernel::Attention(kernel))
+            Ok(Kernel::Attention(Box::new(kernel)))
         });
         Self::whole(&shape, result)
     }

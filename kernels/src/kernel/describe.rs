@@ -42,7 +42,8 @@ impl Kernel {
                 times(1, &[outputs, conv.group_inputs, depth, height, width])
             }
             Self::Scan(_) | Self::Rows(_) => times(POSITION, &[outputs]),
-            Self::Attention(Attention { batch, size, .. }) => {
+            Self::Attention(attention) => {
+                let Attention { batch, size, .. } = &**attention;
                 let one_score = (size.width + size.value_width) as u64 + POSITION;
                 times(times(one_score, batch), &[size.queries, size.keys])
             }

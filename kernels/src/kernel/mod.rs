@@ -53,7 +53,7 @@ pub enum Kernel {
     /// A softmax or a norm in one pass, for a backend that asks for it.
     Rows(Rows),
     /// An attention in one pass, for a backend that asks for it.
-    Attention(Attention),
+    Attention(Box<Attention>),
 }
 
 impl Kernel {
@@ -64,7 +64,8 @@ impl Kernel {
             Self::Map(Map { shape, output, .. }) | Self::Rows(Rows { shape, output, .. }) => {
                 (*output, shape.iter().product())
             }
-            Self::Attention(Attention { batch, size, output, .. }) => {
+            Self::Attention(attention) => {
+                let Attention { batch, size, output, .. } = &**attention;
                 (*output, batch.iter().product::<usize>() * size.queries * size.value_width)
             }
             Self::Store(Store { target, .. }) | Self::Scatter(Scatter { target, .. }) => {

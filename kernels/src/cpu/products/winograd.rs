@@ -147,9 +147,8 @@ fn both_ways<const FROM: usize, const TO: usize>(
         for (y, value) in column.iter_mut().enumerate() {
             *value = read(y * FROM + x);
         }
-        let column = transform(column);
-        for y in 0..TO {
-            rows[y][x] = column[y];
+        for (row, value) in rows.iter_mut().zip(transform(column)) {
+            row[x] = value;
         }
     }
     for (y, &row) in rows.iter().enumerate() {

@@ -173,7 +173,8 @@ fn buffers(kernel: &mut Kernel) -> Vec<&mut Buffer> {
             program.inputs.iter_mut().chain([target]).collect()
         }
         Kernel::Rows(rows) => rows.program.inputs.iter_mut().collect(),
-        Kernel::Attention(Attention { query, key, value, mask, visible, sink, .. }) => {
+        Kernel::Attention(attention) => {
+            let Attention { query, key, value, mask, visible, sink, .. } = &mut **attention;
             let views = [query, key, value].into_iter().chain([mask, visible, sink].into_iter().flatten());
             views.map(|view| &mut view.buffer).collect()
         }

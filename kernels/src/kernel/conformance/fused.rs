@@ -168,7 +168,7 @@ pub(super) fn attentions(backend: &dyn Backend) -> Vec<Case> {
     });
     let case = |(name, kernel): (String, Attention)| {
         let ulps = if kernel.output == F32 { 32.0 } else { 1.0 };
-        Case::new(name, Kernel::Attention(kernel)).within(Tolerance { ulps, absolute: 1e-5 })
+        Case::new(name, Kernel::Attention(Box::new(kernel))).within(Tolerance { ulps, absolute: 1e-5 })
     };
     kernels.into_iter().filter(|(_, kernel)| backend.supports_attention(kernel.size)).map(case).collect()
 }
