@@ -24,6 +24,8 @@ pub(crate) struct Space {
     pub(crate) operands: Vec<Operand>,
     /// What a position costs beyond one step, which is about a multiplication and an addition.
     pub(crate) extra_steps: usize,
+    /// The work of a piece whose shader does not visit every position.
+    pub(crate) own_steps: Option<u64>,
 }
 
 /// Neighbouring axes, at least one, that a shader counts through with one row-major index.
@@ -203,7 +205,8 @@ impl Space {
 
     /// The work of all positions.
     pub(crate) fn steps(&self) -> u64 {
-        self.shape.iter().fold(1 + self.extra_steps as u64, |steps, &size| steps.saturating_mul(size as u64))
+        let times = |steps: u64, &size: &usize| steps.saturating_mul(size as u64);
+        self.own_steps.unwrap_or_else(|| self.shape.iter().fold(1 + self.extra_steps as u64, times))
     }
 
     /// Whether an earlier piece has already written partial results for this one's outputs.

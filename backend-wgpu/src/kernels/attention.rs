@@ -54,6 +54,7 @@ pub(super) fn attention(device: &mut Device, kernel: &Attention) -> Result<Buffe
     let space = plan.space(&out, scores.as_ref());
     for mut piece in space.cut(device.limits.binding_bytes, |piece| too_long(piece, most))? {
         let shader = plan.shader(&mut piece, scores.is_some(), device.subgroups);
+        piece.own_steps = Some(products(&piece));
         device.dispatch(&piece, shader, workgroups(&piece))?;
     }
     match scores {
@@ -240,13 +241,16 @@ fn workgroups(piece: &Space) -> usize {
     shares(piece).iter().map(|share| share.1).product()
 }
 
-/// The group that keeps a piece from being one dispatch.
-fn too_long(piece: &Space, most_workgroups: usize) -> Option<&'static str> {
+fn products(piece: &Space) -> u64 {
     let scores =
         ["batch", "rows", "parts", "keys"].iter().map(|group| piece.count(group) as u64).product::<u64>();
-    let products = scores.saturating_mul((piece.count("depth") + piece.count("columns")) as u64);
+    scores.saturating_mul((piece.count("depth") + piece.count("columns")) as u64)
+}
+
+/// The group that keeps a piece from being one dispatch.
+fn too_long(piece: &Space, most_workgroups: usize) -> Option<&'static str> {
     let (group, _) = shares(piece).into_iter().max_by_key(|share| share.1)?;
-    (products > MOST_PRODUCTS || workgroups(piece) > most_workgroups).then_some(group)
+    (products(piece) > MOST_PRODUCTS || workgroups(piece) > most_workgroups).then_some(group)
 }
 
 /// Joins the parts' `results`, each by its share of the row's whole weight.

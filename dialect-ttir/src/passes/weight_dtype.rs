@@ -29,7 +29,7 @@ pub(super) fn pass() -> Pass {
 struct Asked {
     /// The widest of their dtypes.
     dtype: Attr,
-    /// Whether some ask for another, or for none.
+    /// Whether some ask for another.
     is_mixed: bool,
 }
 
@@ -45,11 +45,13 @@ fn marked_products(module: &Module) -> Vec<(OpId, Asked)> {
         } else if op.is::<Matmul<'_>>() || op.is::<Linear<'_>>() || op.is::<SparseMatmul<'_>>() {
             products.extend(asked.get(&op.operand(1).id()).map(|&asked| (op.id(), asked)));
         } else if prepares_weights(op) {
-            let parts = || op.operands().ids().map(|operand| asked.get(&operand));
-            let widest = parts().flatten().map(|part| part.dtype).max_by_key(|&dtype| bits(module, dtype));
+            // A part that asks for nothing must keep its precision, and so the whole does.
+            let parts: Option<Vec<_>> = op.operands().ids().map(|operand| asked.get(&operand)).collect();
+            let parts = parts.unwrap_or_default();
+            let widest = parts.iter().map(|part| part.dtype).max_by_key(|&dtype| bits(module, dtype));
             let joined = widest.map(|dtype| Asked {
                 dtype,
-                is_mixed: parts().any(|part| part.is_none_or(|part| part.is_mixed || part.dtype != dtype)),
+                is_mixed: parts.iter().any(|part| part.is_mixed || part.dtype != dtype),
             });
             asked.extend(joined.map(|joined| (op.result(0).id(), joined)));
         }

@@ -48,20 +48,17 @@ pub(crate) fn takes_weights(op: OpRef<'_>) -> bool {
     !is_lowered(op) && (PRODUCTS.contains(&kernel_name(op)) || op.name().ends_with(".sparse_matmul"))
 }
 
-/// What `product` says itself, or else what all values say from which its right operand was only moved.
+/// What `product` says itself, or else the widest of what the values say from which its right operand was only moved.
 pub(crate) fn asked_format(product: OpRef<'_>) -> Option<Spill> {
-    let asked = product.attr(WEIGHT_DTYPE).or_else(|| traced(product.operands().get(1)?))?;
-    match product.context().as_string(asked)? {
-        "bf16" => Some(Spill::BF16),
-        "bfp_bf8" => Some(Spill::Bfp8),
-        "bfp_bf4" => Some(Spill::Bfp4),
-        _ => None,
-    }
-}
-
-fn traced(weight: ValueRef<'_>) -> Option<Attr> {
-    let marked = origins(weight, is_marked)?;
-    mark(*marked.first()?).filter(|&first| marked.iter().all(|&other| mark(other) == Some(first)))
+    const WIDEST_FIRST: [(&str, Spill); 3] =
+        [("bf16", Spill::BF16), ("bfp_bf8", Spill::Bfp8), ("bfp_bf4", Spill::Bfp4)];
+    let marks = match product.attr(WEIGHT_DTYPE) {
+        Some(own) => vec![own],
+        None => origins(product.operands().get(1)?, is_marked)?.into_iter().filter_map(mark).collect(),
+    };
+    let rank =
+        |mark| WIDEST_FIRST.iter().position(|&(name, _)| product.context().as_string(mark) == Some(name));
+    Some(WIDEST_FIRST[marks.into_iter().map(rank).min()??].1)
 }
 
 /// The nearest values that meet `is_origin`, if all elements of `weight` were only moved from such.

@@ -175,7 +175,8 @@ impl<'a> Job<'a> {
     }
 
     /// Rounds each output to its declared type. One that was computed on the CPU in place of the
-    /// backend is stored now, or its users would follow it there.
+    /// backend is stored now, or its users would follow it there. So is a softmax or a norm, or its
+    /// users would decide the order of its sums, and so its last bits.
     fn conclude(
         &self,
         shards: Vec<Vec<Lazy>>,
@@ -191,7 +192,7 @@ impl<'a> Job<'a> {
                 rounded if left_backend && rounded.uses_f64() && rounded.is_computed() => {
                     rounded.stored(launcher)
                 }
-                rounded => rounded,
+                rounded => rounded.settled(launcher),
             }));
         }
         let written = self.written.iter().copied().zip(results.split_off(self.op.results().len())).collect();

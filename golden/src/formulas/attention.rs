@@ -3,6 +3,9 @@
 //!
 //! Tensors are seen as `[users, key heads, query heads for each, positions, width]`, so the query heads
 //! that share a key head are rows of one product, and no key is repeated.
+//!
+//! A value that none of a user's queries sees is ignored, so a cache may hold anything there. Any other counts for
+//! every query, as in a plain product: if it is not finite, its weight of 0 makes NaN.
 
 use std::array;
 use std::ops::Range;
@@ -165,14 +168,52 @@ impl<'g> Attention<'g> {
     pub(crate) fn output(&self) -> Expr<'g> {
         match self.values.data.dim(3) {
             0 => self.blank_rows(0, self.query.graph().result_dtype(0)).flatten(1..3),
-            _ => self.in_one_kernel().unwrap_or_else(|| self.forward(None)),
+            _ => self.with_unseen_nans(self.in_one_kernel().unwrap_or_else(|| self.forward(None))),
         }
     }
 
     /// The [`output`](Self::output), and the log-sum-exp of each query's scores.
     pub(crate) fn output_and_log_sum(&self) -> (Expr<'g>, Expr<'g>) {
         let log_sum = self.blank_rows(1, self.query.graph().float().dtype());
-        (self.forward(Some(log_sum)), log_sum.flatten(1..3))
+        (self.with_unseen_nans(self.forward(Some(log_sum))), log_sum.flatten(1..3))
+    }
+
+    /// Tiles skip some of the values that a query does not see, and which ones depends on the backend. This makes
+    /// the NaNs that any of them would have.
+    fn with_unseen_nans(&self, output: Expr<'g>) -> Expr<'g> {
+        let (all, keys) = (self.whole(), self.key_count());
+        if all.rows[3].len() < 2 || output.count() == 0 || keys == 0 {
+            return output.flatten(1..3);
+        }
+        let g = self.query.graph();
+        let unseen = |reach: usize, direction: i64| {
+            let is_finite = self.seen_values(&all).unsqueeze(2).abs().lt(f64::INFINITY);
+            let places = g.positions(&[keys, 1]).cast(Scalar::I64) * direction;
+            let furthest = is_finite.select(g.full(&[], i64::MIN, Scalar::I64), places).max(&[3]);
+            furthest.gt(self.query_positions(&all) * direction + reach as i64)
+        };
+        let sides = [(self.band.before, -1), (self.band.after, 1)];
+        let sides = sides.into_iter().filter_map(|(reach, direction)| Some(unseen(reach?, direction)));
+        sides.fold(output, |output, is_spoilt| is_spoilt.select(f64::NAN, output)).flatten(1..3)
+    }
+
+    /// A tile's values, with zeros for those that no query of their user sees.
+    fn seen_values(&self, tile: &Tile) -> Expr<'g> {
+        let (values, queries) = (self.values.read(tile), self.query.dim(2));
+        if self.band.start.is_none() && tile.keys.end <= self.band.reach(&(0..queries), tile.keys.end).end {
+            return values;
+        }
+        let [users, heads, sharing, _] = tile.rows.clone();
+        let first = self.query_positions(&Tile { rows: [users, heads, sharing, 0..1], keys: 0..0 });
+        let first = first.reshape(&[first.count(), 1, 1, 1]) - tile.keys.start as i64;
+        let keys = self.query.graph().positions(&[tile.keys.len(), 1]).cast(Scalar::I64);
+        let from = self.band.before.map(|before| keys.ge(first - before as i64));
+        let to = self.band.after.map(|after| keys.lt(first + (queries + after) as i64));
+        from.into_iter().chain(to).fold(values, |values, is_seen| is_seen.stored().select(values, 0.0))
+    }
+
+    fn whole(&self) -> Tile {
+        Tile { rows: self.rows().map(|len| 0..len), keys: 0..self.key_count() }
     }
 
     fn in_one_kernel(&self) -> Option<Expr<'g>> {
@@ -184,7 +225,7 @@ impl<'g> Attention<'g> {
         {
             return None;
         }
-        let all = Tile { rows: rows.map(|len| 0..len), keys: 0..keys };
+        let all = self.whole();
         let for_each_head = |memory: Memory<'g>| {
             let rows_of_keys = memory.read(&all).stored().unsqueeze(2);
             rows_of_keys.broadcast(&[rows[0], rows[1], rows[2], keys, rows_of_keys.dim(4)])
@@ -201,10 +242,7 @@ impl<'g> Attention<'g> {
                 .select(g.full(&[], -reach(self.band.before), Scalar::I64), reach(self.band.after) + 1);
             (self.query_positions(&all) + ends).clamp(0, keys).cast(Scalar::I32).broadcast(&all.shape(2))
         });
-        Some(
-            g.attend(operands, [mask, visible, sink], (size, self.scale as f32), g.result_dtype(0))
-                .flatten(1..3),
-        )
+        Some(g.attend(operands, [mask, visible, sink], (size, self.scale as f32), g.result_dtype(0)))
     }
 
     fn forward(&self, log_sum: Option<Expr<'g>>) -> Expr<'g> {
@@ -217,13 +255,13 @@ impl<'g> Attention<'g> {
             let powers = (scores - peak).weight().stored();
             let total =
                 sink.iter().fold(powers.sum(&[4]), |total, &sink| total + (sink - peak).weight()).stored();
-            let weighted = tile.product(powers, self.values.read(tile));
+            let weighted = tile.product(powers, self.seen_values(tile));
             output.write(&tile.start(), total.eq(0).select(0.0, weighted / total).cast(dtype));
             if let Some(log_sum) = log_sum {
                 log_sum.write(&tile.start(), peak + total.log());
             }
         });
-        output.flatten(1..3)
+        output
     }
 
     /// The gradients of the query, the keys and the values, each in row-major order.

@@ -37,8 +37,10 @@ pub(crate) fn group_norm<'g>(
 
 fn standardized<'g>(x: Expr<'g>, dims: &[usize], epsilon: f64) -> Expr<'g> {
     let x = x.for_totals(dims).float();
-    let mean = x.row_mean(dims);
-    Moments { mean, variance: (x - mean).square().row_mean(dims) }.standardize(x, epsilon)
+    // The first mean's own rounding error can be as large as the spread of a nearly constant row.
+    let near_zero = x - x.row_mean(dims);
+    let mean = near_zero.row_mean(dims);
+    Moments { mean, variance: (near_zero - mean).square().row_mean(dims) }.standardize(near_zero, epsilon)
 }
 
 /// Standardizes each channel along `dim` by given `moments`, and then scales and offsets it.

@@ -62,7 +62,7 @@ impl Team for Member {
 
 #[test]
 fn a_team_s_report_is_that_of_one_process() {
-    let module = terms(2, 1, "!h");
+    let module = terms(30, 1, "!h");
     let (main, chip, member) = (&Entry::public(&module)[0], chip(), Member::default());
     let shared = || {
         let arguments = generate_arguments(main.function(), 0).unwrap();
@@ -73,7 +73,8 @@ fn a_team_s_report_is_that_of_one_process() {
     assert_eq!(shared(), alone);
     let runs = member.asked.replace(1);
     assert_eq!(shared(), alone);
-    assert!(runs > 4 && member.made.get() == runs);
+    assert!(runs > 2, "{runs}");
+    assert_eq!(member.made.get(), runs);
 
     member.published.borrow_mut().values_mut().for_each(|figures| figures[2] *= 2.0);
     assert_ne!(shared(), alone);

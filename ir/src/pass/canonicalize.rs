@@ -18,7 +18,7 @@ pub(super) fn pass() -> Pass {
         while Patterns::canonicalize(module)? && hoist_constants(module) {}
         Ok(())
     })
-    .text_option("max-iterations", "10", UNHEEDED)
+    .number_option("max-iterations", "10", UNHEEDED)
     .choice("max-num-rewrites", &["-1"], UNHEEDED)
     .choice("region-simplify", &["normal", "disabled", "aggressive"], UNHEEDED)
     .flag("test-convergence", false, UNHEEDED)

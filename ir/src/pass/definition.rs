@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::options::{PassOption, PassOptions};
+use super::options::{Kind, PassOption, PassOptions};
 use crate::{Diagnostic, Module, Traits};
 
 /// What a pass does to a function's results.
@@ -71,13 +71,27 @@ impl Pass {
 
     /// Adds an option that is one of `choices`, and by default the first.
     pub fn choice(mut self, name: &'static str, choices: &'static [&'static str], doc: &'static str) -> Self {
-        self.options.push(PassOption { name, doc, default: choices[0], choices });
+        self.options.push(PassOption { name, doc, default: choices[0], choices, kind: Kind::Text });
         self
     }
 
     /// Adds an option that takes any text.
-    pub fn text_option(mut self, name: &'static str, default: &'static str, doc: &'static str) -> Self {
-        self.options.push(PassOption { name, doc, default, choices: &[] });
+    pub fn text_option(self, name: &'static str, default: &'static str, doc: &'static str) -> Self {
+        self.option(Kind::Text, name, default, doc)
+    }
+
+    /// Adds an option that takes a whole number.
+    pub fn number_option(self, name: &'static str, default: &'static str, doc: &'static str) -> Self {
+        self.option(Kind::Number, name, default, doc)
+    }
+
+    /// Adds an option that takes `a,b` or `{a,b}`, and may be given several times.
+    pub fn list_option(self, name: &'static str, doc: &'static str) -> Self {
+        self.option(Kind::List, name, "", doc)
+    }
+
+    fn option(mut self, kind: Kind, name: &'static str, default: &'static str, doc: &'static str) -> Self {
+        self.options.push(PassOption { name, doc, default, choices: &[], kind });
         self
     }
 

@@ -20,14 +20,14 @@ pub(super) fn pass() -> Pass {
 
 pub(super) fn privatize_pass() -> Pass {
     Pass::new("symbol-privatize", "Makes the symbols directly in the module private.", |module, options| {
-        let excluded: HashSet<_> = options.text("exclude").split(',').collect();
+        let excluded: HashSet<_> = options.list("exclude").collect();
         let symbols = module.root().symbols().filter(|(name, _)| !excluded.contains(name));
         let symbols: Vec<_> = symbols.map(|(_, op)| op.id()).collect();
         let private = AttrValue::from("private").intern(module.context_mut());
         symbols.into_iter().for_each(|symbol| module.set_attr(symbol, SYMBOL_VISIBILITY, private));
         Ok(())
     })
-    .text_option("exclude", "", "The names of those that stay as they are, with commas between them.")
+    .list_option("exclude", "The names of those that stay as they are, with commas between them.")
 }
 
 /// Whether all references to `symbol` lie within the root. Those to a `nested` one may come from around it.

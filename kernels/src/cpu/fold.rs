@@ -5,6 +5,7 @@ use ttir_tensor::Scalar;
 
 use super::bf16::Operand;
 use super::lanes::{Lane, by_lane};
+use super::space::BLOCK;
 use super::strips::{STRIP, Strips};
 use crate::kernel::Combiner;
 
@@ -63,7 +64,10 @@ fn groups<X: Operand<T>, T: Lane>(
     let group = values.len() / (totals.len() / width);
     for (totals, values) in totals.chunks_exact_mut(width).zip(values.chunks_exact(group)) {
         if let [total] = totals {
-            *total = row(strips, *total, values, join);
+            // Each partial total takes few values, which keeps a long sum's error small.
+            for values in values.chunks(BLOCK) {
+                *total = row(strips, *total, values, join);
+            }
         } else {
             for values in values.chunks_exact(width) {
                 strips.visit(

@@ -45,7 +45,7 @@ pub struct RowsSize {
     /// The positions in each; at least 2.
     pub len: usize,
     /// Whether elements of other rows lie between those of a row, as they do along any dimension but the last.
-    /// This is only a hint: a permute that follows may still change the kernel's layouts.
+    /// This is only a hint: the kernel's layouts decide.
     pub are_interleaved: bool,
 }
 
@@ -60,8 +60,8 @@ impl RowsSize {
 /// the scores. See [`Backend::supports_attention`](crate::Backend::supports_attention).
 ///
 /// Every float operand computes in `F32`. A query whose scores are all minus infinity, or that sees no key, gives
-/// zeros. The score of a key that a query does not see is ignored, even if it is NaN. Whether that key's value is
-/// ignored too, if it is not finite, is up to the backend.
+/// zeros. The score of a key that a query does not see is ignored, even if it is NaN. So is a value that lies before or after
+/// all that are seen by the queries which share it. Any other that is not finite may make NaN, though a query does not see it.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Attention {

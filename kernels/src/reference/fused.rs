@@ -1,12 +1,13 @@
 //! What the fused kernels mean. They are here to judge other backends: the reference itself asks for neither.
 
-use ttir_tensor::{Number, Storage};
+use ttir_tensor::Number;
 
 use super::Reference;
+use super::memory::Elements;
 use crate::kernel::{
     Attention, AttentionSize, Kernel, Layout, Program, Reduce, Reduction, Rows, Step, View, unravel,
 };
-use crate::{Backend, BackendError, Buffer};
+use crate::{Backend, BackendError};
 
 /// Each total is a `Reduce` of its own, which the rest of the program then loads.
 pub(super) fn rows(kernel: &Rows, out: &mut [u8]) -> Result<(), BackendError> {
@@ -23,30 +24,29 @@ pub(super) fn rows(kernel: &Rows, out: &mut [u8]) -> Result<(), BackendError> {
 }
 
 /// An operand's elements, by their position in the batch and their last indices.
-struct Elements<'k> {
-    buffer: &'k Buffer,
-    bytes: &'k [u8],
+struct Operand<'k> {
+    elements: Elements<'k>,
     layout: &'k Layout,
 }
 
-impl<'k> Elements<'k> {
+impl<'k> Operand<'k> {
     fn of(View { buffer, layout }: &'k View) -> Result<Self, BackendError> {
-        Ok(Self { buffer, bytes: buffer.memory::<Storage>()?.bytes(), layout })
+        Ok(Self { elements: Elements::of(buffer)?, layout })
     }
 
     fn at(&self, batch: &[usize], last: [usize; 2]) -> f64 {
         let strides = &self.layout.strides[batch.len()..];
         let within: i64 = last.iter().zip(strides).map(|(&at, stride)| at as i64 * stride).sum();
-        Number::read(self.buffer.dtype(), self.bytes, (self.layout.at(batch) + within) as usize).to_f64()
+        self.elements.get(self.layout.at(batch) + within).to_f64()
     }
 }
 
 pub(super) fn attention(kernel: &Attention, out: &mut [u8]) -> Result<(), BackendError> {
     let AttentionSize { queries, keys, width, value_width } = kernel.size;
-    let [query, key, value] = [&kernel.query, &kernel.key, &kernel.value].map(Elements::of);
+    let [query, key, value] = [&kernel.query, &kernel.key, &kernel.value].map(Operand::of);
     let (query, key, value) = (query?, key?, value?);
     let [mask, visible, sink] =
-        [&kernel.mask, &kernel.visible, &kernel.sink].map(|view| view.as_ref().map(Elements::of).transpose());
+        [&kernel.mask, &kernel.visible, &kernel.sink].map(|view| view.as_ref().map(Operand::of).transpose());
     let (mask, visible, sink) = (mask?, visible?, sink?);
     for (row, out) in out.chunks_exact_mut(value_width * kernel.output.size()).enumerate() {
         let (batch, i) = (&unravel(row / queries, &kernel.batch), row % queries);

@@ -1,6 +1,6 @@
 //! A model as Hugging Face's libraries save it: a file of weights or several with an index, and `config.json`.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use super::error::{FileError, Parsed, ensure, fault};
 use super::folder::children;
 use super::format::{self, Contents};
-use super::limits::JSON_BYTES;
+use super::limits::{CHECKPOINT_SHARDS, JSON_BYTES};
 use super::names::Name;
 use super::source::Source;
 use super::stored::Lazy;
@@ -197,7 +197,11 @@ fn named(path: &Path) -> Parsed<Vec<(String, Parsed<Vec<Lazy>>)>> {
 }
 
 fn read_index(path: &Path) -> Result<Index, FileError> {
-    read_json(path, |text| text)
+    let (index, mut shards): (Index, _) = (read_json(path, |text| text)?, HashSet::new());
+    if index.weight_map.values().any(|shard| shards.insert(shard) && shards.len() > CHECKPOINT_SHARDS) {
+        return Err(FileError::new(path, format!("it may name {CHECKPOINT_SHARDS} files at most")));
+    }
+    Ok(index)
 }
 
 fn read_json<T: DeserializeOwned>(path: &Path, prepare: fn(String) -> String) -> Result<T, FileError> {

@@ -18,3 +18,5 @@ pub(super) const DEVICES: usize = 1 << 16;
 pub(super) const JSON_BYTES: u64 = 32 << 20;
 /// The words of a name's end by which it may be matched to another name.
 pub(super) const ENDING_WORDS: usize = 64;
+/// The files that a checkpoint's index names.
+pub(super) const CHECKPOINT_SHARDS: usize = 1 << 14;

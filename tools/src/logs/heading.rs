@@ -57,6 +57,12 @@ fn pass_name(rest: &str) -> Option<&str> {
     Some(if title.is_empty() { "print-ir" } else { title.strip_prefix("After ").unwrap_or(title) })
 }
 
+/// The function that such a heading names.
+pub(super) fn scope(line: &[u8]) -> Option<String> {
+    let line = String::from_utf8_lossy(line);
+    Some(line.split_once(" ('func.func' operation: @")?.1.rsplit_once(") //")?.0.into())
+}
+
 /// Today's name for `SHLO Module:` or `SHLO Module after frontend StableHLO pipeline:`, from the text on either
 /// side of `Module`.
 fn older_name(before: &str, title: &str) -> Option<String> {

@@ -12,7 +12,7 @@ use std::ops::Range;
 use memchr::{memchr, memchr_iter, memmem, memrchr};
 
 use self::extract::{END_OF_MODULE, Extract, MOST_STRAY_LINES, extract, extract_lines, lines};
-use self::heading::{HEADING_WORDS, Heading, Style};
+use self::heading::{HEADING_WORDS, Heading, Style, scope};
 pub(crate) use self::line::Prefix;
 use self::line::{Opening, blank_len, is_logged};
 pub(crate) use self::outline::Outline;
@@ -40,6 +40,8 @@ pub(crate) struct Dump {
     pub(crate) is_cut_off: bool,
     /// Whether a pass printed it. A pass prints only the op that it runs on.
     pub(crate) is_of_a_pass: bool,
+    /// The function that the pass ran on, if the heading names one. The dump is then the whole module.
+    pub(crate) scope: Option<String>,
     /// Whether it is the first, and the log starts with what is left of another.
     pub(crate) follows_a_fragment: bool,
     bytes: Range<usize>,
@@ -71,6 +73,7 @@ impl Dump {
             outline,
             is_cut_off,
             is_of_a_pass: false,
+            scope: None,
             follows_a_fragment: false,
             bytes,
             is_fenced: false,
@@ -91,7 +94,10 @@ pub(crate) fn search(text: &[u8], release: Release<'_>) -> Contents {
         headed(&text[..end], line.clone(), release)
     };
     let mut dumps: Vec<_> = headings.iter().enumerate().filter_map(dump).collect();
-    let is_plain = |dump: &Dump| dump.is_of_a_pass && dump.stream.is_empty() && is_all_mlir(text, release);
+    let is_plain = |dump: &Dump| {
+        let ends_well = starts_as_mlir(&text[dump.bytes.end..]);
+        dump.is_of_a_pass && dump.stream.is_empty() && ends_well && is_all_mlir(text, release)
+    };
     let is_plain = matches!(&dumps[..], [dump] if is_plain(dump));
     if let Some(first) = dumps.first_mut() {
         first.follows_a_fragment = starts_inside_a_module(&text[..first.bytes.start], &first.stream);
@@ -159,8 +165,11 @@ fn headed(text: &[u8], line: Range<usize>, release: Release<'_>) -> Option<Dump>
     release(&text[line.start..line.end + found.len]);
     let first_line = lines(rest).map(<[u8]>::trim_ascii).find(|line| !line.is_empty());
     let is_prose = found.op != Some(Opening::Module) || first_line.is_some_and(|it| it.starts_with(b"```"));
-    (style != Style::OlderStage || !is_prose)
-        .then(|| Dump { is_of_a_pass: style == Style::Pass, ..Dump::new(name, line.end, stream, &found) })
+    (style != Style::OlderStage || !is_prose).then(|| Dump {
+        is_of_a_pass: style == Style::Pass,
+        scope: scope(heading),
+        ..Dump::new(name, line.end, stream, &found)
+    })
 }
 
 /// Whether the first lines of `text` are the last of a dump.

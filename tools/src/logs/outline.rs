@@ -1,6 +1,6 @@
 //! What a dump holds, as far as its text shows without parsing. Dumps that cannot be parsed have one too.
 
-use std::hash::{DefaultHasher, Hasher};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use memchr::memmem;
 
@@ -31,6 +31,15 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
+    /// The outline of one `function` of this module, if it has that.
+    pub(crate) fn narrowed(&self, function: &str) -> Option<Self> {
+        let mut text = DefaultHasher::new();
+        (self.text, function).hash(&mut text);
+        let part = Self { is_function: true, functions: vec![function.into()], ..Self::default() };
+        let has_it = !self.is_function && self.functions.iter().any(|name| name == function);
+        has_it.then(|| Self { level: self.level, text: text.finish(), ..part })
+    }
+
     pub(crate) fn of(extract: &Extract) -> Self {
         let mut outline = Self { is_function: extract.op == Some(Opening::Function), ..Self::default() };
         let mut text = DefaultHasher::new();

@@ -125,8 +125,13 @@ fn scope(op: OpRef<'_>) -> String {
 }
 
 /// Writes `op` under a heading that ends in `title`. Only a whole module gets aliases and resources.
-fn write_dump(title: &str, op: OpRef<'_>, print: &PrintOptions, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "// -----// IR Dump {title} //----- //")?;
+pub(super) fn write_dump(
+    title: &str,
+    op: OpRef<'_>,
+    print: &PrintOptions,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    writeln!(out, "// -----// {} //----- //", format!("IR Dump {title}").trim_end())?;
     match op.parent() {
         None => write_module(op.module(), print, out)?,
         Some(_) => out.write_all(print_op(op, print).as_bytes())?,

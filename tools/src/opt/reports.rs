@@ -6,8 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use ttir_ir::Diagnostic;
 use ttir_ir::pass::{Pass, PassOptions, Passes};
-use ttir_ir::text::{PrintOptions, print_op};
+use ttir_ir::text::PrintOptions;
 
+use super::dumps::write_dump;
 use super::graph;
 
 /// The printing flags. They are known only after the command line is read, which takes the passes.
@@ -67,9 +68,8 @@ fn print_ir(print: LatePrintOptions) -> Pass {
         "print-ir",
         "Prints the module as it is at this point of the pipeline.",
         move |module, options| {
-            let title = format!("IR Dump {}", options.text("label").escape_debug());
-            let text = print_op(module.root(), print.get_or_init(PrintOptions::default));
-            to_stderr(|out| writeln!(out, "// -----// {} //----- //\n{text}", title.trim_end()))
+            let title = options.text("label").escape_debug().to_string();
+            to_stderr(|out| write_dump(&title, module.root(), print.get_or_init(PrintOptions::default), out))
         },
     )
     .titled("PrintIRPass")
@@ -78,26 +78,22 @@ fn print_ir(print: LatePrintOptions) -> Pass {
 
 fn op_graph() -> Pass {
     Pass::new("view-op-graph", "Prints the ops and their values as a Graphviz graph.", |module, options| {
-        let style = graph_style(options)?;
-        to_stderr(|out| graph::write(module.root(), style, out))
+        to_stderr(|out| graph::write(module.root(), graph_style(options), out))
     })
     .titled("ViewOpGraph")
-    .text_option("max-label-len", "20", "How many characters of a type or an attribute are shown.")
+    .number_option("max-label-len", "20", "How many characters of a type or an attribute are shown.")
     .flag("print-attrs", true, "Show the attributes of ops.")
     .flag("print-control-flow-edges", false, "Draw a dashed edge from each op to the next in its block.")
     .flag("print-data-flow-edges", true, "Draw an edge from each value to its uses.")
     .flag("print-result-types", true, "Show the types of results.")
 }
 
-fn graph_style(options: &PassOptions) -> Result<graph::Style, Diagnostic> {
-    let length = options.text("max-label-len");
-    Ok(graph::Style {
-        most_chars: length.parse().map_err(|_| {
-            Diagnostic::error(format!("'max-label-len' takes a whole number, not '{length}'"))
-        })?,
+fn graph_style(options: &PassOptions) -> graph::Style {
+    graph::Style {
+        most_chars: usize::try_from(options.number("max-label-len")).unwrap_or(usize::MAX),
         shows_attributes: options.flag("print-attrs"),
         shows_types: options.flag("print-result-types"),
         shows_order: options.flag("print-control-flow-edges"),
         shows_uses: options.flag("print-data-flow-edges"),
-    })
+    }
 }

@@ -8,10 +8,14 @@ const MOST_QUOTED: usize = 200;
 
 /// Checks that the custom and the generic text of `module` both read back as `module`.
 pub(super) fn check(module: &Module, unknown_ops: UnknownOps) -> Result<(), Diagnostic> {
-    let (custom, mut generic) = (PrintOptions::with_debug_info(), PrintOptions::with_debug_info());
-    generic.generic = true;
-    let expected = print_module(module, &generic);
-    for (form, text) in [("custom", &print_module(module, &custom)), ("generic", &expected)] {
+    // Some custom forms have no place for the locations in their regions.
+    for (form, mut options) in
+        [("custom", PrintOptions::default()), ("generic", PrintOptions::with_debug_info())]
+    {
+        options.generic = form == "generic";
+        let text = &print_module(module, &options);
+        options.generic = true;
+        let expected = print_module(module, &options);
         let failure = |note: String| {
             Diagnostic::error(format!("the module does not survive a round trip through its {form} form"))
                 .with_note(note)
@@ -19,7 +23,7 @@ pub(super) fn check(module: &Module, unknown_ops: UnknownOps) -> Result<(), Diag
         let copy =
             parse_module(module.registry(), text, &ParseOptions::default().with_unknown_ops(unknown_ops))
                 .map_err(|error| failure(format!("its text cannot be read: {}", error.message)))?;
-        let actual = print_module(&copy, &generic);
+        let actual = print_module(&copy, &options);
         if actual != expected {
             let (was, is) =
                 expected.lines().zip(actual.lines()).find(|(was, is)| was != is).unwrap_or_default();

@@ -6,29 +6,44 @@ use ttir_golden::Entry;
 use ttir_ir::dialects::Func;
 use ttir_ir::{Diagnostic, EditError, InsertPoint, Mapping, Module, OpId, OpRef, Position, View};
 
-/// The first function of each name in a module. It is filled when it is first needed.
-pub(super) type Functions = HashMap<String, OpId>;
+/// The functions of each name in a module. It is filled when it is first needed.
+pub(super) type Functions = HashMap<String, Vec<OpId>>;
 
-/// Replaces each function of `whole` by its namesake in `part`, and adds the others.
+/// Replaces each function of `whole` by its namesake in `part`, and adds the others. A `scope` picks one of `part`'s.
 pub(super) fn graft_functions(
     whole: &mut Module,
     known: &mut Functions,
     part: &Module,
+    scope: Option<&str>,
 ) -> Result<(), Diagnostic> {
     if known.is_empty() {
-        let functions = Entry::all(whole).into_iter().rev().map(|entry| entry.function());
-        known.extend(functions.map(|function| (function.sym_name().into(), function.op().id())));
+        for function in functions(whole) {
+            known.entry(function.sym_name().into()).or_default().push(function.op().id());
+        }
     }
-    for op in part.body().ops() {
-        let old = op.symbol_name().and_then(|name| known.remove(name));
-        let new = put(whole, op, old).map_err(|why| op.error(why))?;
+    let ops: Vec<_> = match scope {
+        Some(name) => functions(part).filter(|it| it.sym_name() == name).map(|it| it.op()).collect(),
+        None => part.body().ops().collect(),
+    };
+    for op in ops {
+        let old = op.symbol_name().and_then(|name| known.remove(name)).unwrap_or_default();
+        if old.len() > 1 {
+            return Err(op
+                .error("may be any of several functions of that name")
+                .with_note("a log that is made with --mlir-print-ir-module-scope would tell"));
+        }
+        let new = put(whole, op, old.first().copied()).map_err(|why| op.error(why))?;
         known.extend(
             op.symbol_name()
                 .filter(|_| op.is::<Func<'_>>() && op.body().is_some())
-                .map(|name| (name.into(), new)),
+                .map(|name| (name.into(), vec![new])),
         );
     }
     Ok(())
+}
+
+fn functions(module: &Module) -> impl Iterator<Item = Func<'_>> {
+    Entry::all(module).into_iter().map(|entry| entry.function())
 }
 
 /// Replaces the module within `whole` that shares a function with `part`, and says whether there is one.

@@ -116,7 +116,12 @@ impl Stages {
         let text = source.text();
         match logs::search(&text, &|part| text.page_out(part)) {
             Contents::Dumps(dumps) => self.add_dumps(dumps),
-            Contents::Plain(Some(dump)) if name.is_some() => self.add_dumps(vec![dump]),
+            Contents::Plain(Some(mut dump)) if name.is_some() => {
+                // A folder does not say in which order a pass took the functions, so the others may be of any age.
+                let part = dump.scope.as_ref().and_then(|function| dump.outline.narrowed(function));
+                dump.outline = part.unwrap_or(dump.outline);
+                self.add_dumps(vec![dump]);
+            }
             Contents::Plain(dump) => {
                 let name = name.unwrap_or_else(|| source.name().into());
                 self.add_stage(name, logs::outline(&text), dump.is_some(), None);
@@ -207,7 +212,8 @@ impl Stages {
                 }
                 let is_grafted = match &mut whole {
                     Some(whole) if stage.outline.is_function => {
-                        graft_functions(whole, &mut functions, &module).map(|()| true)?
+                        let scope = stage.dump.as_ref().and_then(|dump| dump.scope.as_deref());
+                        graft_functions(whole, &mut functions, &module, scope).map(|()| true)?
                     }
                     Some(whole) => {
                         functions.clear();

@@ -7,6 +7,8 @@ use ttir_golden::Entry;
 use ttir_golden::files::TensorSet;
 use ttir_ir::{Module, View};
 
+const MOST_LISTED: usize = 1000;
+
 /// Why `file` cannot stand for one module. It displays as a list of the stages.
 #[derive(Debug)]
 pub struct SeveralStages {
@@ -89,11 +91,14 @@ impl fmt::Display for SeveralStages {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { file, advice, stages } = self;
         write!(f, "{file} holds {} versions of a module; {advice}", stages.len())?;
-        for (number, Stage { name, line }) in stages.iter().enumerate() {
+        for (number, Stage { name, line }) in stages.iter().enumerate().take(MOST_LISTED) {
             write!(f, "\n{number:>4}  {}", name.replace(char::is_control, " "))?;
             line.map_or(Ok(()), |line| write!(f, ", line {line}"))?;
         }
-        Ok(())
+        match stages.len().saturating_sub(MOST_LISTED) {
+            0 => Ok(()),
+            more => write!(f, "\nand {more} more"),
+        }
     }
 }
 

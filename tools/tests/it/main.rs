@@ -6,6 +6,7 @@ mod check;
 mod completions;
 mod encodings;
 mod examples;
+mod fused;
 mod manual;
 mod mutants;
 mod numerics;

@@ -119,6 +119,7 @@ fn bisect_finds_the_guilty_pass_in_every_kind_of_dump() {
         (&anchored, "--mlir-print-ir-module-scope", "log"),
         (&whole, "--mlir-print-ir-before-all --mlir-print-ir-tree-dir=t", "t"),
         (&anchored, "--mlir-print-ir-tree-dir=t", "t"),
+        (&anchored, "--mlir-print-ir-module-scope --mlir-print-ir-tree-dir=t", "t"),
     ] {
         let folder = folder_with(&[("in", &(POSITIONS.to_owned() + &chain("@g", &["sin"])))]);
         let finished = opt_in(folder.path(), &format!("in -p {pipeline} --mlir-print-ir-after-all {flags}"));
@@ -138,4 +139,22 @@ fn bisect_reads_what_print_ir_prints() {
     let (_, _, log) = opt(&["--print-ir", "--canonicalize", "--print-ir=label=late"], &two_functions());
     let finished = ttir(folder_with(&[("log", &log)]).path(), "bisect log --backend cpu");
     assert!(finished.status == Some(0) && finished.stdout.contains("(print-ir to late)"), "{finished:?}");
+}
+
+#[test]
+fn bisect_reads_one_dump_that_other_output_follows() {
+    let (_, _, log) = opt(&["--canonicalize", "--mlir-print-ir-after-all"], &two_functions());
+    let folder = folder_with(&[("in", &two_functions()), ("log", &(log + "in:2:1: warning: mind this\n"))]);
+    let finished = ttir(folder.path(), "bisect in log --backend cpu");
+    assert_eq!(finished.status, Some(0), "{finished:?}");
+}
+
+#[test]
+fn a_dump_that_could_be_of_either_of_two_functions_blames_no_pass() {
+    let inner = |op| format!("module {{\n{}}}\n", chain("@f", &[op]));
+    let text = format!("module {{\n{}{}}}\n", inner("neg"), inner("sin"));
+    let flags = ["-p", "builtin.module(builtin.module(func.func(cse)))", "--mlir-print-ir-after-all"];
+    let folder = folder_with(&[("in", &text), ("log", &opt(&flags, &text).2)]);
+    let finished = ttir(folder.path(), "bisect in log --backend cpu");
+    assert!(finished.status == Some(2) && finished.stdout.contains("any of several"), "{finished:?}");
 }

@@ -93,7 +93,7 @@ fn the_manual_has_a_row_for_each_pass() {
 #[test]
 fn a_pass_warns_without_failing_and_a_test_can_expect_that() {
     let text = r#"!t = tensor<2x2xf32>
-func.func @f(%x: tensor<2x4xf32>, %a: !t {ttcore.weight_dtype = "bfp_bf4"}, %b: !t) -> !t {
+func.func @f(%x: tensor<2x4xf32>, %a: !t {ttcore.weight_dtype = "bfp_bf4"}, %b: !t {ttcore.weight_dtype = "bfp_bf8"}) -> !t {
   %0 = "ttir.concat"(%a, %b) <{dim = 0 : si32}> : (!t, !t) -> tensor<4x2xf32>
   // expected-warning @+1 {{differing weight dtype}}
   %1 = "ttir.matmul"(%x, %0) : (tensor<2x4xf32>, tensor<4x2xf32>) -> !t
@@ -138,4 +138,24 @@ fn no_location_outlives_strip_debuginfo() {
     let text = r#"func.func @f(%x: f32 loc("secret")) { return loc("secret") } loc("secret")"#;
     let (_, stripped, _) = opt(&["--strip-debuginfo", "--mlir-print-debuginfo"], text);
     assert!(stripped.contains("loc(unknown)") && !stripped.contains("secret") && !stripped.contains("stdin"));
+}
+
+#[test]
+fn a_round_trip_needs_no_locations_that_a_custom_form_lacks() {
+    let text = "func.func @f(%x: tensor<i1>) -> tensor<i1> {
+      %0 = stablehlo.while(%i = %x) : tensor<i1>
+      cond { stablehlo.return %i : tensor<i1> } do { stablehlo.return %i : tensor<i1> }
+      return %0 : tensor<i1>
+    }";
+    let (status, _, stderr) = opt(&["--verify-roundtrip"], text);
+    assert_eq!(status, Some(0), "{stderr}");
+}
+
+#[test]
+fn a_number_option_is_checked_before_any_pass_runs() {
+    let (status, _, stderr) = opt(&["--print-op-stats", "--view-op-graph=max-label-len=x"], "");
+    assert!(
+        status == Some(1) && stderr.contains("whole number") && !stderr.contains("Operations"),
+        "{stderr}"
+    );
 }

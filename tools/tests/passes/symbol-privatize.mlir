@@ -1,4 +1,4 @@
-// RUN: --symbol-privatize="exclude=main,other"
+// RUN: --symbol-privatize="exclude={other,main}"
 // CHECK: func.func @main
 // CHECK: func.func private @helper
 func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {

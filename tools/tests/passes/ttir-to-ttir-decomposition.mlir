@@ -284,3 +284,12 @@ func.func @optimizer_step(%p: tensor<2x3x1x2x2xf32>, %g: tensor<2x3x1x2x2xf32>) 
   %0:3 = "ttir.adamw"(%p, %g, %g, %v) <{lr = 0.5 : f32, beta1 = 0.5 : f32, beta2 = 0.75 : f32, beta1_pow = 0.25 : f32, beta2_pow = 0.5 : f32, epsilon = 0.125 : f32, weight_decay = 0.25 : f32}> : (tensor<2x3x1x2x2xf32>, tensor<2x3x1x2x2xf32>, tensor<2x3x1x2x2xf32>, tensor<2x3x1x2x2xf32>) -> (tensor<2x3x1x2x2xf32>, tensor<2x3x1x2x2xf32>, tensor<2x3x1x2x2xf32>)
   return %0#0 : tensor<2x3x1x2x2xf32>
 }
+
+// CHECK: @outer_products_of_mixed_types
+// CHECK: ttir.multiply
+// CHECK: ttir.matmul
+func.func @outer_products_of_mixed_types(%x: tensor<3xf32>, %n: tensor<3xui8>) -> (tensor<3x3xf32>, tensor<3x3xi1>) {
+  %0 = "ttir.dot_general"(%x, %n) <{batch_dims_lhs = array<i64>, batch_dims_rhs = array<i64>, contract_dims_lhs = array<i64>, contract_dims_rhs = array<i64>}> : (tensor<3xf32>, tensor<3xui8>) -> tensor<3x3xf32>
+  %1 = "ttir.dot_general"(%n, %n) <{batch_dims_lhs = array<i64>, batch_dims_rhs = array<i64>, contract_dims_lhs = array<i64>, contract_dims_rhs = array<i64>}> : (tensor<3xui8>, tensor<3xui8>) -> tensor<3x3xi1>
+  return %0, %1 : tensor<3x3xf32>, tensor<3x3xi1>
+}

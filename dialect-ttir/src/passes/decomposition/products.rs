@@ -33,9 +33,17 @@ pub(super) fn dot_general(op: DotGeneral<'_>) -> Option<impl Edit + use<>> {
 /// A type of real numbers that holds both operands and the result, so that a product in it loses nothing sooner.
 fn multiplied_in(op: DotGeneral<'_>) -> Option<ElementType> {
     let own = [op.result_type(0).element(), op.lhs().element(), op.rhs().element()];
-    let holds_all =
-        |wide: &ElementType| own.iter().all(|&it| holds_all_of(*wide, it) && it.is_int() == wide.is_int());
-    own.into_iter().chain([ElementType::F32]).filter(|it| it.is_float() || it.is_int()).find(holds_all)
+    // An integer result wraps as its own type does. A boolean would not, if the product wrapped to 0 first.
+    let has_float = own.iter().any(|it| it.is_float());
+    let may_wrap = own[0] == ElementType::I1 && own[1..] != [ElementType::I1; 2];
+    let holds_all = |wide: &ElementType| {
+        (if has_float { wide.is_float() } else { wide.is_int() })
+            && own.iter().all(|&it| holds_all_of(*wide, it))
+    };
+    own.into_iter()
+        .chain([ElementType::F32])
+        .find(holds_all)
+        .filter(|_| !may_wrap && own[0].is_float() == has_float)
 }
 
 /// How to arrange a tensor as a batch of matrices.

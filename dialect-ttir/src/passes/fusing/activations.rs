@@ -24,13 +24,13 @@ pub(super) fn patterns() -> Patterns {
 
 /// maximum(x, 0) = relu(x)
 fn fuse_relu(op: Maximum<'_>) -> Option<impl Edit + use<>> {
-    let x = is_plain(*op).then(|| beside(*op, 0.0))??.id();
+    let x = is_uniform(*op).then(|| beside(*op, 0.0))??.id();
     Some(move |b: &mut Rewriter<'_>| b.relu(x))
 }
 
 /// minimum(relu(x), 6) = relu6(x)
 fn fuse_relu6(op: Minimum<'_>) -> Option<impl Edit + use<>> {
-    let x = made_by::<Relu<'_>>(is_plain(*op).then(|| beside(*op, 6.0))??)?.input().id();
+    let x = made_by::<Relu<'_>>(is_uniform(*op).then(|| beside(*op, 6.0))??)?.input().id();
     Some(move |b: &mut Rewriter<'_>| b.relu6(x))
 }
 
@@ -60,7 +60,7 @@ fn gated<'m>(
     op: Multiply<'m>,
     gate_input: impl Fn(TensorRef<'m>) -> Option<TensorRef<'m>>,
 ) -> Option<TensorRef<'m>> {
-    is_plain_float(*op).then_some(())?;
+    is_uniform_float(*op).then_some(())?;
     either_order(*op, |x, gate| {
         gate_input(before_widening(gate)).filter(|&input| before_widening(input) == before_widening(x))
     })
@@ -79,7 +79,7 @@ fn softplus_input(value: TensorRef<'_>) -> Option<TensorRef<'_>> {
 ///
 /// The approximation by `tanh` is another function, and stays.
 fn fuse_gelu(op: Multiply<'_>) -> Option<impl Edit + use<>> {
-    is_plain_float(*op).then_some(())?;
+    is_uniform_float(*op).then_some(())?;
     let x = either_order(*op, |pair, third| {
         let pair = made_by::<Multiply<'_>>(pair)?;
         let factors = [pair.lhs(), pair.rhs(), third];

@@ -2,10 +2,11 @@
 //!
 //! The fused op gives zeros for a query that sees no key, where a bare softmax gives NaN. So unless the
 //! softmax is guarded in the same way, as PyTorch's is, a `where` after the fused op puts those NaNs back.
-//! It finds such queries by the mask, since the product of a finite query and key is finite.
+//! It finds such queries by the mask. So it misses those whose products all overflow, which takes factors of 10^19,
+//! except in `f16`. That is only fused if it is guarded.
 
 use ttir_ir::rewrite::{Edit, Patterns, Rewriter, decline, require};
-use ttir_ir::{OpError, OpRef, TensorRef, TensorType, ValueId};
+use ttir_ir::{ElementType, OpError, OpRef, TensorRef, TensorType, ValueId};
 
 use super::attention_scores::Scores;
 use super::attention_weights::{Guard, KEYS_DIM, RANK, Weights};
@@ -20,7 +21,7 @@ pub(super) fn patterns() -> Patterns {
 
 /// softmax(scale * q @ kᵀ + mask) @ v = scaled_dot_product_attention(q, k, v, mask)
 fn fuse_attention(op: OpRef<'_>) -> Option<impl Edit + use<>> {
-    let mix = Product::of(op).filter(|mix| mix.bias.is_none() && is_plain_float(op))?;
+    let mix = Product::of(op).filter(|mix| mix.bias.is_none() && is_uniform_float(op))?;
     (!mix.left.is_transposed && !mix.right.is_transposed).then_some(())?;
     let Weights { scores, sink, guard } = Weights::of(mix.left.value)?;
     let Scores { query, key, scale, mask } = Scores::of(scores)
@@ -35,6 +36,8 @@ fn fuse_attention(op: OpRef<'_>) -> Option<impl Edit + use<>> {
         "the query, key and value do not have the batch and heads of the scores",
     )?;
     require(query.element() == value.element(), "the query and the value have different element types")?;
+    let is_guarded = guard == Guard::AgainstBlindQueries;
+    require(is_guarded || scores.element() != ElementType::F16, "f16 scores may overflow, and give NaN")?;
     require(fits_attribute(scale, query.element()), format_args!("an f32 cannot hold the scale {scale}"))?;
 
     let options = Options::new().attr("is_causal", false).attr("scale", scale);
@@ -44,7 +47,7 @@ fn fuse_attention(op: OpRef<'_>) -> Option<impl Edit + use<>> {
         let key = if is_key_upright { key } else { b.permute(key, &[0, 1, 3, 2])? };
         let mask = mask.map(|mask| raise_rank(b, mask, RANK)).transpose()?;
         let mut y = b.with(options).scaled_dot_product_attention(query, key, value, mask, sink)?;
-        if let Some(mask) = mask.filter(|_| guard != Guard::AgainstBlindQueries) {
+        if let Some(mask) = mask.filter(|_| !is_guarded) {
             y = with_nan_for_blind_queries(b, y, mask, sink)?;
         }
         let Guard::Rows { condition, zeroes_if } = guard else { return Ok(y) };

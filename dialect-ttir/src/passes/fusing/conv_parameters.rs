@@ -7,7 +7,7 @@ use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
 use ttir_ir::{Attr, AttrConstraint, Module, Traits, ValueRef, View};
 
 use super::convolution::{Convolution, convolution_and_channels};
-use super::matching::{is_plain_float, only_along, output};
+use super::matching::{is_uniform_float, only_along, output};
 use super::reuse::{Template, absorb_operand};
 use crate::kinds::ArgumentType;
 use crate::ops::{Add, BatchNormInference, Conv2d, Conv3d, Multiply};
@@ -74,7 +74,7 @@ fn absorb_scale(op: Multiply<'_>) -> Option<impl Edit + use<>> {
 /// batch_norm(y) = y * s + (offset - mean * s), with s = scale / sqrt(variance + ε). The convolution that
 /// makes y then absorbs both.
 fn expand_batch_norm(op: BatchNormInference<'_>) -> Option<impl Edit + use<>> {
-    let conv = Convolution::behind(op.operand()).filter(|_| is_plain_float(*op))?;
+    let conv = Convolution::behind(op.operand()).filter(|_| is_uniform_float(*op))?;
     let parameters = [op.scale(), op.offset(), op.mean(), op.variance()];
     let is_per_channel = op.operand().ty().axis(op.dimension())? == conv.sliding.images.channel_dim();
     let fixed = conv.op.operands().iter().skip(1).chain(parameters.map(|parameter| *parameter));

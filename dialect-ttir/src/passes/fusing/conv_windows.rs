@@ -4,7 +4,7 @@ use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
 use ttir_ir::{Dims, OpRef};
 
 use super::convolution::Convolution;
-use super::matching::{either_order, is_plain_float, solely_made_by};
+use super::matching::{either_order, is_uniform_float, solely_made_by};
 use super::reuse::Template;
 use crate::ops::{Add, Conv3d, Pad};
 use crate::prelude::*;
@@ -39,7 +39,7 @@ fn absorb_padding(op: OpRef<'_>) -> Option<impl Edit + use<>> {
 
 /// conv(x, v, a) + conv(x, w, b) = conv(x, pad(w) + v, a + b), where the taps of w lie among those of v.
 fn join_branches(op: Add<'_>) -> Option<impl Edit + use<>> {
-    is_plain_float(*op).then_some(())?;
+    is_uniform_float(*op).then_some(())?;
     let (large, small, margins) = either_order(*op, |large, small| {
         let (large, small) = (Convolution::behind(large)?, Convolution::behind(small)?);
         margins(&large, &small).map(|margins| (large, small, margins))

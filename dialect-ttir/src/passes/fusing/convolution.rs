@@ -2,7 +2,7 @@
 
 use ttir_ir::{Dims, OpRef, TensorRef, View};
 
-use super::matching::{either_order, is_plain_float, only_along, output, spread_from};
+use super::matching::{either_order, is_uniform_float, only_along, output, spread_from};
 use crate::ops::{Conv1d, Conv2d, Conv3d, ConvTranspose2d};
 use crate::window::Sliding;
 
@@ -18,10 +18,10 @@ pub(super) struct Convolution<'m> {
 impl<'m> Convolution<'m> {
     pub(super) fn of(op: OpRef<'m>) -> Option<Self> {
         let sliding = match op.name() {
-            Conv1d::NAME if is_plain_float(op) => Conv1d::wrap(op).sliding(),
-            Conv2d::NAME if is_plain_float(op) => Conv2d::wrap(op).sliding(),
-            Conv3d::NAME if is_plain_float(op) => Conv3d::wrap(op).sliding(),
-            ConvTranspose2d::NAME if is_plain_float(op) => ConvTranspose2d::wrap(op).sliding(),
+            Conv1d::NAME if is_uniform_float(op) => Conv1d::wrap(op).sliding(),
+            Conv2d::NAME if is_uniform_float(op) => Conv2d::wrap(op).sliding(),
+            Conv3d::NAME if is_uniform_float(op) => Conv3d::wrap(op).sliding(),
+            ConvTranspose2d::NAME if is_uniform_float(op) => ConvTranspose2d::wrap(op).sliding(),
             _ => return None,
         };
         let operands = op.operands().tensors();
@@ -56,7 +56,7 @@ impl<'m> Convolution<'m> {
 
 /// The operands of a commutative op as a convolution and one value for each of its channels.
 pub(super) fn convolution_and_channels(op: OpRef<'_>) -> Option<(Convolution<'_>, TensorRef<'_>)> {
-    is_plain_float(op).then_some(())?;
+    is_uniform_float(op).then_some(())?;
     either_order(op, |result, other| {
         let conv = Convolution::behind(result).filter(|_| result.shape() == output(op).shape())?;
         spread_from(other, &conv.channel_shape()).map(|channels| (conv, channels))

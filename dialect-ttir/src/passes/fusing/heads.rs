@@ -35,7 +35,8 @@ fn share_key_heads(op: ScaledDotProductAttention<'_>) -> Option<impl Edit + use<
 /// It may also merge the batch with the positions.
 fn fuse_concatenate_heads(op: Reshape<'_>) -> Option<impl Edit + use<>> {
     let x = made_by::<Permute<'_>>(op.input()).filter(|it| it.permutation() == [0, 2, 1, 3])?.input();
-    let [batch, heads, positions, width] = <[i64; 4]>::try_from(x.shape()).ok().filter(|_| is_plain(*op))?;
+    let [batch, heads, positions, width] =
+        <[i64; 4]>::try_from(x.shape()).ok().filter(|_| is_uniform(*op))?;
     let (columns, shape) = (heads.checked_mul(width)?, output(*op).shape());
     let merges = shape == [batch, positions, columns] || shape == [batch.checked_mul(positions)?, columns];
     let x = x.id();

@@ -9,7 +9,7 @@ use crate::ops::{Broadcast, Concat, Div, Multiply, Reshape, SliceStatic, Typecas
 use crate::passes::support::{MAX_LOOK_THROUGH, holds_all_of, keeps_element, splat};
 
 /// Whether `op` works on one element type, and on tensors that are static, not empty and not encoded.
-pub(super) fn is_plain(op: OpRef<'_>) -> bool {
+pub(super) fn is_uniform(op: OpRef<'_>) -> bool {
     let is_ordinary = |tensor: TensorRef<'_>| {
         let is_real = tensor.element().is_float() || tensor.element().is_int();
         is_real && tensor.ty().encoding().is_none() && !tensor.shape().contains(&0)
@@ -17,9 +17,9 @@ pub(super) fn is_plain(op: OpRef<'_>) -> bool {
     keeps_element(op) && op.operands().tensors().iter().chain(op.results().tensors()).all(is_ordinary)
 }
 
-/// Whether `op` [is plain](is_plain) and works on floats, where the identities of real numbers hold.
-pub(super) fn is_plain_float(op: OpRef<'_>) -> bool {
-    is_plain(op) && op.results().tensors().first().is_some_and(|result| result.element().is_float())
+/// Whether `op` [is uniform](is_uniform) and works on floats, where the identities of real numbers hold.
+pub(super) fn is_uniform_float(op: OpRef<'_>) -> bool {
+    is_uniform(op) && op.results().tensors().first().is_some_and(|result| result.element().is_float())
 }
 
 /// The first result of an op on tensors.
@@ -27,9 +27,9 @@ pub(super) fn output(op: OpRef<'_>) -> TensorRef<'_> {
     op.results().tensors().at(0)
 }
 
-/// The [plain](is_plain) op that makes `value`, if it is a `V`.
+/// The [plain](is_uniform) op that makes `value`, if it is a `V`.
 pub(super) fn made_by<'m, V: View<'m>>(value: TensorRef<'m>) -> Option<V> {
-    value.producer::<V>().filter(|op| is_plain(op.op()))
+    value.producer::<V>().filter(|op| is_uniform(op.op()))
 }
 
 /// As [`made_by`], for a value with one use, so that fusing its producer computes nothing twice.
@@ -67,7 +67,7 @@ pub(super) fn divided_by(op: OpRef<'_>, divisor: f64) -> Option<TensorRef<'_>> {
 
 /// `x`, if `op` divides or multiplies the floats `x` by some number.
 pub(super) fn dividend(op: OpRef<'_>) -> Option<TensorRef<'_>> {
-    ((op.is::<Div<'_>>() || op.is::<Multiply<'_>>()) && is_plain_float(op)).then_some(())?;
+    ((op.is::<Div<'_>>() || op.is::<Multiply<'_>>()) && is_uniform_float(op)).then_some(())?;
     let (x, _) = tensor_and_number(op)?;
     (op.is::<Multiply<'_>>() || op.operand(0).id() == x.id()).then_some(x)
 }

@@ -23,7 +23,7 @@ pub(super) fn slices() -> Patterns {
 
 /// matmul(a, b) + c = linear(a, b, c). A reshape may lie between if it keeps the dimensions along which c varies.
 fn absorb_bias(op: Add<'_>) -> Option<impl Edit + use<>> {
-    let shape = is_plain_float(*op).then(|| output(*op).shape().to_vec())?;
+    let shape = is_uniform_float(*op).then(|| output(*op).shape().to_vec())?;
     let (product, bias, bias_shape) = either_order(*op, |term, bias| {
         let product = Product::behind(before_reshapes(term))?;
         require(is_unshared(term), "another op uses the reshaped product")?;
@@ -80,7 +80,8 @@ fn absorb_transposes(op: OpRef<'_>) -> Option<impl Edit + use<>> {
 /// right factor.
 fn slice_before_product(op: SliceStatic<'_>) -> Option<impl Edit + use<>> {
     let whole = op.input();
-    let product = Product::of_matmul(whole.defining_op().filter(|_| whole.has_one_use() && is_plain(*op))?)?;
+    let product =
+        Product::of_matmul(whole.defining_op().filter(|_| whole.has_one_use() && is_uniform(*op))?)?;
     let ranges = op.ranges().ok()?;
     let mut cut =
         (0..ranges.len()).filter(|&dim| ranges[dim].len != whole.shape()[dim] || ranges[dim].step < 0);

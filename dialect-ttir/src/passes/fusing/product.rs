@@ -3,7 +3,7 @@
 use ttir_ir::rewrite::require;
 use ttir_ir::{OpRef, TensorRef, View};
 
-use super::matching::{is_plain, made_by, output};
+use super::matching::{is_uniform, made_by, output};
 use super::reuse::Template;
 use crate::ops::{DotGeneral, Factor, Linear, Matmul, Permute, Transpose, product_shape};
 use crate::passes::support::permutation;
@@ -27,13 +27,13 @@ impl<'m> Product<'m> {
 
     /// As [`of`](Self::of), but never a `dot_general`.
     pub(super) fn of_matmul(op: OpRef<'m>) -> Option<Self> {
-        ((op.is::<Matmul<'_>>() || op.is::<Linear<'_>>()) && is_plain(op)).then_some(())?;
+        ((op.is::<Matmul<'_>>() || op.is::<Linear<'_>>()) && is_uniform(op)).then_some(())?;
         let ([left, right], bias) = (Factor::both(op), op.operands().tensors().get(2));
         (product_shape(op).ok()?[..] == *output(op).shape()).then_some(Self { op, left, right, bias })
     }
 
     fn of_dot_general(op: DotGeneral<'m>) -> Option<Self> {
-        let [left, right] = is_plain(*op).then(|| op.dims().ok())??;
+        let [left, right] = is_uniform(*op).then(|| op.dims().ok())??;
         let is_matrix = [&left, &right].iter().all(|dims| {
             dims.batch.iter().copied().eq(0..dims.batch.len())
                 && dims.free.len() == 1

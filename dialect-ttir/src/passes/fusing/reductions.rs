@@ -18,7 +18,7 @@ pub(super) fn patterns() -> Patterns {
 fn keep_reduced_dims(op: Reshape<'_>) -> Option<impl Edit + use<>> {
     let reduction = op.input().defining_op().filter(|op| op.read::<Bool>("keep_dim") == Some(false))?;
     let is_own = reduction.def()?.dialect() == "ttir" && is_static(reduction) && op.input().has_one_use();
-    (is_own && is_plain(*op) && kept_shape(reduction)?[..] == *output(*op).shape()).then_some(())?;
+    (is_own && is_uniform(*op) && kept_shape(reduction)?[..] == *output(*op).shape()).then_some(())?;
     let (reduction, x, ty) = (reduction.id(), reduction.operand(0).id(), output(*op).type_id());
     Some(move |b: &mut Rewriter<'_>| -> Result<_, OpError> {
         let kept = b.clone_op(reduction, &[x], &[ty])?;
@@ -39,7 +39,7 @@ fn fuse_mean(op: OpRef<'_>) -> Option<impl Edit + use<>> {
 /// The mean over the height and the width of `[N, H, W, C]` is that over the rows of `[N, 1, H * W, C]`,
 /// which is how convolutions leave their results.
 fn flatten_spatial_mean(op: Mean<'_>) -> Option<impl Edit + use<>> {
-    (is_plain(*op) && reduced_dims(*op).ok()? == [1, 2]).then_some(())?;
+    (is_uniform(*op) && reduced_dims(*op).ok()? == [1, 2]).then_some(())?;
     let &[batch, height, width, channels] = op.input().shape() else { return None };
     let (x, flat) = (op.input().id(), [batch, 1, height.checked_mul(width)?, channels]);
     let mean = Template::of(*op).attr("dim_arg", [2_i64]).attr("keep_dim", true);

@@ -15,7 +15,7 @@ pub(super) fn patterns() -> Patterns {
 /// Merging a stretched dimension into the one before it repeats each position of that one. Merging it into
 /// the one after it repeats that one whole.
 fn fuse_repeat(op: Reshape<'_>) -> Option<impl Edit + use<>> {
-    let stretch = solely_made_by::<Broadcast<'_>>(op.input()).filter(|_| is_plain(*op))?;
+    let stretch = solely_made_by::<Broadcast<'_>>(op.input()).filter(|_| is_uniform(*op))?;
     let mut factors = stretch.broadcast_dimensions().iter().enumerate().filter(|&(_, &factor)| factor != 1);
     let (Some((stretched, &repeats)), None) = (factors.next(), factors.next()) else { return None };
     let (source, result) = (stretch.input(), output(*op).shape());

@@ -18,10 +18,10 @@ pub(super) fn patterns() -> Patterns {
 /// x * rsqrt(mean(x²) + ε) = x / sqrt(mean(x²) + ε) = rms_norm(x)
 fn fuse_rms_norm(op: OpRef<'_>) -> Option<impl Edit + use<>> {
     let (x, (first, epsilon)) = match op.cast::<Div<'_>>() {
-        Some(quotient) if is_plain_float(op) => {
+        Some(quotient) if is_uniform_float(op) => {
             (quotient.lhs(), root_mean_square::<Sqrt<'_>>(quotient.rhs(), quotient.lhs())?)
         }
-        None if op.is::<Multiply<'_>>() && is_plain_float(op) => {
+        None if op.is::<Multiply<'_>>() && is_uniform_float(op) => {
             either_order(op, |x, scale| Some((x, root_mean_square::<Rsqrt<'_>>(scale, x)?)))?
         }
         _ => return None,
@@ -72,7 +72,7 @@ fn was_widened_from(x: TensorRef<'_>, narrow: ElementType) -> bool {
 
 /// The norm that makes `value` for one user, if it has neither a weight nor a bias.
 fn bare_norm(value: TensorRef<'_>) -> Option<RmsNorm<'_>> {
-    solely_made_by::<RmsNorm<'_>>(value).filter(|norm| norm.operands().len() == 1 && is_plain_float(**norm))
+    solely_made_by::<RmsNorm<'_>>(value).filter(|norm| norm.operands().len() == 1 && is_uniform_float(**norm))
 }
 
 /// narrow(rms_norm(widen(x))) = rms_norm(x), which computes in a wide type by itself.
@@ -90,7 +90,7 @@ fn absorb_casts(op: Typecast<'_>) -> Option<impl Edit + use<>> {
 
 /// rms_norm(x) * w = rms_norm(x, w), where w varies only along the normalized dimensions.
 fn absorb_weight(op: Multiply<'_>) -> Option<impl Edit + use<>> {
-    is_plain_float(*op).then_some(())?;
+    is_uniform_float(*op).then_some(())?;
     let (norm, weight) = either_order(*op, |normalized, weight| {
         let norm = bare_norm(normalized).filter(|_| normalized.shape() == output(*op).shape())?;
         let first = normalized.ty().rank() - norm.normalized_shape().len();

@@ -37,7 +37,7 @@ fn weighted<'m, T>(
 }
 
 fn is_candidate(op: OpRef<'_>) -> bool {
-    is_plain_float(op) && (3..=4).contains(&output(op).ty().rank())
+    is_uniform_float(op) && (3..=4).contains(&output(op).ty().rank())
 }
 
 /// x * cos + concat(-high, low) * sin

@@ -12,7 +12,7 @@ pub(super) fn patterns() -> Patterns {
 
 /// exp(x) / sum(exp(x)) = softmax(x)
 fn fuse_softmax(op: Div<'_>) -> Option<impl Edit + use<>> {
-    let (powers, total) = is_plain_float(*op).then(|| (op.lhs(), op.rhs()))?;
+    let (powers, total) = is_uniform_float(*op).then(|| (op.lhs(), op.rhs()))?;
     let x = made_by::<Exp<'_>>(powers)?.input().id();
     let dim = reduction_along::<Sum<'_>>(total, powers)
         .or_else(|| decline("the divisor is not the sum of the exponentials along one dimension"))?;
@@ -23,7 +23,7 @@ fn fuse_softmax(op: Div<'_>) -> Option<impl Edit + use<>> {
 
 /// softmax(x - max(x)) is the numerically stable softmax(x).
 fn absorb_maximum(op: Softmax<'_>) -> Option<impl Edit + use<>> {
-    let shifted = made_by::<Subtract<'_>>(op.input()).filter(|_| is_plain_float(*op))?;
+    let shifted = made_by::<Subtract<'_>>(op.input()).filter(|_| is_uniform_float(*op))?;
     let dim = reduction_along::<Max<'_>>(shifted.rhs(), shifted.lhs())?;
     let own = op.input().ty().axis(op.dimension())?;
     require(own == dim, format_args!("the maximum is along dimension {dim}, but the softmax along {own}"))?;

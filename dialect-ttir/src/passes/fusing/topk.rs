@@ -3,7 +3,7 @@
 use ttir_ir::rewrite::{Edit, Patterns, Rewriter};
 use ttir_ir::{OpError, TensorRef};
 
-use super::matching::{is_plain, output};
+use super::matching::{is_uniform, output};
 use super::reuse::ensure_unwritten;
 use crate::ops::{SliceStatic, Sort};
 use crate::passes::support::is_static;
@@ -38,7 +38,7 @@ fn fuse_topk(op: Sort<'_>) -> Option<impl Edit + use<>> {
 
 /// The only user of `sorted`, if it keeps the first positions of `dim` and all of the other dimensions.
 fn head(sorted: TensorRef<'_>, dim: usize) -> Option<SliceStatic<'_>> {
-    let slice = sorted.sole_user()?.cast::<SliceStatic<'_>>().filter(|slice| is_plain(**slice))?;
+    let slice = sorted.sole_user()?.cast::<SliceStatic<'_>>().filter(|slice| is_uniform(**slice))?;
     let is_head =
         slice.ranges().ok()?.iter().zip(sorted.shape()).enumerate().all(|(axis, (range, &size))| {
             range.start == 0 && range.step == 1 && (axis == dim || range.len == size)

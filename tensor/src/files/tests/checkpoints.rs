@@ -110,6 +110,15 @@ fn an_index_or_a_config_past_the_limit_is_refused_unread() {
 }
 
 #[test]
+fn an_index_of_too_many_files_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let entries: Vec<_> = (0..=1 << 14).map(|n| format!(r#""w{n}": "{n}.safetensors""#)).collect();
+    let index = format!(r#"{{"weight_map": {{{}}}}}"#, entries.join(","));
+    fs::write(folder.path().join("model.safetensors.index.json"), index).unwrap();
+    assert!(TensorSet::open(folder.path()).unwrap_err().cause().contains("16384 files at most"));
+}
+
+#[test]
 fn a_name_is_found_by_an_ending_of_64_words_at_most() {
     let key = "a.".repeat(10_000) + "weight";
     let is_found =

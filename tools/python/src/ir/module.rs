@@ -6,6 +6,7 @@ use std::sync::Arc;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use ttir_dialect::upgrade::find_misread_op;
+use ttir_ir::pass::Runner;
 use ttir_ir::text::{PrintOptions, print_module};
 
 use super::{Block, Operation};
@@ -133,20 +134,22 @@ impl Module {
     fn run_passes(&self, py: Python<'_>, pipeline: &str) -> PyResult<()> {
         let (pipeline, source) =
             (ttir_dialect::passes().pipeline(pipeline).or_raise()?, self.owner.shared_source());
-        self.owner.with(py, |content| {
+        let warnings = self.owner.with(py, |content| {
             let held = content.editable()?;
             let before = held.clone();
-            *held = interruptible(py, move |cancellation| {
+            let warnings;
+            (*held, warnings) = interruptible(py, move |cancellation| {
                 before.verify().or_raise_in(source.as_deref())?;
-                let mut module = Arc::unwrap_or_clone(before);
-                for step in &pipeline.steps {
+                let (mut module, mut runner) = (Arc::unwrap_or_clone(before), Runner::new());
+                for step in pipeline.steps.chunks(1) {
                     cancellation.check()?;
-                    step.run(&mut module).or_raise_in(source.as_deref())?;
+                    runner.run(step, &mut module).or_raise_in(source.as_deref())?;
                 }
-                Ok(Arc::new(module))
+                Ok((Arc::new(module), runner.take_warnings()))
             })?;
-            Ok(())
-        })
+            Ok(warnings)
+        })?;
+        warnings.iter().try_for_each(|warning| crate::runtime::warn(py, &warning.to_string(), 1))
     }
 
     /// The MLIR text: in the `generic` form, with locations if `debug_info`, and without the data of

@@ -209,13 +209,14 @@ fn later_ops_read_the_very_bits_that_a_dump_has_for_a_moved_value() {
         func.func @f(%x: !t, %y: !t) -> !t {
           %0 = "ttir.reshape"(%x) <{shape = [2 : i32]}> : (!t) -> !t
           %1 = "ttir.div"(%y, %0) : (!t, !t) -> !t
-          return %1 : !t
+          %2 = "ttir.abs"(%1) : (!t) -> !t
+          return %2 : !t
         }"#,
     );
     let run = |zero: f64, quotient: f64| {
-        let [x, y, moved, result] =
-            [[0.0, 2.0], [1.0, 1.0], [zero, 2.0], [quotient, 0.5]].map(|it| floats(&it));
-        bench.save("dump", &[("arg0", x), ("arg1", y), ("f/%0", moved), ("f/%1", result)]);
+        let values = [[0.0, 2.0], [1.0, 1.0], [zero, 2.0], [quotient, 0.5], [f64::INFINITY, 0.5]];
+        let keys = ["arg0", "arg1", "f/%0", "f/%1", "f/%2"];
+        bench.save("dump", &keys.into_iter().zip(values.map(|it| floats(&it))).collect::<Vec<_>>());
         bench.check("--actual dump --chip ideal")
     };
     run(0.0, f64::INFINITY).blames(&[]);

@@ -33,7 +33,7 @@ const NOT_RUN: &[(&str, Excuse)] = &[
     ("pip wheel --no-deps .", Excuse::InCi("maturin build")),
     ("pip install maturin pytest numpy && maturin develop", Excuse::InCi("maturin build")),
     ("pytest", Excuse::InCi("bin/pytest")),
-    ("python -P tools/python/generate_stubs.py", Excuse::InCi("bin/pytest")),
+    ("python -P tools/python/generate_", Excuse::InCi("bin/pytest")),
     ("cargo install cargo-fuzz", Excuse::Slow),
     ("python3 fuzz/seed.py", Excuse::InCi("python3 fuzz/seed.py")),
     ("cargo fuzz run", Excuse::Slow),
