@@ -8,7 +8,13 @@ use crate::ops::{Empty, TensorEmpty};
 
 /// How many of the last operands of `op` are such destinations.
 pub(super) fn count(op: OpRef<'_>) -> usize {
-    let (operands, results) = (op.operands(), op.results());
+    // Every module is searched, so most ops must be ruled out at once.
+    let operands = op.operands();
+    let ends_in_empty = operands.len().checked_sub(1).is_some_and(|last| is_empty_tensor(op.operand(last)));
+    if !ends_in_empty && op.dropped_properties() == Attr::EMPTY_DICT {
+        return 0;
+    }
+    let results = op.results();
     let Some(inputs) = operands.len().checked_sub(results.len()) else { return 0 };
     let last = operands.slice(inputs..operands.len());
     let is_declared = || op.dropped_properties() != Attr::EMPTY_DICT && has_output_segment(op, inputs);

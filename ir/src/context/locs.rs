@@ -1,5 +1,7 @@
 //! Making and reading locations.
 
+use std::cmp::Reverse;
+
 use hashbrown::HashSet;
 use smallvec::SmallVec;
 
@@ -28,7 +30,8 @@ pub enum LocKind<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum LocNode {
     Unknown,
-    File(Name, u32, u32),
+    /// A parser names its own text before any other file, so the places in that text come last in this order.
+    File(Reverse<Name>, u32, u32),
     Range(Name, u32),
     Name(Name, Loc),
     CallSite(Loc, Loc),
@@ -60,8 +63,10 @@ impl Context {
         let pools = &mut *self.pools;
         let node = match kind {
             LocKind::Unknown => LocNode::Unknown,
-            LocKind::File { file, line, column } => LocNode::File(file, line, column),
-            LocKind::Range { file, start, end } if start == end => LocNode::File(file, start.0, start.1),
+            LocKind::File { file, line, column } => LocNode::File(Reverse(file), line, column),
+            LocKind::Range { file, start, end } if start == end => {
+                LocNode::File(Reverse(file), start.0, start.1)
+            }
             LocKind::Range { file, start, end } => {
                 LocNode::Range(file, pools.ints.intern(&[start.0, start.1, end.0, end.1].map(i64::from)))
             }
@@ -77,7 +82,7 @@ impl Context {
         let pools = &*self.pools;
         match *pools.locs.get(loc.0) {
             LocNode::Unknown => LocKind::Unknown,
-            LocNode::File(file, line, column) => LocKind::File { file, line, column },
+            LocNode::File(Reverse(file), line, column) => LocKind::File { file, line, column },
             LocNode::Range(file, bounds) => {
                 let bound = |index: usize| pools.ints.get(bounds)[index] as u32;
                 LocKind::Range { file, start: (bound(0), bound(1)), end: (bound(2), bound(3)) }

@@ -20,7 +20,7 @@ use hashbrown::HashSet;
 
 pub(crate) use rules::OpRules;
 
-use self::shares::{Share, for_each_at_once};
+use self::shares::{Stripes, for_each_at_once, thread_count};
 use crate::module::KindId;
 use crate::{Attr, AttributeRule, Diagnostic, Module, OpError, OpRef, ensure};
 
@@ -37,9 +37,10 @@ impl Module {
     }
 
     fn first_errors(&self, most: usize) -> Vec<Diagnostic> {
-        let mut runs: Vec<_> = Share::all(self.op_capacity()).map(|share| Run::new(self, share)).collect();
+        let mut runs: Vec<_> = (0..thread_count(self.op_capacity())).map(|_| Run::new(self)).collect();
         for stage in [Stage::Form, Stage::Meaning] {
-            for_each_at_once(&mut runs, |run| run.walk(stage, most));
+            let stripes = Stripes::default();
+            for_each_at_once(&mut runs, |run| run.walk(stage, &stripes, most));
             let mut errors: Vec<_> = runs.iter_mut().flat_map(|run| run.errors.drain(..)).collect();
             if !errors.is_empty() {
                 errors.sort_by_key(|&(place, _)| place);
@@ -87,7 +88,6 @@ impl Outline {
 #[repr(align(128))]
 struct Run<'m> {
     module: &'m Module,
-    share: Share,
     /// Each with its op's place in the walk.
     errors: Vec<(usize, Diagnostic)>,
     scope: scope::Scope<'m>,
@@ -99,10 +99,9 @@ struct Run<'m> {
 }
 
 impl<'m> Run<'m> {
-    fn new(module: &'m Module, share: Share) -> Self {
+    fn new(module: &'m Module) -> Self {
         Self {
             module,
-            share,
             errors: Vec::new(),
             scope: scope::Scope::default(),
             rules: SecondaryMap::new(),
@@ -113,10 +112,11 @@ impl<'m> Run<'m> {
         }
     }
 
-    /// Checks the ops of this share, until `most` have failed.
-    fn walk(&mut self, stage: Stage, most: usize) {
+    /// Checks the ops of the `stripes` that it gets, until `most` have failed.
+    fn walk(&mut self, stage: Stage, stripes: &Stripes, most: usize) {
+        let mut has = stripes.share();
         for (place, op) in self.module.root().walk().enumerate() {
-            let is_mine = self.share.has(place);
+            let is_mine = has(place);
             if stage == Stage::Form && (is_mine || op.regions().len() > 0) {
                 self.scope.visit(op);
             }
@@ -168,7 +168,9 @@ impl<'m> Run<'m> {
     }
 
     fn check_meaning(&mut self, op: OpRef<'m>) -> Result<(), OpError> {
-        if let Some(rules) = &self.rules[op.kind()] {
+        if let Some(def) = op.def() {
+            let rules = self.rules[op.kind()]
+                .get_or_insert_with(|| Box::new(OpRules::new(self.module.registry(), def)));
             rules.check_meaning(op)?;
             rules.check_symbols(op)?;
         }

@@ -1,6 +1,7 @@
 //! Dividing the ops of a large module between threads.
 
 use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
@@ -11,27 +12,30 @@ const MOST_THREADS: usize = 4;
 /// How many consecutive ops go to one thread.
 const STRIPE: usize = 1024;
 
-/// The ops that one thread checks.
-#[derive(Clone, Copy)]
-pub(super) struct Share {
-    index: usize,
-    count: usize,
+/// How many threads check about `ops` ops.
+pub(super) fn thread_count(ops: usize) -> usize {
+    match ops / OPS_PER_THREAD {
+        0 | 1 => 1,
+        wanted => thread::available_parallelism().map_or(1, NonZero::get).min(wanted).min(MOST_THREADS),
+    }
 }
 
-impl Share {
-    /// The shares of about `ops` ops.
-    pub(super) fn all(ops: usize) -> impl Iterator<Item = Self> {
-        let count = match ops / OPS_PER_THREAD {
-            0 | 1 => 1,
-            wanted => thread::available_parallelism().map_or(1, NonZero::get).min(wanted).min(MOST_THREADS),
-        };
-        (0..count).map(move |index| Self { index, count })
-    }
+/// Gives each stripe of a walk to the first thread that comes to it.
+#[derive(Default)]
+pub(super) struct Stripes {
+    claimed: AtomicUsize,
+}
 
-    /// Whether the op at this `place` of a walk belongs to this share.
-    #[inline]
-    pub(super) fn has(self, place: usize) -> bool {
-        place / STRIPE % self.count == self.index
+impl Stripes {
+    /// For one thread: whether the op at each place of its walk, asked in order, is its own.
+    pub(super) fn share(&self) -> impl FnMut(usize) -> bool {
+        let mut is_mine = false;
+        move |place| {
+            if place.is_multiple_of(STRIPE) {
+                is_mine = self.claimed.fetch_max(place + 1, Ordering::Relaxed) <= place;
+            }
+            is_mine
+        }
     }
 }
 

@@ -52,7 +52,8 @@ impl<'b> Elements<'b> {
 #[inline(always)]
 fn read<T: Lane>(dtype: DType, bytes: &[u8], places: Places, out: &mut [T]) {
     let (Places { strides, columns, .. }, size) = (places, dtype.size());
-    let from = |place: i64| &bytes[place as usize * size..];
+    // A closure that borrowed `dtype` would hide from the compiler that it is constant.
+    let from = move |place: i64| &bytes[place as usize * size..];
     if strides[0] == 1 && strides[1].abs() > 1 {
         for column in 0..columns {
             let elements = from(places.at(0, column)).chunks_exact(size);
@@ -63,7 +64,7 @@ fn read<T: Lane>(dtype: DType, bytes: &[u8], places: Places, out: &mut [T]) {
         return;
     }
     for (row, out) in out.chunks_exact_mut(columns).enumerate() {
-        let element = |column| T::of(Number::read(dtype, from(places.at(row, column)), 0));
+        let element = move |column| T::of(Number::read(dtype, from(places.at(row, column)), 0));
         match strides[1] {
             0 => out.fill(element(0)),
             1 => {
@@ -71,7 +72,7 @@ fn read<T: Lane>(dtype: DType, bytes: &[u8], places: Places, out: &mut [T]) {
                     *slot = T::of(Number::read(dtype, element, 0));
                 }
             }
-            _ => out.iter_mut().enumerate().for_each(|(column, slot)| *slot = element(column)),
+            _ => out.iter_mut().enumerate().for_each(move |(column, slot)| *slot = element(column)),
         }
     }
 }

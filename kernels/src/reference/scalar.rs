@@ -41,7 +41,7 @@ fn float_unary(op: Unary, x: f64) -> f64 {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn binary(op: Binary, a: Number, b: Number) -> Number {
     if a.scalar().is_float() {
         float_like(a, float_binary(op, a.to_f64(), b.to_f64()))
@@ -51,7 +51,7 @@ pub(crate) fn binary(op: Binary, a: Number, b: Number) -> Number {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn float_binary(op: Binary, a: f64, b: f64) -> f64 {
     match op {
         Binary::Add => a + b,

@@ -35,21 +35,32 @@ pub(super) fn widen<'b>(tensor: &Tensor, start: usize, buffer: &'b mut [f64; CHU
     slots
 }
 
-/// The sums of the `terms` of the first `len` positions of a chunk, and perhaps of a few more. Several partial sums
-/// let the compiler use vector instructions. Their number is fixed, so every machine gets the same result.
+/// The sums of the `terms` of the `factors` of the first `len` positions of a chunk, and perhaps of a few more. Several
+/// partial sums let the compiler use vector instructions. Their number is fixed, so every machine gets the same result.
 #[inline(always)]
-pub(super) fn sums<const N: usize>(len: usize, terms: impl Fn(usize) -> [f64; N]) -> [f64; N] {
+pub(super) fn sums<const F: usize, const N: usize>(
+    len: usize,
+    factors: impl Fn(usize) -> [f64; F],
+    terms: impl Fn([f64; F]) -> [f64; N],
+) -> [f64; N] {
     const LANES: usize = 4;
-    let mut sums = [[0.0; LANES]; N];
-    for group in 0..len.min(CHUNK).div_ceil(LANES) {
-        let [a, b, c, d] = [
-            terms(LANES * group),
-            terms(LANES * group + 1),
-            terms(LANES * group + 2),
-            terms(LANES * group + 3),
-        ];
-        for (kind, sums) in sums.iter_mut().enumerate() {
-            *sums = [sums[0] + a[kind], sums[1] + b[kind], sums[2] + c[kind], sums[3] + d[kind]];
+    const RUN: usize = 32;
+    let (mut sums, mut lists) = ([[0.0; LANES]; N], [[0.0; RUN]; F]);
+    for run in 0..len.min(CHUNK).div_ceil(RUN) {
+        // The compiler finds vector instructions for the factors' conditions only in a loop without sums.
+        for at in 0..RUN {
+            lists.iter_mut().zip(factors(RUN * run + at)).for_each(|(list, factor)| list[at] = factor);
+        }
+        let lists = std::hint::black_box(&lists);
+        for group in 0..RUN / LANES {
+            let mut lanes = [[0.0; LANES]; N];
+            for lane in 0..LANES {
+                let own = terms(std::array::from_fn(|kind| lists[kind][LANES * group + lane]));
+                lanes.iter_mut().zip(own).for_each(|(lanes, term)| lanes[lane] = term);
+            }
+            for (sums, [a, b, c, d]) in sums.iter_mut().zip(lanes) {
+                *sums = [sums[0] + a, sums[1] + b, sums[2] + c, sums[3] + d];
+            }
         }
     }
     sums.map(|sums| sums.iter().sum())

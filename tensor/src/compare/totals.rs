@@ -65,12 +65,14 @@ impl Totals {
             len,
             #[inline(always)]
             |at| {
-                let kept = |value: f64| if is_body(chunk, at, mask) { value } else { 0.0 };
-                let (golden, error) = (kept(goldens[at] * per_unit), kept(errors[at] * per_unit));
-                let (x, y) =
-                    (kept(goldens[at] * per_unit - origin[0]), kept(actuals[at] * per_unit - origin[1]));
-                [kept(1.0), golden * golden, error * error, x, y, x * x, y * y, x * y]
+                let is_body = is_body(chunk, at, mask);
+                let [golden, error, actual] =
+                    [goldens[at] * per_unit, errors[at] * per_unit, actuals[at] * per_unit];
+                let kept = |value: f64| if is_body { value } else { 0.0 };
+                [kept(1.0), kept(golden), kept(error), kept(golden - origin[0]), kept(actual - origin[1])]
             },
+            #[inline(always)]
+            |[one, golden, error, x, y]| [one, golden * golden, error * error, x, y, x * x, y * y, x * y],
         );
         self.moments =
             self.moments.merge(Moments { count, origin, sums: [x, y], squares: [xx, yy], products: xy });
@@ -86,10 +88,10 @@ impl Totals {
                     let scaled = |value: f64| {
                         if is_body & (size >= f64::MIN_POSITIVE) { value * per_size } else { 0.0 }
                     };
-                    let (whole, golden, excess) =
-                        (if is_body { excess * per_unit } else { 0.0 }, scaled(goldens[at]), scaled(excess));
-                    [whole * whole, golden * golden, excess * excess]
+                    [if is_body { excess * per_unit } else { 0.0 }, scaled(goldens[at]), scaled(excess)]
                 },
+                #[inline(always)]
+                |[whole, golden, excess]| [whole * whole, golden * golden, excess * excess],
             );
             self.body.excess += whole;
             self.bulk = self.bulk.merge(Squares { goldens, errors: 0.0, excess });

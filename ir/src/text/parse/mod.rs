@@ -1,6 +1,7 @@
 //! Text to IR.
 
 mod attrs;
+mod cache;
 pub(super) mod cursor;
 mod custom;
 mod declared;

@@ -14,14 +14,20 @@ pub(super) enum DialectItem {
 
 impl Reader<'_> {
     pub(super) fn dialect_item(&mut self, cx: &mut Context) -> ParseResult<DialectItem> {
-        let (start, sigil) = (self.cursor.at, self.cursor.peek());
+        let (before, start, sigil) = (self.cursor, self.cursor.at, self.cursor.peek());
         let name = self.cursor.sigil_name(sigil, "a name")?;
         let has_body = self.cursor.peek() == b'<' && self.cursor.at == self.cursor.token_end;
         if !has_body && !name.contains(&b'.') {
             let alias = self.find_alias(name)?.ok_or_else(|| undefined_alias(name, start))?;
             return Ok(DialectItem::Known(alias));
         }
-        if let Some(declared) = self.declared(cx, name)? {
+        self.cursor = before;
+        let last = if has_body { self.distance_to(b'>', name.len()) } else { None };
+        let parse = |reader: &mut Self| {
+            reader.cursor.advance(name.len());
+            reader.declared(cx, name)
+        };
+        if let Some(declared) = self.cached(last, |reader| &mut reader.declared, parse)? {
             return Ok(DialectItem::Known(declared));
         }
         let name = String::from_utf8_lossy(name);

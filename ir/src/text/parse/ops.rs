@@ -72,13 +72,24 @@ impl<'s> Parser<'s> {
             self.wrap_bare_ops()?;
         }
         self.leave_scope(mark, true)?;
-        for (located, offset) in std::mem::take(&mut self.deferred_locs) {
-            self.trail.reach(offset);
-            let loc = self.reader.deferred_loc(offset)?;
-            self.set_loc(located, loc);
-        }
+        self.set_deferred_locs()?;
         self.choose_root();
         Ok(self.module)
+    }
+
+    fn set_deferred_locs(&mut self) -> ParseResult<()> {
+        for batch in std::mem::take(&mut self.deferred_locs).chunks(32) {
+            // Each name has left the processor's caches. Asked for together, they all arrive in the time of one.
+            std::hint::black_box(
+                batch.iter().fold(0, |all, &(_, offset)| all | self.reader.cursor.text[offset]),
+            );
+            for &(located, offset) in batch {
+                self.trail.reach(offset);
+                let loc = self.reader.deferred_loc(offset)?;
+                self.set_loc(located, loc);
+            }
+        }
+        Ok(())
     }
 
     /// Drops the implicit module if the text is one module anyway.

@@ -1,7 +1,7 @@
 //! What parsing types, attributes and locations shares: aliases, caches, and the limits on both.
 
+use super::cache::{Cache, Measured, Table};
 use super::cursor::{Cursor, ParseError, ParseResult, shown};
-use crate::context::Lookup;
 use crate::text::limits::{MAX_LOCATION_BYTES, MAX_NESTING, max_alias_copies, max_alias_expansion};
 use crate::{Attr, AttrKind, Context, Loc, Type};
 
@@ -16,48 +16,9 @@ pub(super) enum Aliased {
     Loc(Loc),
 }
 
-/// A parsed value with what each further use of it costs.
-#[derive(Clone, Copy)]
-pub(super) struct Measured<T> {
-    value: T,
-    depth: u32,
-    /// The bytes that the use stands for, beyond its own text.
-    size: u32,
-}
-
-/// Values by their text. Growing reads no key, so it brings no released text back into memory.
-pub(super) struct Cache<'s, T> {
-    entries: Vec<(&'s [u8], Measured<T>)>,
-    lookup: Lookup,
-}
-
-impl<'s, T: Copy> Cache<'s, T> {
-    fn new() -> Self {
-        Self { entries: Vec::new(), lookup: Lookup::default() }
-    }
-
-    /// Says whether the text was new.
-    fn insert(&mut self, text: &'s [u8], value: Measured<T>) -> bool {
-        let len = self.entries.len();
-        let is_new = self.lookup.insert(text, len, |index| self.entries[index as usize].0) as usize == len;
-        self.entries.extend(is_new.then_some((text, value)));
-        is_new
-    }
-
-    #[inline]
-    fn find(&self, text: &[u8]) -> Option<usize> {
-        self.lookup.find(text, |index| self.entries[index as usize].0).map(|index| index as usize)
-    }
-
-    #[inline]
-    fn get(&self, text: &[u8]) -> Option<Measured<T>> {
-        self.find(text).map(|index| self.entries[index].1)
-    }
-}
-
 /// The aliases, with their sigils, in the order of definition.
 struct AliasTable<'s> {
-    defined: Cache<'s, Aliased>,
+    defined: Table<&'s [u8], Aliased>,
     /// The entry after the last one found. Ops use their locations in about the order of definition.
     likely: usize,
 }
@@ -80,6 +41,8 @@ pub(crate) struct Reader<'s> {
     pub(super) dicts: Cache<'s, Attr>,
     /// The function types of ops.
     pub(super) signatures: Cache<'s, Type>,
+    /// What dialects declare, such as `#ttcore.argument_type<input>`.
+    pub(super) declared: Cache<'s, Option<Aliased>>,
     aliases: AliasTable<'s>,
     depth: u32,
     deepest: u32,
@@ -102,7 +65,8 @@ impl<'s> Reader<'s> {
             tensors: Cache::new(),
             dicts: Cache::new(),
             signatures: Cache::new(),
-            aliases: AliasTable { defined: Cache::new(), likely: 0 },
+            declared: Cache::new(),
+            aliases: AliasTable { defined: Table::new(), likely: 0 },
             depth: 0,
             deepest: 0,
             is_strict: false,

@@ -26,7 +26,7 @@ use self::custom::Forms;
 use self::names::Names;
 use self::ops::Printer;
 pub use self::options::PrintOptions;
-use self::output::Output;
+use self::output::{Output, Turns};
 pub use self::spell::Printable;
 use self::writer::Writer;
 use crate::{Module, OpRef, Traits, ValueId};
@@ -34,9 +34,11 @@ use crate::{Module, OpRef, Traits, ValueId};
 /// Writes the text of `module` to `stream` in large pieces, so the stream needs no buffer.
 pub fn write_module(module: &Module, options: &PrintOptions, stream: &mut dyn io::Write) -> io::Result<()> {
     let layout = Layout::of(module, options);
-    let print =
-        |stream: &mut dyn io::Write| print_file(module, options, &layout, Output::to(stream)).finish();
-    if is_large(module) { relay::write(print, stream) } else { print(stream) }
+    let print = |turns, stream: &mut dyn io::Write| {
+        print_file(module, options, &layout, Output::to(stream, turns)).finish()
+    };
+    // More than two would only wait for the stream.
+    if is_large(module) { relay::write(2, print, stream) } else { print(Turns::ALONE, stream) }
 }
 
 /// The text of `module`, which ends with a newline. `Module` also implements `Display`.

@@ -142,8 +142,11 @@ impl<'a, 'o> Printer<'a, 'o> {
                 if self.writer.out.has_failed() {
                     break;
                 }
-                self.new_line();
-                self.op(op);
+                // Turns go on inside regions.
+                if self.writer.out.next_item() || op.regions().len() > 0 {
+                    self.new_line();
+                    self.op(op);
+                }
             }
             self.depth -= 1;
         }
@@ -196,7 +199,9 @@ impl ValueSink for Printer<'_, '_> {
 
     #[inline]
     fn attr(&mut self, attr: Attr) {
-        self.attrs.print(&mut self.writer, attr, Writer::attr);
+        if !self.writer.out.is_muted {
+            self.attrs.print(&mut self.writer, attr, Writer::attr);
+        }
     }
 
     fn as_alias(&mut self, attr: Attr) -> bool {

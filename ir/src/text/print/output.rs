@@ -5,6 +5,25 @@ use std::io;
 use crate::text::parse::{is_word_byte, is_word_start};
 
 const DRAIN_SIZE: usize = 64 << 10;
+/// The ops and alias definitions of one turn.
+const TURN: usize = 1024;
+
+/// Which of several printers this is. All go through the whole module, and each keeps the text of its own turns.
+#[derive(Clone, Copy)]
+pub(super) struct Turns {
+    pub(super) index: usize,
+    pub(super) count: usize,
+}
+
+impl Turns {
+    pub(super) const ALONE: Self = Self { index: 0, count: 1 };
+}
+
+impl Default for Turns {
+    fn default() -> Self {
+        Self::ALONE
+    }
+}
 
 /// Printed text on its way to a stream, or kept whole if there is none.
 #[derive(Default)]
@@ -14,11 +33,37 @@ pub(super) struct Output<'a> {
     pub(super) drained: usize,
     stream: Option<&'a mut dyn io::Write>,
     error: Option<io::Error>,
+    turns: Turns,
+    items: usize,
+    /// Whether it is another printer's turn, so that the text is dropped.
+    pub(super) is_muted: bool,
 }
 
 impl<'a> Output<'a> {
-    pub(super) fn to(stream: &'a mut dyn io::Write) -> Self {
-        Self { stream: Some(stream), ..Self::default() }
+    pub(super) fn to(stream: &'a mut dyn io::Write, turns: Turns) -> Self {
+        Self { stream: Some(stream), turns, is_muted: turns.index != 0, ..Self::default() }
+    }
+
+    /// Starts an op or an alias definition, and says whether it is this printer's.
+    #[inline]
+    pub(super) fn next_item(&mut self) -> bool {
+        self.items += 1;
+        if self.items.is_multiple_of(TURN) && self.turns.count > 1 {
+            self.end_turn();
+            self.is_muted = self.items / TURN % self.turns.count != self.turns.index;
+        }
+        !self.is_muted
+    }
+
+    fn end_turn(&mut self) {
+        self.drain();
+        if let Some(stream) = &mut self.stream
+            && self.turns.count > 1
+            && self.error.is_none()
+            && !self.is_muted
+        {
+            self.error = stream.flush().err();
+        }
     }
 
     #[inline]
@@ -93,7 +138,7 @@ impl<'a> Output<'a> {
 
     fn drain(&mut self) {
         let Some(stream) = &mut self.stream else { return };
-        if self.error.is_none() {
+        if self.error.is_none() && !self.is_muted {
             self.error = stream.write_all(&self.buffer).err();
         }
         self.drained += self.buffer.len();
@@ -106,7 +151,7 @@ impl<'a> Output<'a> {
     }
 
     pub(super) fn finish(mut self) -> io::Result<()> {
-        self.drain();
+        self.end_turn();
         self.error.map_or(Ok(()), Err)
     }
 

@@ -4,7 +4,7 @@ use std::io;
 
 use super::PrintOptions;
 use super::aliases::Aliases;
-use super::output::Output;
+use super::output::{Output, Turns};
 use super::writer::Writer;
 use crate::{Attr, Context, ElementType, Loc, Type};
 
@@ -43,7 +43,8 @@ impl Context {
     pub fn display(&self, item: impl Into<Printable>) -> String {
         let options = PrintOptions { elide_elements_above: Some(16), ..PrintOptions::default() };
         let mut room = io::Cursor::new([0; 500]);
-        let is_whole = self.write(item.into(), &options, Output::to(&mut room)).finish().is_ok();
+        let is_whole =
+            self.write(item.into(), &options, Output::to(&mut room, Turns::ALONE)).finish().is_ok();
         let text = String::from_utf8_lossy(&room.get_ref()[..room.position() as usize]);
         if is_whole { text.into_owned() } else { format!("{text}...") }
     }

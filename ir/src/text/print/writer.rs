@@ -145,6 +145,9 @@ impl<'a, 'o> Writer<'a, 'o> {
     /// Prints the definitions that go before the module, or those that go after it.
     pub(super) fn alias_definitions(&mut self, is_early: bool) {
         for item in self.aliases.definitions(is_early) {
+            if !self.out.next_item() {
+                continue;
+            }
             self.alias(item);
             self.out.str(" = ");
             match item {
