@@ -45,7 +45,9 @@ def add_formats() -> None:
         add("formats", part)
         # One op at a time, so that a change to it decides whether the module verifies.
         if head := re.search(r"func\.func @\w+\(.*\) \{\n", part):
-            for op in re.findall(r"(?m)^ *(?:%\S+ = )?\"?(?:stablehlo|chlo|sdy)\..*[^{]\n", part):
+            for op in re.findall(
+                r"(?m)^ *(?:%\S+ = )?\"?(?:stablehlo|chlo|sdy)\..*[^{]\n", part
+            ):
                 add("formats", f"{head[0]}{op}return\n}}")
     for dialect in ["stablehlo", "chlo", "sdy", "ttnn"]:
         for part in parts(f"examples/ops/{dialect}/*.mlir", "\n\n"):
@@ -59,7 +61,9 @@ def add_checkpoints() -> None:
     names = sorted(set(re.findall(r'"(\S*(?:weight|bias|beta)[^\s"]*)"', tests)))
     keys = ["model.embed_tokens.weight", "model.norm.weight", "fc.weight", "fc.bias"]
     shards = {f"model-0000{n}-of-00002.safetensors": keys[n - 1 :: 2] for n in (1, 2)}
-    index = {"weight_map": {key: shard for shard, held in shards.items() for key in held}}
+    index = {
+        "weight_map": {key: shard for shard, held in shards.items() for key in held}
+    }
     config = {"tie_word_embeddings": True, "text_config": {"limit": float("inf")}}
     files = {shard: "\n".join(held) for shard, held in shards.items()}
     for name in names:
@@ -156,7 +160,9 @@ for target in ["mlir", "run"]:
     write_dictionary(target, "ir/src/text", "dialect-ttir/src/upgrade")
 for target in ["pickle", "tensorbin"]:
     write_dictionary(target, "tensor/src/files/format")
-write_dictionary("formats", "ir/src/text", "dialect-stablehlo/src", "dialect-ttnn/src/kinds")
+write_dictionary(
+    "formats", "ir/src/text", "dialect-stablehlo/src", "dialect-ttnn/src/kinds"
+)
 write_dictionary("checkpoint", "tensor/src/files")
 write_dictionary("log", "tools/src/logs", "tools/src/stages")
 write_dictionary("pipeline", "ir/src/pass", "dialect-ttir/src/passes")
