@@ -8,7 +8,7 @@
 
 use ttir_ir::kinds::I64Array;
 use ttir_ir::text::{OpParser, OpPrinter, OpSyntax, Operands, ParseResult};
-use ttir_ir::{Attr, Build, Dims, ElementType, InsertPoint, OpBuilder, OpRef, TensorType, Traits};
+use ttir_ir::{Attr, Build, Dims, ElementType, InsertPoint, OpBuilder, OpRef, TensorType, Traits, ensure};
 
 use super::attributes::print_integers;
 
@@ -75,6 +75,7 @@ fn parse_body(parser: &mut OpParser<'_, '_>) -> ParseResult<()> {
 fn imply_body(parser: &mut OpParser<'_, '_>, name: &str, element: ElementType) -> ParseResult<()> {
     let scalar = parser.context().tensor_type(&TensorType::new([], element));
     parser.add_region(|module| {
+        ensure!(module.registry().get(name).is_some(), "'{name}' is not a registered op");
         let (region, block) = module.create_region_with_block(&[scalar, scalar]);
         let arguments = module.block(block).arguments().to_vec();
         let mut b = OpBuilder::new(module, InsertPoint::End(block));

@@ -98,3 +98,13 @@ fn a_text_with_an_extreme_number_is_refused_or_comes_back() {
         }
     }
 }
+
+#[test]
+fn a_reduce_applies_no_unknown_op() {
+    let text = "func.func @f(%s: tensor<f32>) {
+      stablehlo.reduce(%s init: %s) applies stablhlo.add across dimensions = [] : (tensor<f32>, tensor<f32>) -> tensor<f32>
+      return
+    }";
+    let error = parse(text).unwrap_err();
+    assert!(error.message.contains("'stablhlo.add' is not a registered op"), "{error}");
+}
