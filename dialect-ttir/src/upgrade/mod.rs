@@ -84,6 +84,8 @@ pub fn is_outdated(registry: &Registry, text: &[u8]) -> bool {
 /// The first op of a verified module that looks like an older form, which had another meaning: a `linear`
 /// whose destination is now read as its bias, say, or a module whose `tt.meshes` is now ignored.
 pub fn find_misread_op(module: &Module) -> Option<OpRef<'_>> {
+    let signs = ["ttir.empty", "tensor.empty", ttir_ir::OPERAND_SEGMENT_SIZES, "tt.meshes"];
+    signs.into_iter().find(|sign| module.context().has_name(sign))?;
     let has_older_mesh = |op: OpRef<'_>| op.regions().len() > 0 && op.attr("tt.meshes").is_some();
     module.root().walk().find(|&op| destinations::count(op) > 0 || has_older_mesh(op))
 }
