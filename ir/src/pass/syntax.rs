@@ -40,10 +40,9 @@ pub(super) fn read(
                 &after[1..]
             }
             (_, Some('{')) => {
-                let (options, after) =
-                    after[1..].split_once('}').ok_or_else(|| error(after, "unclosed '{'"))?;
-                add(below_root(&anchors), name, options)?;
-                after
+                let end = closing_brace(after).ok_or_else(|| error(after, "unclosed '{'"))?;
+                add(below_root(&anchors), name, &after[1..end])?;
+                &after[end + 1..]
             }
             _ => {
                 add(below_root(&anchors), name, "")?;
@@ -53,6 +52,21 @@ pub(super) fn read(
         .trim_start();
     }
     if anchors.is_empty() { Ok(()) } else { Err(error(rest, "expected ')'")) }
+}
+
+/// Where the brace that `text` starts with is closed. Options may hold lists in braces, and anything in quotes.
+fn closing_brace(text: &str) -> Option<usize> {
+    let (mut depth, mut quote) = (0_usize, None);
+    text.bytes().position(|byte| {
+        match (quote, byte) {
+            (Some(open), _) => quote = (byte != open).then_some(open),
+            (None, b'"' | b'\'') => quote = Some(byte),
+            (None, b'{') => depth += 1,
+            (None, b'}') => depth -= 1,
+            _ => {}
+        }
+        depth == 0
+    })
 }
 
 fn below_root<'a>(anchors: &'a [&'a str]) -> &'a [&'a str] {

@@ -45,6 +45,12 @@ fn nesting_spaces_and_options_are_read() {
 }
 
 #[test]
+fn an_option_may_hold_braces() {
+    let module = after("mark{with='my.a}b'}, mark{with={my.c}}", NESTED);
+    assert_eq!([marked(&module, "my.a}b"), marked(&module, "{my.c}")], ["top"; 2]);
+}
+
+#[test]
 fn each_anchor_goes_one_level_in() {
     for (pipeline, symbols) in [
         ("builtin.module(mark)", "top"),
@@ -122,7 +128,7 @@ fn mistakes_are_named() {
         ("inlne", "there is no pass 'inlne'; did you mean 'inline'?"),
         ("mark{slow}", "the pass 'mark' has no option 'slow'; it has with, fast"),
         ("mark{fast=2}", "the pass 'mark' takes one of false, true for 'fast', not '2'"),
-        ("mark{with='a}", "the pass 'mark' has options with an unclosed '"),
+        ("mark{with='a}", "unclosed '{' at column 5 of the pipeline"),
     ] {
         assert_eq!(passes().pipeline(text).err().unwrap().to_string(), why);
     }
